@@ -1,0 +1,1 @@
+"""Our fast paths against their baselines, side by side."""

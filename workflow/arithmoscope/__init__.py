@@ -1,0 +1,1 @@
+"""Train small networks to do arithmetic, and measure how they do it."""

@@ -1,0 +1,1 @@
+"""A claim, its interval and its verdict."""

@@ -1,0 +1,1 @@
+"""The Manifolds of Modular Addition."""

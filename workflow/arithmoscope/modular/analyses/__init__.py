@@ -1,0 +1,1 @@
+"""Functions from a modular network, or from gathered datasets, to a labelled dataset."""

@@ -1,0 +1,1 @@
+"""Figures of the modular study, drawn from finished datasets."""

@@ -1,0 +1,1 @@
+"""Settings of the modular study, one module a stage."""

@@ -1,0 +1,1 @@
+"""Functions from a painter, or from gathered datasets, to a labelled dataset."""

@@ -1,0 +1,1 @@
+"""Figures of the painting study, drawn from finished datasets."""

@@ -1,0 +1,1 @@
+"""Settings of the painting study, one module a stage."""

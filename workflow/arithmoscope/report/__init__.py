@@ -1,0 +1,1 @@
+"""The HTML report, and the look that its figures and tables share."""

@@ -1,0 +1,1 @@
+"""Checkpoints, datasets and their provenance."""
