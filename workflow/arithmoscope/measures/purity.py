@@ -1,0 +1,75 @@
+"""How much of each neuron's response lies at a single frequency.
+
+The stopping rule and the analyses share this. It takes NumPy arrays, and also JAX's inside a compiled
+function, so that training need not move activations off its device.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Bool, Float, Int
+
+TERMS = ("a", "b", "a+b", "a-b")
+"""What a sinusoid of frequency f can be a function of: the 2-D DFT at (f, 0), (0, f), (f, f), (f, −f)."""
+
+LIVE_THRESHOLD = 0.01
+
+
+class Spectrum(NamedTuple):
+    """Each neuron's variance over the grid, split by frequency. Frequencies f and n − f are one.
+
+    `power[t, f]` is the variance of the sinusoid of frequency f in `TERMS[t]`, for f from 0 to n // 2; the
+    mean is left out, so `power[:, 0]` is zero. `variance` also holds what lies at no such frequency.
+    `purity` is the share of `variance` at `key_frequency`, all four terms together, and 0 for a constant.
+    """
+
+    power: Float[np.ndarray, "term frequency neuron"]
+    variance: Float[np.ndarray, " neuron"]
+    key_frequency: Int[np.ndarray, " neuron"]
+    purity: Float[np.ndarray, " neuron"]
+    live: Bool[np.ndarray, " neuron"]
+
+
+def spectrum(pre: Float[np.ndarray, "a b neuron"], live_threshold: float = LIVE_THRESHOLD) -> Spectrum:
+    """The spectrum of one layer's pre-activations.
+
+    A neuron is live if its pre-activation is positive somewhere, and its standard deviation over the grid is
+    more than `live_threshold` times the layer's largest.
+    """
+    xp = pre.__array_namespace__()
+    n = pre.shape[0]
+    centred = pre - pre[0, 0]  # makes a constant neuron exactly zero, which its rounded mean would not
+    centred = centred - centred.mean(axis=0).mean(axis=0)
+    variance = (centred * centred).mean(axis=0).mean(axis=0)
+
+    # A line through the 2-D DFT is the 1-D DFT of the means across that direction, which is far cheaper.
+    a, k = np.ogrid[:n, :n]
+    along_sum, along_difference = centred[a, (k - a) % n], centred[a, (a - k) % n]
+    means = [
+        centred.mean(axis=1),
+        centred.mean(axis=0),
+        along_sum.mean(axis=0),
+        along_difference.mean(axis=0),
+    ]
+    amplitude = xp.abs(xp.fft.rfft(xp.stack(means), axis=1)) / n
+    power = amplitude**2 * _multiplicity(n).astype(amplitude.dtype)
+
+    by_frequency = power.sum(axis=0)[1:]
+    purity = xp.minimum(by_frequency.max(axis=0) / xp.where(variance > 0, variance, 1), 1)
+    live = (variance > live_threshold**2 * variance.max()) & (pre.max(axis=(0, 1)) > 0)
+    return Spectrum(power, variance, by_frequency.argmax(axis=0) + 1, purity, live)
+
+
+def median_purity(layer: Spectrum) -> Float[np.ndarray, ""]:
+    """The median purity of the live neurons, and 0 where there are none."""
+    xp = layer.purity.__array_namespace__()
+    return xp.nanmedian(xp.where(layer.live, layer.purity, xp.where(layer.live.any(), xp.nan, 0)))
+
+
+def _multiplicity(n: int) -> Float[np.ndarray, "term frequency 1"]:
+    """How many cells of the 2-D DFT each entry of `power` stands for."""
+    cells = np.full((len(TERMS), n // 2 + 1, 1), 2.0)
+    cells[:, 0] = 0
+    if n % 2 == 0:  # n/2 is its own conjugate, and there (f, −f) is the same cell as (f, f)
+        cells[:, -1, 0] = (1, 1, 1, 0)
+    return cells

@@ -1,0 +1,69 @@
+"""Attention 0.0 and Attention 1.0 (Section 3), and every rate between them."""
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float, PRNGKeyArray
+
+from arithmoscope.modular.layers import Dense, dense_layers, normal, relu_layers
+from arithmoscope.modular.network import Activations, Embedding, Network, Token
+from arithmoscope.modular.settings.model import ModelSettings
+
+
+class Attention(eqx.Module):
+    """Unmasked attention with weights ρ·softmax(q·k/√d) + (1 − ρ). At ρ = 0 it has no queries or keys."""
+
+    query: Float[Array, "embedding inner"] | None
+    key: Float[Array, "embedding inner"] | None
+    value: Float[Array, "embedding inner"]
+    output: Float[Array, "inner embedding"]
+    heads: int = eqx.field(static=True)
+    rate: float = eqx.field(static=True)
+
+    def __call__(
+        self, x: Float[Array, " embedding"], stream: Float[Array, "position embedding"]
+    ) -> Float[Array, " embedding"]:
+        """What the position that holds `x` reads from the whole stream."""
+        if self.query is None or self.key is None:
+            return stream.sum(axis=0) @ self.value @ self.output
+        query = (x @ self.query).reshape(self.heads, -1)
+        keys, values = ((stream @ w).reshape(len(stream), self.heads, -1) for w in (self.key, self.value))
+        scores = (keys * query).sum(axis=-1, keepdims=True) * query.shape[-1] ** -0.5
+        weights = self.rate * jax.nn.softmax(scores, axis=0) + (1 - self.rate)
+        return (weights * values).sum(axis=0).ravel() @ self.output
+
+
+class Transformer(Network):
+    """One attention block, then ReLU layers, each added to the stream, which is read at b's position."""
+
+    embedding: Float[Array, "token embedding"]
+    positions: Float[Array, "2 embedding"]
+    attention: Attention
+    hidden: tuple[Dense, ...]
+    output: Dense
+    unembedding: Float[Array, "embedding classes"]
+    modulus: int = eqx.field(static=True)
+
+    def __init__(self, settings: ModelSettings, key: PRNGKeyArray) -> None:
+        keys = jax.random.split(key, 5)
+        n, width, rate = settings.modulus, settings.embedding_width, settings.attention_rate
+        self.modulus = n
+        self.embedding = normal(keys[0], (n, width), width)
+        self.positions = normal(keys[1], (2, width), width)
+        q, k, v, o = normal(keys[2], (4, width, width), width)
+        self.attention = Attention(q if rate else None, k if rate else None, v, o, settings.heads, rate)
+        layers = dense_layers(keys[3], [width, *[settings.hidden_width] * settings.depth, width])
+        self.hidden, self.output = layers[:-1], layers[-1]
+        self.unembedding = normal(keys[4], (width, n), width)
+
+    def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
+        return self.embedding[a], self.embedding[b]
+
+    def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
+        stream = jnp.stack([e_a, e_b]) + self.positions
+        x = stream[-1] + self.attention(stream[-1], stream)
+        pre, post = relu_layers(self.hidden, x)
+        return Activations(pre, post, (x + self.output(post[-1])) @ self.unembedding)
+
+    def readout(self) -> Float[Array, "neuron classes"]:
+        return jnp.matmul(self.output.weight, self.unembedding, precision="highest")

@@ -1,0 +1,41 @@
+"""MLP-Add and MLP-Concat (Section 3)."""
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float, PRNGKeyArray
+
+from arithmoscope.modular.layers import Dense, dense_layers, normal, relu_layers
+from arithmoscope.modular.network import Activations, Embedding, Network, Token
+from arithmoscope.modular.settings.model import ModelSettings
+
+
+class MLP(Network):
+    """ReLU layers on E_a + E_b, or on E_a ⊕ E_b. Without an embedding, the tokens are one-hot."""
+
+    embedding: Float[Array, "token embedding"] | None
+    hidden: tuple[Dense, ...]
+    output: Dense
+    modulus: int = eqx.field(static=True)
+    concatenate: bool = eqx.field(static=True)
+
+    def __init__(self, settings: ModelSettings, key: PRNGKeyArray) -> None:
+        embedding_key, layers_key = jax.random.split(key)
+        self.modulus = settings.modulus
+        self.concatenate = settings.kind == "mlp_concat"
+        width = self.modulus if settings.one_hot else settings.embedding_width
+        self.embedding = None if settings.one_hot else normal(embedding_key, (self.modulus, width), width)
+        inputs = 2 * width if self.concatenate else width
+        layers = dense_layers(layers_key, [inputs, *[settings.hidden_width] * settings.depth, self.modulus])
+        self.hidden, self.output = layers[:-1], layers[-1]
+
+    def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
+        table = jnp.eye(self.modulus) if self.embedding is None else self.embedding
+        return table[a], table[b]
+
+    def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
+        pre, post = relu_layers(self.hidden, jnp.concatenate([e_a, e_b]) if self.concatenate else e_a + e_b)
+        return Activations(pre, post, self.output(post[-1]))
+
+    def readout(self) -> Float[Array, "neuron classes"]:
+        return self.output.weight

@@ -1,0 +1,31 @@
+"""The architecture of a modular-addition network."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from arithmoscope.errors import UserError
+from arithmoscope.schema import Section, setting
+
+
+@dataclass(frozen=True)
+class ModelSettings(Section):
+    kind: Literal["mlp_add", "mlp_concat", "attention"] = setting(
+        "mlp_add", "How the two embeddings meet: added, concatenated, or through one attention block."
+    )
+    attention_rate: float = setting(
+        1.0, "Attention only: 0 sums the values (Pizza), 1 weighs them by softmax (Clock).", ge=0, le=1
+    )
+    depth: int = setting(1, "Hidden layers.", ge=1, le=3)
+    modulus: int = setting(59, "The n of (a + b) mod n. It need not be prime.", ge=2)
+    embedding_width: int = setting(128, "Length of a token's embedding.", ge=1)
+    hidden_width: int = setting(1024, "Neurons in each hidden layer.", ge=1)
+    heads: int = setting(4, "Attention only: heads, which share the embedding's width equally.", ge=1)
+    one_hot: bool = setting(False, "MLPs only: fixed one-hot inputs in place of a learned embedding.")
+
+    def __post_init__(self) -> None:
+        if self.kind != "attention":
+            return
+        if self.one_hot:
+            raise UserError("one_hot is for mlp_add and mlp_concat: attention needs a learned embedding.")
+        if self.heads >= 1 and self.embedding_width % self.heads:
+            raise UserError(f"heads ({self.heads}) must divide embedding_width ({self.embedding_width}).")

@@ -1,0 +1,25 @@
+"""How a modular-addition network is trained, and when it stops."""
+
+from dataclasses import dataclass
+
+from arithmoscope.schema import Section, setting
+
+
+@dataclass(frozen=True)
+class TrainingSettings(Section):
+    """The defaults are those of the one-layer MLPs.
+
+    Appendix A.1 trains Attention 0.0 at a rate of 2.5e-4 with a penalty of 1e-6, and Attention 1.0 at 7.5e-4
+    with 2.5e-5. Networks of depth 2 and 3 are capped at 400 epochs.
+    """
+
+    learning_rate: float = setting(5e-4, "Adam's learning rate.", gt=0)
+    l2_penalty: float = setting(1e-4, "The λ of the λ‖w‖² that is added to the loss.", ge=0)
+    batch_size: int = setting(59, "Pairs in a step.", ge=1)
+    train_fraction: float = setting(0.9, "Share of the n² pairs that is trained on.", gt=0, lt=1)
+    max_epochs: int = setting(1000, "The cap: training ends here whatever the stopping rule says.", ge=1)
+    early_stop: bool = setting(True, "Stop when the stopping rule is met. If false, train to the cap.")
+    check_every: int = setting(25, "Epochs between checks of the stopping rule.", ge=1)
+    stop_accuracy: float = setting(1.0, "Training accuracy that a check must reach.", ge=0, le=1)
+    stop_purity: float = setting(0.98, "Median first-layer purity that a check must reach.", ge=0, le=1)
+    stop_checks: int = setting(2, "Checks in a row that must pass.", ge=1)

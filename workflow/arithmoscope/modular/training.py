@@ -1,0 +1,157 @@
+"""The training loop, for one network or for a block of seeds at once."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+from jaxtyping import Array, Bool, Float, Int
+
+from arithmoscope.errors import UserError
+from arithmoscope.modular.epoch import optimiser, run_epoch
+from arithmoscope.modular.network import Network
+from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.stopping import Check, check, rule_is_met
+from arithmoscope.modular.task import batches, split
+from arithmoscope.monitor import Monitor
+
+History = dict[str, np.ndarray]
+"""One entry for each check, from epoch 0 to the last: `epoch`, the fields of `Check`, and `capped`.
+
+`capped` is false but for its last entry, which is true if training reached the cap with the rule unmet.
+"""
+
+
+class State(NamedTuple):
+    """All that the rest of a run depends on. Rows of `checks` that are still to come hold NaN."""
+
+    weights: Network
+    moments: optax.OptState
+    epoch: Int[np.ndarray, ""]
+    checks: Float[np.ndarray, "network check measurement"]
+    last_epoch: Int[np.ndarray, " network"]
+    rule_met: Bool[np.ndarray, " network"]
+
+
+def train(
+    model: Network,
+    settings: TrainingSettings,
+    seed: int,
+    monitor: Monitor = Monitor(),  # noqa: B008 (it has no state)
+) -> tuple[Network, History]:
+    """Train until the stopping rule or the cap. `seed` draws the split and the order of the batches."""
+    return train_block([model], settings, [seed], monitor)[0]
+
+
+def train_block(
+    models: Sequence[Network],
+    settings: TrainingSettings,
+    seeds: Sequence[int],
+    monitor: Monitor = Monitor(),  # noqa: B008
+) -> list[tuple[Network, History]]:
+    """Train networks of one architecture side by side, each with its own seed, split and stopping rule."""
+    if not models or len(models) != len(seeds):
+        raise UserError(f"A block needs networks, and a seed each: it has {len(models)} and {len(seeds)}.")
+    weights, rest = _stack(models)
+    splits = [split(models[0].modulus, settings.train_fraction, seed) for seed in seeds]
+    train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
+    rates = {"learning_rate": settings.learning_rate, "l2_penalty": settings.l2_penalty}
+
+    def measure(state: State) -> State:
+        return _record(
+            state, np.asarray(_check_block(state.weights, rest, train_pairs, test_pairs)), settings
+        )
+
+    state = monitor.restore(measure(_start(weights, len(seeds), settings)))
+    while (running := _running(state, settings)).any():
+        epoch = int(state.epoch) + 1
+        order = [batches(p, settings.batch_size, s, epoch) for p, s in zip(train_pairs, seeds, strict=True)]
+        weights, moments, loss = run_epoch(
+            state.weights, state.moments, np.stack(order), running, rest, **rates
+        )
+        state = state._replace(weights=weights, moments=moments, epoch=np.asarray(epoch, np.int32))
+        if epoch % settings.check_every == 0 or epoch == settings.max_epochs:
+            state = measure(state)
+        latest = Check(
+            *np.asarray(state.checks)[running, epoch // settings.check_every].mean(axis=0).tolist()
+        )
+        monitor.update(
+            state,
+            epoch,
+            settings.max_epochs,
+            unit="epoch",
+            loss=float(np.asarray(loss)[running].mean()),
+            train_accuracy=latest.train_accuracy,
+            purity=latest.median_purity,
+        )
+    return [_result(state, index, rest, settings) for index in range(len(seeds))]
+
+
+def _stack(models: Sequence[Network]) -> tuple[Network, Network]:
+    """The networks' weights along a new first axis, and everything else about them, which they share."""
+    weights, rests = zip(*(eqx.partition(model, eqx.is_inexact_array) for model in models), strict=True)
+    architectures = [(jax.tree.map(np.shape, w), rest) for w, rest in zip(weights, rests, strict=True)]
+    if not eqx.tree_equal(*architectures):
+        raise UserError("The networks of a block must have the same architecture and sizes.")
+    return jax.tree.map(lambda *leaves: jax.device_put(np.stack(leaves)), *weights), rests[0]
+
+
+def _row(epoch: int, settings: TrainingSettings) -> int:
+    """Where the check made at `epoch` goes. The cap has one too, even between two regular checks."""
+    return math.ceil(epoch / settings.check_every)
+
+
+def _start(weights: Network, size: int, settings: TrainingSettings) -> State:
+    moments = jax.jit(jax.vmap(optimiser(settings.learning_rate, settings.l2_penalty).init))(weights)
+    checks = np.full((size, _row(settings.max_epochs, settings) + 1, len(Check._fields)), np.nan, np.float32)
+    return State(
+        weights, moments, np.zeros((), np.int32), checks, np.zeros(size, np.int32), np.zeros(size, bool)
+    )
+
+
+def _running(state: State, settings: TrainingSettings) -> Bool[np.ndarray, " network"]:
+    stopped = np.asarray(state.rule_met) & settings.early_stop
+    return ~stopped & (np.asarray(state.last_epoch) < settings.max_epochs)
+
+
+@eqx.filter_jit
+def _check_block(
+    weights: Network, rest: Network, train_pairs: Any, test_pairs: Any
+) -> Float[Array, "network measurement"]:
+    def one(network: tuple[Network, Array, Array]) -> Array:
+        return jnp.stack(check(eqx.combine(network[0], rest), *network[1:]))
+
+    # One network's grid is work enough for any device, and a whole block's would not fit in memory.
+    return jax.lax.map(one, (weights, train_pairs, test_pairs))
+
+
+def _record(
+    state: State, measured: Float[np.ndarray, "network measurement"], settings: TrainingSettings
+) -> State:
+    """Enter a check for the networks that are still running, and apply the stopping rule to each."""
+    epoch = int(state.epoch)
+    checks, last_epoch, rule_met = (
+        np.array(state.checks),
+        np.array(state.last_epoch),
+        np.array(state.rule_met),
+    )
+    for index in np.flatnonzero(_running(state, settings)):
+        checks[index, _row(epoch, settings)] = measured[index]
+        last_epoch[index] = epoch
+        regular = Check(*checks[index, 1 : epoch // settings.check_every + 1].T)
+        rule_met[index] = rule_is_met(regular.train_accuracy, regular.median_purity, settings)
+    return state._replace(checks=checks, last_epoch=last_epoch, rule_met=rule_met)
+
+
+def _result(state: State, index: int, rest: Network, settings: TrainingSettings) -> tuple[Network, History]:
+    last_epoch = int(state.last_epoch[index])
+    rows = np.arange(_row(last_epoch, settings) + 1)
+    epochs = np.minimum(rows * settings.check_every, last_epoch)
+    measurements = Check(*np.asarray(state.checks)[index, rows].T)._asdict()
+    capped = (epochs == last_epoch) & (not state.rule_met[index])
+    weights = jax.tree.map(lambda x: jax.device_put(np.asarray(x)[index]), state.weights)
+    return eqx.combine(weights, rest), {"epoch": epochs, **measurements, "capped": capped}
