@@ -1,0 +1,43 @@
+"""The decoder, which paints a trunk vector as [sign | tens | units] (Section 2)."""
+
+import equinox as eqx
+import jax
+from jaxtyping import Array, Float, PRNGKeyArray
+
+from arithmoscope.painting.layers import Convolution, Linear
+from arithmoscope.painting.task import SIDE, SLOTS
+
+GRID = (SIDE // 4, len(SLOTS) * SIDE // 4)
+
+
+class Decoder(eqx.Module):
+    """A linear map to a 7×21 grid, then two stages that each double its sides. Paints on the scale 0–1."""
+
+    linear: Linear
+    convolutions: tuple[Convolution, ...]
+
+    def __init__(self, inputs: int, channels: int, key: PRNGKeyArray) -> None:
+        keys = jax.random.split(key, 5)
+        self.linear = Linear(inputs, GRID[0] * GRID[1] * channels, keys[0])
+        self.convolutions = (
+            Convolution(4, channels, channels, keys[1], stride=2, transposed=True),
+            Convolution(3, channels, channels, keys[2]),
+            Convolution(4, channels, channels // 2, keys[3], stride=2, transposed=True),
+            Convolution(3, channels // 2, 1, keys[4]),
+        )
+
+    def logits(self, t: Float[Array, " units"]) -> Float[Array, "28 84"]:
+        x = self.linear(t).reshape(*GRID, -1)
+        for convolution in self.convolutions[:-1]:
+            x = jax.nn.gelu(convolution(x))
+        return self.convolutions[-1](x)[..., 0]
+
+    def __call__(self, t: Float[Array, " units"]) -> Float[Array, "28 84"]:
+        return jax.nn.sigmoid(self.logits(t))
+
+    def batch_logits(self, t: Float[Array, "n units"]) -> Float[Array, "n 28 84"]:
+        """`logits` for many vectors, and faster than `jax.vmap`. For forward-mode derivatives use `logits`."""
+        return jax.vmap(self.logits)(t)
+
+    def batch(self, t: Float[Array, "n units"]) -> Float[Array, "n 28 84"]:
+        return jax.nn.sigmoid(self.batch_logits(t))

@@ -1,0 +1,81 @@
+"""Fixed samples of held-out handwriting, and what a painter makes of them (Section 4.1)."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from jaxtyping import Bool, Int, UInt8
+
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.sampling import Sample, library, write
+
+
+def held_out_sample(
+    data: PaintingData,
+    count: int,
+    *,
+    noisy: bool = False,
+    seed: int = 0,
+    split: Literal["test", "validation"] = "test",
+) -> Sample:
+    """`count` random triples. With `noisy` they are the same digits, around augmented glyphs of the test bank."""
+    digits, labels = (
+        (data.test_images, data.test_labels)
+        if split == "test"
+        else (data.validation_images, data.validation_labels)
+    )
+    glyphs = data.test_glyphs if noisy else data.clean_glyphs[:, None]
+    rng = np.random.default_rng(seed)
+    return write(task.draw_expressions(rng, count), *library(digits, labels, glyphs), rng)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A model's answer to each triple, and the classes that its heads pick: `None` for a head that it lacks."""
+
+    expressions: Int[np.ndarray, "n 3"]
+    results: Int[np.ndarray, " n"]
+    answers: Int[np.ndarray, " n"]
+    symbols: Int[np.ndarray, "n 3"] | None
+    modular: Int[np.ndarray, "n 4"] | None
+    slots: Int[np.ndarray, "n 3"] | None
+
+    @property
+    def correct(self) -> Bool[np.ndarray, " n"]:
+        return self.answers == self.results
+
+    def accuracies(self) -> dict[str, float]:
+        """Shares from 0 to 1: `answer` (for v3, OCR), `answer_plus`…, `symbol`, `modular_mod_2`…, `slot_sign`…
+
+        `slots` is all three slots at once. An operator that the sample lacks is left out, as is a missing head.
+        """
+        hits = {"answer": self.correct}
+        for op, name in enumerate(task.OPERATOR_NAMES):
+            hits[f"answer_{name}"] = self.correct[self.expressions[:, 1] == op]
+        if self.symbols is not None:
+            hits["symbol"] = self.symbols == task.symbols_of(self.expressions)
+        if self.modular is not None:
+            right = self.modular == task.modular_labels(self.results)
+            hits |= {f"modular_{name}": column for name, column in zip(task.MODULAR, right.T, strict=True)}
+        if self.slots is not None:
+            right = self.slots == task.slot_labels(self.results)
+            hits |= {f"slot_{name}": column for name, column in zip(task.SLOTS, right.T, strict=True)}
+            hits["slots"] = right.all(axis=1)
+        return {name: float(hit.mean()) for name, hit in hits.items() if hit.size}
+
+
+def evaluate(model: Painter, sample: Sample, targets: UInt8[np.ndarray, "91 28 84"]) -> Outcome:
+    """Run the model and all its heads on a sample, encoding each of its images once."""
+    embeddings = inference.embed(model, sample.images)
+    t = inference.trunk_vectors(model, inference.fuse(model, sample, embeddings))
+    heads = model.heads
+    return Outcome(
+        expressions=sample.expressions,
+        results=sample.results,
+        answers=inference.read(model, t, targets),
+        symbols=None if heads.symbol is None else inference.predict(heads.symbol, embeddings)[sample.rows, 0],
+        modular=None if heads.modular is None else inference.predict(heads.modular, t),
+        slots=None if heads.slots is None else inference.predict(heads.slots, t),
+    )

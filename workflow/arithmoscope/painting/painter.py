@@ -1,0 +1,56 @@
+"""The whole network (Figure 1), and the variants of Table 1."""
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float, Int, PRNGKeyArray, Real
+
+from arithmoscope.errors import UserError
+from arithmoscope.painting.decoder import Decoder
+from arithmoscope.painting.encoder import Encoder
+from arithmoscope.painting.heads import Heads
+from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.painting.task import OPERATORS
+from arithmoscope.painting.yat import Trunk
+
+
+class Painter(eqx.Module):
+    """Three images in, one image out. Only v3 has a `decoder`, and only v1 a table of `operators`."""
+
+    encoder: Encoder
+    operators: Float[Array, "4 width"] | None
+    trunk: Trunk
+    decoder: Decoder | None
+    heads: Heads
+    settings: PainterSettings = eqx.field(static=True)
+
+    def __init__(self, settings: PainterSettings, key: PRNGKeyArray) -> None:
+        keys = jax.random.split(key, 5)
+        told, paints = settings.variant == "v1", settings.variant == "v3"
+        width = settings.operator_embedding if told else settings.embedding
+        self.encoder = Encoder(settings.encoder_channels, settings.embedding, keys[0])
+        self.operators = jax.random.normal(keys[1], (len(OPERATORS), width)) / width**0.5 if told else None
+        self.trunk = Trunk(2 * settings.embedding + width, settings.trunk_width, settings.depth, keys[2])
+        self.decoder = Decoder(settings.trunk_width, settings.decoder_channels, keys[3]) if paints else None
+        self.heads = Heads(settings, keys[4])
+        self.settings = settings
+
+    def __call__(
+        self, a: Real[Array, "28 28"], op: Real[Array, "28 28"], b: Real[Array, "28 28"]
+    ) -> Float[Array, "28 84"]:
+        """The painted answer to `a op b`."""
+        return decoder_of(self)(self.trunk(jnp.concatenate([self.encoder(image) for image in (a, op, b)])))
+
+    def fuse(
+        self, embeddings: Float[Array, "images embedding"], rows: Int[Array, "n 3"], op: Int[Array, " n"]
+    ) -> Float[Array, "n fused"]:
+        """The trunk's input for triples whose images are `rows` of `embeddings`. Only v1 looks at `op`."""
+        middle = embeddings[rows[:, 1]] if self.operators is None else self.operators[op]
+        return jnp.concatenate([embeddings[rows[:, 0]], middle, embeddings[rows[:, 2]]], axis=1)
+
+
+def decoder_of(model: Painter) -> Decoder:
+    """The decoder of a model that must have one."""
+    if model.decoder is None:
+        raise UserError(f"A {model.settings.variant} model does not paint: only v3 has a decoder.")
+    return model.decoder

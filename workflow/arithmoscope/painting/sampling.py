@@ -1,0 +1,62 @@
+"""Samples of triples, in which an image that several triples show is stored once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from jaxtyping import Int, UInt8
+
+from arithmoscope.painting import task
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Triple i is `expressions[i]`, an (a, op, b), and is written with `images[rows[i]]`."""
+
+    images: UInt8[np.ndarray, "images 28 28"]
+    symbols: Int[np.ndarray, " images"]
+    rows: Int[np.ndarray, "n 3"]
+
+    @property
+    def expressions(self) -> Int[np.ndarray, "n 3"]:
+        return self.symbols[self.rows] - np.array([0, task.DIGITS, 0])
+
+    @property
+    def results(self) -> Int[np.ndarray, " n"]:
+        return task.result(*self.expressions.T)
+
+
+def library(
+    digits: UInt8[np.ndarray, "n 28 28"],
+    labels: UInt8[np.ndarray, " n"],
+    glyphs: UInt8[np.ndarray, "4 bank 28 28"],
+) -> tuple[UInt8[np.ndarray, "images 28 28"], Int[np.ndarray, " images"]]:
+    """Digits and glyphs as one stack of images, and the symbol that each shows."""
+    operators = task.DIGITS + np.arange(len(glyphs)).repeat(glyphs.shape[1])
+    return np.concatenate([digits, *glyphs]), np.concatenate([labels, operators])
+
+
+class Examples:
+    """Finds images of given symbols, among images that show `symbols`."""
+
+    def __init__(self, symbols: Int[np.ndarray, " images"]) -> None:
+        self.order = np.argsort(symbols, kind="stable")
+        self.counts = np.bincount(symbols, minlength=len(task.SYMBOLS))
+        self.starts = np.cumsum(self.counts) - self.counts
+
+    def draw(self, rng: np.random.Generator, wanted: Int[np.ndarray, "..."]) -> Int[np.ndarray, "..."]:
+        """The row of a random image of each wanted symbol."""
+        return self.order[self.starts[wanted] + rng.integers(self.counts[wanted])]
+
+
+def write(
+    expressions: Int[np.ndarray, "n 3"],
+    images: UInt8[np.ndarray, "images 28 28"],
+    symbols: Int[np.ndarray, " images"],
+    rng: np.random.Generator,
+) -> Sample:
+    """Write each expression with images drawn at random from a `library`."""
+    examples, wanted = Examples(symbols), task.symbols_of(expressions)
+    # The digits are drawn first, so that they do not depend on the bank of glyphs.
+    digits, operators = examples.draw(rng, wanted[:, ::2]), examples.draw(rng, wanted[:, 1])
+    used, rows = np.unique(np.insert(digits, 1, operators, axis=1), return_inverse=True)
+    return Sample(images[used], symbols[used], rows.reshape(-1, 3))

@@ -1,0 +1,26 @@
+"""The painter's architecture, and the variants of Table 1."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from arithmoscope.schema import Section, setting
+
+
+@dataclass(frozen=True)
+class PainterSettings(Section):
+    variant: Literal["v1", "v2", "v3"] = setting(
+        "v3",
+        "v3 paints its answer. v2 has only the modular heads. v1 is told the operator, and has a 91-way softmax.",
+    )
+    depth: Literal[1, 2] = setting(2, "Yat layers in the trunk.")
+    pixel_loss: Literal["bce", "mse"] = setting(
+        "bce", "v3's loss on the image: cross-entropy with the tens slot counted twice, or squared error."
+    )
+    slot_heads: bool = setting(True, "Whether v3 has the sign, tens and units heads, and their loss.")
+    encoder_channels: int = setting(
+        32, "Channels of the first two convolutions; the others have twice.", ge=1
+    )
+    embedding: int = setting(64, "Width of a symbol's embedding.", ge=1)
+    operator_embedding: int = setting(32, "Width of v1's table of operators.", ge=1)
+    trunk_width: int = setting(256, "Units in each Yat layer.", ge=1)
+    decoder_channels: int = setting(16, "Channels of the decoder; its last stage has half.", ge=2)

@@ -1,0 +1,51 @@
+"""The Yat layer (Eq. 1), and the trunk of one or two of them."""
+
+import math
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+from jaxtyping import Array, Float, PRNGKeyArray
+
+INITIAL_EPSILON = 1e-5
+
+
+class Yat(eqx.Module):
+    """y_u = α_u (x·W_u + b_u)² / (‖x − W_u‖² + ε), on the last axis (Eq. 1). Row u of `weight` is W_u."""
+
+    weight: Float[Array, "units inputs"]
+    bias: Float[Array, " units"]
+    alpha: Float[Array, " units"]
+    raw_epsilon: Float[Array, ""]
+
+    def __init__(self, inputs: int, units: int, key: PRNGKeyArray) -> None:
+        self.weight = jax.nn.initializers.xavier_normal()(key, (units, inputs))
+        self.bias = jnp.zeros(units)
+        self.alpha = jnp.ones(units)
+        self.raw_epsilon = jnp.array(math.log(math.expm1(INITIAL_EPSILON)), dtype=float)
+
+    @property
+    def epsilon(self) -> Float[Array, ""]:
+        return jax.nn.softplus(self.raw_epsilon)
+
+    def __call__(self, x: Float[Array, "... inputs"]) -> Float[Array, "... units"]:
+        dots = x @ self.weight.T
+        distances = jnp.sum(x**2, axis=-1, keepdims=True) - 2 * dots + jnp.sum(self.weight**2, axis=1)
+        # Rounding can push a squared distance below 0.
+        return self.alpha * (dots + self.bias) ** 2 / (jnp.maximum(distances, 0) + self.epsilon)
+
+
+class Trunk(eqx.Module):
+    """From the fused embeddings (e_a, e_op, e_b) to the trunk vector t, on the last axis."""
+
+    layers: tuple[Yat, ...]
+
+    def __init__(self, inputs: int, units: int, depth: int, key: PRNGKeyArray) -> None:
+        self.layers = tuple(
+            Yat(units if layer else inputs, units, jax.random.fold_in(key, layer)) for layer in range(depth)
+        )
+
+    def __call__(self, x: Float[Array, "... inputs"]) -> Float[Array, "... units"]:
+        for layer in self.layers:
+            x = layer(x)
+        return x
