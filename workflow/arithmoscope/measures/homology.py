@@ -1,0 +1,99 @@
+"""Persistent homology of a cloud, and the rule that turns its bars into Betti numbers and a shape.
+
+Lengths are in units of the cloud's root-mean-square radius. The constants are fixed on planted shapes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import persim
+from jaxtyping import Float
+from ripser import ripser
+from scipy.spatial.distance import pdist, squareform
+
+from arithmoscope.measures.pca import principal_components
+
+Bars = Float[np.ndarray, "bar 2"]
+
+SHAPES = {(1, 0, 0): "disc", (1, 1, 0): "circle", (1, 2, 1): "torus"}
+
+# Chance gaps in a sample of a few thousand points leave bars up to 0.14 long, however many landmarks it has.
+FINEST_RESOLUTION = 0.16
+# A torus's loops die at 1.2, so at a coarser resolution than this even a torus would look like a disc.
+COARSEST_RESOLUTION = 0.5
+# In resolutions, the length beyond which a bar counts, by degree. Landmarks of one piece lie within 2.
+LONG = (2.5, 1.25, 1.25)
+# Voids are followed to 4 resolutions, and no further than a torus's own lives: beyond lies most of the work.
+VOID_HORIZON = (4.0, 1.2)
+# More landmarks than reach this covering radius add time and, being finer than the resolution, nothing else.
+ENOUGH_COVER = 0.1
+
+
+class Persistence(NamedTuple):
+    """Bars of degrees 0, 1 and 2 as (birth, death), longest first, and the scale that they are judged by."""
+
+    bars: tuple[Bars, ...]
+    resolution: float
+
+    @property
+    def betti(self) -> tuple[int, ...]:
+        """How many bars of each degree are long against the resolution."""
+        return tuple(
+            int((np.diff(bars) > long * self.resolution).sum())
+            for bars, long in zip(self.bars, LONG, strict=True)
+        )
+
+    @property
+    def shape(self) -> str:
+        """`disc`, `circle` or `torus` (Manifolds, Section 3.2); `other` for the rest, and the unresolved."""
+        return SHAPES.get(self.betti, "other") if self.resolution <= COARSEST_RESOLUTION else "other"
+
+
+def normalised(cloud: Float[np.ndarray, "*point feature"], components: int = 12) -> np.ndarray:
+    """The cloud's leading principal components, at root-mean-square radius 1."""
+    scores = principal_components(cloud, components).scores
+    return scores / (np.sqrt(np.square(scores).sum(axis=1).mean()) or 1)
+
+
+def farthest_points(points: Float[np.ndarray, "point feature"], count: int) -> tuple[np.ndarray, float]:
+    """At most `count` landmarks, each the farthest from those before, and the radius at which they cover."""
+    squares = np.square(points).sum(axis=1)
+    nearest = np.full(len(points), np.inf)
+    chosen: list[int] = []
+    while len(chosen) < count and nearest.max() > ENOUGH_COVER**2:
+        chosen.append(newest := int(nearest.argmax()))
+        np.minimum(nearest, squares - 2 * (points @ points[newest]) + squares[newest], out=nearest)
+    return points[chosen], float(np.sqrt(max(nearest.max(), 0)))
+
+
+def persistence(
+    cloud: Float[np.ndarray, "*point feature"],
+    *,
+    landmarks: int = 250,
+    components: int = 12,
+    period: int | None = None,
+) -> Persistence:
+    """Vietoris–Rips persistence to degree 2 (Manifolds, Appendix A.3).
+
+    A cloud over a grid of angles in steps of 2π/`period` resolves nothing finer than half a step. Degrees 0
+    and 1 are complete; a void that outlives the horizon is given the horizon as its death.
+    """
+    points = normalised(cloud, components)
+    if not points.any():  # a single point: one piece, and nothing resolved
+        return Persistence((np.array([[0, np.inf]]), np.empty((0, 2)), np.empty((0, 2))), 1.0)
+    chosen, cover = farthest_points(points, landmarks)
+    resolution = max(cover, FINEST_RESOLUTION, np.pi / period if period else 0)
+    distances = squareform(pdist(chosen))
+    pieces, loops = ripser(distances, maxdim=1, distance_matrix=True)["dgms"]
+    horizon = min(VOID_HORIZON[0] * resolution, VOID_HORIZON[1])
+    voids = ripser(distances, maxdim=2, thresh=horizon, distance_matrix=True)["dgms"][2].clip(max=horizon)
+    return Persistence(tuple(_longest_first(bars) for bars in (pieces, loops, voids)), resolution)
+
+
+def bottleneck(first: Bars, second: Bars) -> float:
+    """The bottleneck distance between two diagrams of one degree. Bars that never die are left out."""
+    return float(persim.bottleneck(*(bars[np.isfinite(bars[:, 1])] for bars in (first, second))))
+
+
+def _longest_first(bars: Bars) -> Bars:
+    return bars[np.argsort(bars[:, 0] - bars[:, 1], kind="stable")]
