@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import jax.numpy as jnp
 import numpy as np
 import optax
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.measures.purity import median_purity, spectrum
 from arithmoscope.modular.network import Network, grid_activations
@@ -34,15 +34,19 @@ def check(network: Network, train_pairs: Int[Array, " train"], test_pairs: Int[A
     logits = activations.logits.reshape(n * n, n)
     *_, answers = operands(jnp.arange(n * n), n)
     loss = optax.softmax_cross_entropy_with_integer_labels(logits, answers)
-    wrong = logits.argmax(axis=-1) != answers
+    right = logits.argmax(axis=-1) == answers
     first_layer: Any = activations.pre[0]
     return Check(
         train_loss=loss[train_pairs].mean(),
-        train_accuracy=1 - wrong[train_pairs].mean(),  # a rounded mean of ones need not be exactly 1
+        train_accuracy=_share(right[train_pairs]),
         test_loss=loss[test_pairs].mean(),
-        test_accuracy=1 - wrong[test_pairs].mean(),
+        test_accuracy=_share(right[test_pairs]),
         median_purity=median_purity(spectrum(first_layer)),
     )
+
+
+def _share(flags: Bool[Array, " pair"]) -> Float[Array, ""]:
+    return jnp.where(flags.all(), 1, flags.mean())  # a rounded mean of ones need not be exactly 1
 
 
 def rule_is_met(

@@ -1,0 +1,35 @@
+"""Distance irrelevance (The Manifolds of Modular Addition, Appendices E.1 and G.2)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float
+
+from arithmoscope.errors import UserError
+
+
+class Irrelevance(NamedTuple):
+    """The mean and the standard deviation of q_d over the n distances d."""
+
+    avg: float
+    std: float
+
+
+def distance_irrelevance(logits: Float[np.ndarray, "a b classes"]) -> Irrelevance:
+    """How much of the correct logit's variation remains once a − b is fixed: 0 is none, 1 is all.
+
+    q_d is the standard deviation of the correct logit over the pairs with a − b = d, divided by that over all
+    pairs. Both results are NaN if the correct logit is the same for every pair.
+    """
+    if logits.ndim != 3 or not 0 < logits.shape[0] == logits.shape[1] <= logits.shape[2]:
+        raise UserError(f"Logits must be [a, b, class], of shape (n, n, n), not {logits.shape}.")
+    n = len(logits)
+    # Appendix G.2 lays the pairs out by (a + b, a − b), which loses half of them when n is even.
+    distance, b = np.ogrid[:n, :n]
+    a = (b + distance) % n
+    correct = np.asarray(logits)[a, b, (a + b) % n].astype(np.float64)
+    if np.ptp(correct) == 0:
+        return Irrelevance(math.nan, math.nan)
+    q = correct.std(axis=1) / correct.std()
+    return Irrelevance(float(q.mean()), float(q.std()))
