@@ -23,7 +23,9 @@ class Monitor:
         """The state to start from: a saved one of the same shape if there is one, otherwise `state`."""
         return state
 
-    def update(self, state: object, done: int, total: int, *, unit: str, loss: float, **metrics: float) -> None:
+    def update(
+        self, state: object, done: int, total: int, *, unit: str, loss: float, **metrics: float
+    ) -> None:
         """Called every second or few, with the state after `done` of at most `total` steps or epochs."""
         if not math.isfinite(loss):
             raise Diverged(f"The loss became {loss} by {unit} {done} of {total}. Try a lower learning rate.")

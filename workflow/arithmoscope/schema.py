@@ -5,15 +5,22 @@ Sections are standard-library dataclasses, so that training runs where pydantic 
 digests, because a job is given their values. They must therefore hold fields and checks, never logic.
 """
 
-from dataclasses import dataclass, field, is_dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, fields, is_dataclass, make_dataclass
+from typing import Any, ClassVar, get_type_hints
+
+
+MOST_SEEDS = 2000
 
 
 @dataclass(frozen=True)
 class Section:
     """A group of settings. A check across fields goes in `__post_init__`, and raises `UserError`."""
 
-    __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
+    __pydantic_config__: ClassVar[dict[str, Any]] = {
+        "extra": "forbid",
+        "allow_inf_nan": False,
+        "coerce_numbers_to_str": True,
+    }
 
 
 def setting(default: Any, description: str, **limits: float) -> Any:
@@ -22,3 +29,14 @@ def setting(default: Any, description: str, **limits: float) -> Any:
     if isinstance(default, dict) or is_dataclass(default):
         return field(default_factory=lambda: default, metadata=metadata)
     return field(default=default, metadata=metadata)
+
+
+def excerpt(section: type, name: str, *, without: tuple[str, ...]) -> Any:
+    """A section with the fields of another, less those that are set somewhere else."""
+    hints = get_type_hints(section)
+    kept = [
+        (item.name, hints[item.name], field(default=item.default, metadata=item.metadata))
+        for item in fields(section)
+        if item.name not in without
+    ]
+    return make_dataclass(name, kept, bases=(Section,), frozen=True)

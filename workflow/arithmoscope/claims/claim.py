@@ -1,0 +1,63 @@
+"""How a claim is written down."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from inspect import signature
+
+from arithmoscope.claims.criterion import Criterion
+from arithmoscope.claims.estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Control:
+    """The same measure where the claim should fail. If it meets the criterion too, the claim shows little."""
+
+    name: str
+    estimate: Estimate
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A number to read beside the claim's, which its criterion does not apply to.
+
+    With `must`, it checks the instrument on a known answer, and a failure makes the claim inconclusive.
+    """
+
+    name: str
+    estimate: Estimate
+    must: Criterion | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One row of the scoreboard. `part` extends the claim's id, as in M2.attention_1."""
+
+    measure: str  # what the number is, in a few words
+    estimate: Estimate
+    criterion: Criterion
+    recipe: str
+    part: str = ""
+    paper: str = ""  # the paper's own value
+    controls: tuple[Control | Reference, ...] = ()
+    note: str = ""
+
+
+Judge = Callable[..., Iterable[Finding]]
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    says: str
+    evidence: str  # the name of the figure or table that shows it
+    judge: Judge
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        """The datasets that it is judged on."""
+        return tuple(signature(self.judge).parameters)
+
+
+def claim(id: str, says: str, *, evidence: str) -> Callable[[Judge], Claim]:
+    """Declare a claim. The function's parameters name the datasets that it reads, and it yields findings."""
+    return lambda judge: Claim(id, says, evidence, judge)

@@ -1,0 +1,103 @@
+"""Findings as rows of the scoreboard."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from arithmoscope.claims.claim import Claim, Control, Finding, Reference
+from arithmoscope.claims.criterion import NOT_RUN, Criterion
+
+COLUMNS = (
+    "id",
+    "study",
+    "claim",
+    "paper",
+    "measured",
+    "low",
+    "high",
+    "networks",
+    "control",
+    "control_passes",
+    "recipe",
+    "verdict",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """`claim` is one sentence for the CSV file; the report sets `says`, `test` and `note` apart."""
+
+    id: str
+    study: str
+    claim: str
+    says: str
+    evidence: str
+    test: str = ""
+    note: str = ""
+    paper: str = ""
+    measured: float | None = None
+    low: float | None = None
+    high: float | None = None
+    networks: int = 0
+    control: str = ""
+    control_passes: bool | None = None  # whether a control meets the criterion too
+    recipe: str = ""
+    verdict: str = NOT_RUN
+
+
+def rows(claim: Claim, findings: Sequence[Finding], study: str, verdicts: bool = True) -> list[Row]:
+    """A row for each finding, or one that says `not run` if there is none."""
+    if not findings:
+        return [Row(id=claim.id, study=study, claim=claim.says, says=claim.says, evidence=claim.evidence)]
+    return [_row(claim, finding, study, verdicts) for finding in findings]
+
+
+def in_order(board: Iterable[Row]) -> list[Row]:
+    """By claim number, so that M2 comes before M10. A claim's parts keep their order."""
+    return sorted(board, key=lambda row: [int(digits) for digits in re.findall(r"\d+", row.id.split(".")[0])])
+
+
+def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
+    estimate, criterion = finding.estimate, finding.criterion
+    controls = [control for control in finding.controls if control.estimate.value is not None]
+    passes = [_meets(control, criterion) for control in controls if isinstance(control, Control)]
+    checked = all(_meets(c, c.must) for c in controls if isinstance(c, Reference) and c.must is not None)
+    verdict = criterion.verdict(estimate) if verdicts else NOT_RUN
+    if not checked and verdict != NOT_RUN:
+        verdict = "inconclusive"
+    notes = [
+        finding.note,
+        f"Undefined on {estimate.undefined} of the networks." if estimate.undefined else "",
+        "A control meets the criterion too, so meeting it shows little." if any(passes) else "",
+        "" if checked else "The instrument failed its check.",
+    ]
+    test, note = f"{finding.measure}: {criterion}", " ".join(filter(None, notes))
+    return Row(
+        id=".".join(filter(None, (claim.id, finding.part))),
+        study=study,
+        claim=f"{claim.says} [{test}] {note}".strip(),
+        says=claim.says,
+        evidence=claim.evidence,
+        test=test,
+        note=note,
+        paper=finding.paper,
+        measured=estimate.value,
+        low=estimate.low,
+        high=estimate.high,
+        networks=estimate.networks,
+        control="; ".join(_described(control) for control in controls),
+        control_passes=any(passes) if passes else None,
+        recipe=finding.recipe,
+        verdict=verdict,
+    )
+
+
+def _meets(control: Control | Reference, criterion: Criterion) -> bool:
+    return control.estimate.value is not None and control.estimate.value in criterion
+
+
+def _described(control: Control | Reference) -> str:
+    needs = (
+        f" (must be {control.must})" if isinstance(control, Reference) and control.must is not None else ""
+    )
+    return f"{control.name}: {control.estimate:.4g}{needs}"

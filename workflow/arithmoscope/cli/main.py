@@ -1,0 +1,40 @@
+"""The commands, and how their errors are shown."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from arithmoscope.cli import pipeline
+from arithmoscope.errors import UserError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+FOR_SNAKEMAKE = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+app.command()(pipeline.init)
+app.command(context_settings=FOR_SNAKEMAKE)(pipeline.run)
+app.command(context_settings=FOR_SNAKEMAKE)(pipeline.status)
+app.command(context_settings=FOR_SNAKEMAKE)(pipeline.keep)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"arithmoscope {version('arithmoscope')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Train small networks to do arithmetic, and measure how they do it."""
+
+
+def main() -> None:
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,76 @@
+"""Commands that run the pipeline, or look after its results."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arithmoscope.errors import UserError
+
+if TYPE_CHECKING:
+    from arithmoscope.pipeline.plan import Plan
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the Snakefile, the rules and the profiles inside the package.
+WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
+
+
+def init(folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path()) -> None:
+    """Write a commented config.yaml, and the profiles for SLURM and a GPU. Existing files are kept."""
+    for name in ("config.yaml", "profiles/slurm/config.yaml", "profiles/gpu/config.yaml"):
+        path = folder / name
+        if path.exists():
+            print(f"kept  {path}")
+            continue
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(WORKFLOW / name, path)
+        except OSError as error:
+            raise UserError(f"Could not write {path}: {error.strerror}.") from None
+        print(f"wrote {path}")
+
+
+def run(context: typer.Context) -> None:
+    """Run the pipeline in this folder, on all cores. Further arguments go to Snakemake.
+
+    For example: arithmoscope run modular --config scale=smoke
+    """
+    from arithmoscope.config.files import config_from_arguments
+    from arithmoscope.config.load import load_settings
+
+    load_settings(config_from_arguments(context.args, others=True))  # refuse before Snakemake reads a file
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    profile = ["--workflow-profile", str(WORKFLOW / "profiles" / "default")]
+    os.execv(sys.executable, [*command, *profile, *context.args])
+
+
+def status(context: typer.Context) -> None:
+    """Show what is done, what is stale and why, and what is left.
+
+    Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
+    """
+    from arithmoscope.pipeline.status import described
+
+    print(described(_plan(context)))
+
+
+def keep(context: typer.Context) -> None:
+    """Keep the trained networks through an edit to their code that you know changes nothing.
+
+    Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
+    """
+    from arithmoscope.pipeline.keep import keep_networks
+
+    kept = keep_networks(_plan(context))
+    print(f"Kept {kept} files." if kept else "Nothing to keep: no network is stale through its code alone.")
+
+
+def _plan(context: typer.Context) -> "Plan":
+    from arithmoscope.config.files import config_from_arguments
+    from arithmoscope.config.load import load_settings
+    from arithmoscope.pipeline.plan import Plan
+
+    return Plan(load_settings(config_from_arguments(context.args)))

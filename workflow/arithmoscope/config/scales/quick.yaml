@@ -1,0 +1,7 @@
+# A first look: the papers' widths and real data, on one or two seeds.
+modular:
+  seeds: {depth_1: 2, depth_2: 1, depth_3: 0, one_hot: 1, full_length: 0}
+painting:
+  recipe: pooled
+  seeds: {joint: 1, phased: 1, ablations: 1, single_factor: 0}
+  ablation_steps: 400

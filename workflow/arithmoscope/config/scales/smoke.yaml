@@ -1,0 +1,21 @@
+# For tests: every rule runs, on networks too small and too briefly trained to show anything.
+modular:
+  seeds: {depth_1: 2, depth_2: 1, depth_3: 0, one_hot: 0, full_length: 0}
+  model: {modulus: 11, embedding_width: 16, hidden_width: 48, heads: 2}
+  training: {batch_size: 16, max_epochs: 100}
+  deep_max_epochs: 100
+  architectures:
+    mlp_add: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
+    mlp_concat: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
+    attention_0: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
+    attention_1: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
+painting:
+  recipe: pooled
+  seeds: {joint: 1, phased: 1, ablations: 1, single_factor: 0}
+  data: {max_digits: 300, validation_digits: 100, glyphs_per_operator: 60}
+  model: {encoder_channels: 4, embedding: 8, operator_embedding: 4, trunk_width: 32, decoder_channels: 2}
+  training:
+    joint: &brief {steps: 60, triples: 64, painted: 4, checks: 4, validation_triples: 32}
+    phase1: *brief
+    phase2: *brief
+    phase3: *brief

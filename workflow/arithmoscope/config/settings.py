@@ -1,0 +1,20 @@
+"""All the settings of a run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from arithmoscope.modular.settings.study import ModularSettings
+from arithmoscope.painting.settings.study import PaintingSettings
+from arithmoscope.schema import Section, setting
+
+Scale = Literal["smoke", "quick", "standard", "paper"]
+
+
+@dataclass(frozen=True)
+class Settings(Section):
+    scale: Scale = setting("quick", "The set of values that the rest of the config changes.")
+    results: str = setting("results", "Output goes to this folder, under the scale's name.", min_length=1)
+    gpu: bool = setting(False, "Whether training jobs ask for a GPU. One that gets none fails.")
+    save_every: float = setting(60.0, "Seconds between saves of a training job's state.", ge=0)
+    modular: ModularSettings = setting(ModularSettings(), "The Manifolds of Modular Addition.")
+    painting: PaintingSettings = setting(PaintingSettings(), "Painting Arithmetic.")

@@ -1,0 +1,54 @@
+"""Everything that the modular study makes from its networks. A new module needs one entry here."""
+
+from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Labels, Summary
+from arithmoscope.pipeline.job import Cost
+
+
+def in_figure_6(labels: Labels) -> bool:
+    return labels["population"] in ("main", "published")
+
+
+def is_example(labels: Labels) -> bool:
+    first = labels["population"] == "main" and labels["seed"] == 0
+    return first or labels["architecture"] in ("zhong_pizza", "zhong_clock")
+
+
+CATALOGUE = Catalogue(
+    analyses=(
+        Analysis("behaviour", cost=Cost(0.2, 1000)),
+        Analysis("geometry", cost=Cost(0.15, 1000)),
+        Analysis("topology", on=in_figure_6, cost=Cost(0.2, 1200)),
+        Analysis("examples", on=is_example, cost=Cost(0.1, 1000)),
+    ),
+    summaries=(
+        Summary("planted", Cost(2, 800)),
+        Summary("discrepancies", Cost(3, 2000)),
+        Summary("bottlenecks", Cost(0.3, 1000)),
+    ),
+    figures=(
+        "training_curves",
+        "figure_01_clock_and_pizza",
+        "figure_02_cluster_pca",
+        "figure_03_summed_activations",
+        "figure_04_torus_to_circle",
+        "figure_05_phase_alignment",
+        "figure_06_betti_numbers",
+        "figure_07_torus_distances",
+        "figure_08_older_metrics",
+        "neuron_fits",
+        "persistence_diagrams",
+    ),
+    tables=(
+        "networks",
+        "published_checkpoints",
+        "table_1",
+        "table_2",
+        "table_3",
+        "table_4",
+        "factorisations",
+        "betti_numbers",
+        "bottleneck_distances",
+        "planted_shapes",
+    ),
+    claims=("neurons", "manifolds", "phases", "shapes", "older_metrics"),
+)

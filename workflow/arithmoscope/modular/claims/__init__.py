@@ -1,0 +1,1 @@
+"""Claims of the modular study, judged on finished datasets."""

@@ -1,0 +1,5 @@
+# What each scale changes in AnalysisSettings.
+smoke: {}
+quick: {}
+standard: {}
+paper: {}

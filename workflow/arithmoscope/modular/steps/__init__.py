@@ -1,0 +1,1 @@
+"""What the modular study's own jobs do: load, call, save."""

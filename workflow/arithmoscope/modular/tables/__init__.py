@@ -1,0 +1,1 @@
+"""Tables of the modular study, made from finished datasets."""

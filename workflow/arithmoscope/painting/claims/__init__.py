@@ -1,0 +1,1 @@
+"""Claims of the painting study, judged on finished datasets."""

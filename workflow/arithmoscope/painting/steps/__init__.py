@@ -1,0 +1,1 @@
+"""What the painting study's own jobs do: load, call, save."""

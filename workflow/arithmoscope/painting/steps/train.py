@@ -1,0 +1,31 @@
+"""Train one painter, jointly or for one phase."""
+
+from arithmoscope.monitor import Diverged
+from arithmoscope.painting.checkpoint import KIND, initial, load_painter
+from arithmoscope.painting.datafile import load_data
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.painting.settings.training import Schedule
+from arithmoscope.painting.training import History, train
+from arithmoscope.steps.task import Task
+from arithmoscope.steps.trained import train_and_save
+from arithmoscope.store.checkpoints import read_header
+from arithmoscope.store.sections import restored
+
+
+def run(task: Task) -> None:
+    def train_stage() -> tuple[Painter, History]:
+        schedule, data = restored(Schedule, task.settings["schedule"]), load_data(task.input("images"))
+        return train(
+            _start(task), data, schedule, task.settings["stage"], task.settings["seed"], task.monitor
+        )
+
+    train_and_save(task, KIND, train_stage)
+
+
+def _start(task: Task) -> Painter:
+    if not task.inputs["start"]:
+        return initial(restored(PainterSettings, task.settings["model"]), task.settings["seed"])
+    if failure := read_header(task.input("start"))[0].get("failure"):
+        raise Diverged(f"The phase before failed. {failure}")
+    return load_painter(task.input("start"))

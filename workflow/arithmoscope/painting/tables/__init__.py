@@ -1,0 +1,1 @@
+"""Tables of the painting study, made from finished datasets."""

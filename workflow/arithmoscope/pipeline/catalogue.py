@@ -1,0 +1,61 @@
+"""How a study lists its networks, and what is made from them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from arithmoscope.pipeline.job import Cost, Job
+
+Labels = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`analyses/NAME.py` defines `analyse`, which runs on each network whose labels `on` accepts."""
+
+    name: str
+    on: Callable[[Labels], bool] = lambda labels: True
+    cost: Cost = Cost()
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`analyses/NAME.py` defines `summarise`, which runs once, on other datasets or on settings alone."""
+
+    name: str
+    cost: Cost = Cost()
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Module names. What a module's function reads is found from the names of its parameters."""
+
+    analyses: Sequence[Analysis] = ()
+    summaries: Sequence[Summary] = ()
+    figures: Sequence[str] = ()
+    tables: Sequence[str] = ()
+    claims: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Member:
+    """One network. `labels` become its coordinates in gathered datasets, and `labels["network"]` is its name."""
+
+    labels: Labels
+    subject: str  # the module whose `Subject` loads it for an analysis
+    inputs: Mapping[str, Sequence[Job]] = field(default_factory=dict)
+    files: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Study:
+    """`analysis` has a field for each section of settings that a function may ask for as `NAME_settings`."""
+
+    name: str
+    title: str
+    catalogue: Catalogue
+    members: Sequence[Member]
+    analysis: object
+    exclude: Sequence[str] = ()  # networks that are neither trained nor measured, but named in the summaries
+    exports: Sequence[Job] = ()  # further jobs that belong to the study's target

@@ -1,0 +1,126 @@
+"""What the rule files ask of the plan, in Snakemake's terms."""
+
+import json
+import math
+import re
+import uuid
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from snakemake.io import ancient
+
+from arithmoscope.config.load import load_settings
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.job import Job
+from arithmoscope.pipeline.plan import Plan
+from arithmoscope.pipeline.staleness import Ledger
+from arithmoscope.store.atomic import write_whole
+
+Wildcards = Mapping[str, str]
+
+
+class Run:
+    """The plan for a config. A cluster job, which was already found due, passes `find_stale=False`."""
+
+    def __init__(self, config: Mapping[str, Any], find_stale: bool = True) -> None:
+        self.plan = Plan(load_settings(config))
+        self.ledger = Ledger(self.plan.root)
+        self.root = self.plan.root.as_posix()
+        reasons = {job: self.ledger.why_stale(job) for job in self.plan.jobs.values()} if find_stale else {}
+        markers = {reason: self._mark(reason) for reason in set(reasons.values()) if reason}
+        self._markers = {job: markers[reason] for job, reason in reasons.items() if reason}
+
+    def target(self, name: str) -> list[str]:
+        return [self.path(output) for job in self.plan.targets[name] for output in job.outputs]
+
+    def path(self, relative: str) -> str:
+        return f"{self.root}/{relative}"
+
+    def rule(self, stem: str, *suffixes: str) -> "Rule":
+        """The jobs whose outputs are `stem`, a pattern with wildcards, followed by each suffix."""
+        return Rule(self, stem, suffixes)
+
+    def inputs(self, job: Job) -> list[str]:
+        """The job's inputs, arranged so that Snakemake's rule of modification times agrees with the ledger.
+
+        A stale job gains a newly written marker. An input that merely looks newer, as after a copy, is ancient.
+        """
+        needs = [self.path(output) for need in job.needs for output in need.outputs]
+        if job in self._markers:
+            return [*needs, self._markers[job]]
+        made = [_modified(self.path(output)) for output in job.outputs]
+        timed = _modified(self.path(_beside(job.record, "benchmarks", "tsv"))) or math.inf
+        oldest = min(*made, timed)
+        return [ancient(need) if _modified(need) > oldest else need for need in needs]
+
+    def order(self, job: Job) -> str:
+        """Everything that the job's own process must know, as JSON."""
+        inputs = {name: [self.path(need.record) for need in needs] for name, needs in job.inputs.items()}
+        return json.dumps(
+            {
+                "root": self.root,
+                "outputs": job.outputs,
+                "step": job.step,
+                "modules": job.modules,
+                "inputs": inputs | {name: [*map(str, paths)] for name, paths in job.files.items()},
+                "settings": json.loads(job.settings_text),
+                "code": self.ledger.code(job),
+                "fingerprint": self.ledger.fingerprint(job),
+                "gpu": job.gpu,
+                "save_every": self.plan.settings.save_every,
+            }
+        )
+
+    def _mark(self, reason: str) -> str:
+        """Snakemake names a newer input as its reason to rerun a job, so the marker is named for ours."""
+        marker = self.path(".stale/" + re.sub(r"\W+", "-", reason)[:100])
+        write_whole(Path(marker), f"{uuid.uuid4()}\n")  # new content, as Snakemake compares checksums too
+        return marker
+
+
+class Rule:
+    """The directives of one rule, each looked up in the plan."""
+
+    def __init__(self, run: Run, stem: str, suffixes: tuple[str, ...]) -> None:
+        self._run, self._record = run, f"{stem}.{suffixes[0]}"
+        self.output = [run.path(f"{stem}.{suffix}") for suffix in suffixes]
+        self.log = run.path(_beside(self._record, "logs", "log"))
+        self.benchmark = run.path(_beside(self._record, "benchmarks", "tsv"))
+
+    def job(self, wildcards: Wildcards) -> Job:
+        record = self._record.format_map(dict(wildcards.items()))
+        if record not in self._run.plan.jobs:
+            raise UserError(f"Nothing makes {record} at this scale and with these settings.")
+        return self._run.plan.jobs[record]
+
+    def input(self, wildcards: Wildcards) -> list[str]:
+        return self._run.inputs(self.job(wildcards))
+
+    def order(self, wildcards: Wildcards) -> str:
+        return self._run.order(self.job(wildcards))
+
+    @property
+    def resources(self) -> dict[str, Callable[..., int]]:
+        """Memory and minutes, with room for a slower machine, and more on each retry."""
+        return {
+            "mem_mb": lambda wildcards, attempt: self.job(wildcards).cost.mem_mb * attempt,
+            "runtime": lambda wildcards, attempt: (
+                math.ceil(2 + 3 * self.job(wildcards).cost.minutes) * attempt
+            ),
+        }
+
+    @property
+    def training_resources(self) -> dict[str, Any]:
+        return {**self.resources, **({"gpu": 1} if self._run.plan.settings.gpu else {})}
+
+
+def _beside(record: str, folder: str, suffix: str) -> str:
+    return f"{folder}/{record.rpartition('.')[0]}.{suffix}"
+
+
+def _modified(path: str) -> float:
+    try:
+        return Path(path).stat().st_mtime
+    except OSError:
+        return 0.0

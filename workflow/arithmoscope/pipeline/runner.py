@@ -1,0 +1,91 @@
+"""A job's own process: its threads, device, log and errors."""
+
+import json
+import logging
+import os
+import platform
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.progress import JobMonitor
+from arithmoscope.steps.task import Task
+from arithmoscope.store.provenance import Provenance
+
+LIBRARIES = ("arithmoscope", "jax", "jaxlib", "equinox", "optax", "numpy", "scipy", "xarray", "ripser")
+
+log = logging.getLogger("arithmoscope")
+
+
+def execute(order_text: str, threads: int, log_file: str) -> None:
+    """Do the job that `Run.order` describes."""
+    order = json.loads(order_text)
+    root = Path(order["root"])
+    outputs = tuple(root / output for output in order["outputs"])
+    _start_log(Path(log_file), name=order["outputs"][0].partition("/")[2].rpartition(".")[0])
+    _configure_jax(threads, order["gpu"], root)
+    provenance = Provenance(
+        fingerprint=order["fingerprint"],
+        code=order["code"],
+        seed=order["settings"].get("seed"),
+        settings=order["settings"],
+        libraries={"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}},
+    )
+    monitor = JobMonitor(outputs[0].with_suffix(".resume"), provenance, order["save_every"])
+    inputs = {name: [*map(Path, paths)] for name, paths in order["inputs"].items()}
+    try:
+        if order["gpu"]:
+            _require_gpu()
+        import_module(order["step"]).run(Task(outputs, inputs, order["modules"], provenance, monitor))
+    except UserError as error:
+        log.error("Error: %s", error)
+        sys.exit(1)
+    except Exception:
+        log.exception("This is a fault in the code, not in its input.")
+        sys.exit(1)
+    monitor.discard()
+    log.debug("Done.")
+
+
+def _start_log(path: Path, name: str) -> None:
+    """Everything goes to the log file. Progress and problems go to the terminal too."""
+    logging.raiseExceptions = False  # a log on a full disk must not bury the error that says so
+    file, terminal = logging.FileHandler(path, encoding="utf-8"), logging.StreamHandler()
+    file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    terminal.setFormatter(logging.Formatter("%(job)s: %(message)s", defaults={"job": name}))
+    terminal.setLevel(logging.INFO)
+    log.setLevel(logging.DEBUG)
+    log.propagate = False
+    log.addHandler(file)
+    log.addHandler(terminal)
+    logging.captureWarnings(True)
+    logging.getLogger("py.warnings").addHandler(file)
+    log.debug("Started on %s.", platform.node())
+
+
+def _configure_jax(threads: int, gpu: bool, root: Path) -> None:
+    """JAX reads these when it is imported, which no module has done yet. Snakemake limits BLAS itself."""
+    os.environ["PJRT_NPROC"] = str(threads)
+    if gpu:
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    else:
+        os.environ["JAX_PLATFORMS"] = "cpu"
+    # One cache a machine, because compiled code may use instructions that another lacks.
+    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(root / ".cache" / platform.node()))
+    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0.05")
+
+
+def _require_gpu() -> None:
+    import jax
+
+    try:
+        backend = jax.default_backend()
+    except RuntimeError as error:
+        backend = f"nothing ({error})"
+    if backend != "gpu":
+        raise UserError(
+            f"This job asked for a GPU, and on {platform.node()} JAX would run on {backend}. "
+            "Install JAX's CUDA build (envs/gpu.yaml) and use a machine with a GPU, or set gpu: false."
+        )

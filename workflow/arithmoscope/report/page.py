@@ -1,0 +1,41 @@
+"""The report's page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+VERDICTS = {
+    "holds": "The 95% interval over independently trained networks lies inside the criterion.",
+    "differs": "The interval lies wholly outside it.",
+    "inconclusive": "The interval straddles its edge, or the measure could not be taken or trusted.",
+    "provisional: holds": "Fewer than three networks: their mean meets the criterion.",
+    "provisional: differs": "Fewer than three networks: their mean does not.",
+    "not run": "This scale leaves it out.",
+}
+
+
+def render(
+    scale: str,
+    rows: Sequence[Mapping[str, Any]],
+    studies: Sequence[Mapping[str, Any]],
+    libraries: Mapping[str, str],
+) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["number"] = lambda value: format(value, ".4g")
+    return environment.get_template("report.html").render(
+        scale=scale,
+        rows=rows,
+        studies=studies,
+        libraries=libraries,
+        verdicts=VERDICTS,
+        counts=Counter(row["verdict"] for row in rows),
+    )

@@ -1,0 +1,112 @@
+"""Rows of cells as CSV, Markdown and LaTeX. A cell is text, a number, an `Estimate`, or None."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Integral, Real
+
+import numpy as np
+
+from arithmoscope.claims.estimate import Estimate
+
+Rows = Sequence[Mapping[str, object]]
+
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "–": "--",
+    "²": "$^2$",
+    "³": "$^3$",
+    "<": "$<$",
+    ">": "$>$",
+    "−": "$-$",
+}
+_MATHS = {
+    "×": "times",
+    "÷": "div",
+    "≥": "geq",
+    "≤": "leq",
+    "±": "pm",
+    "≈": "approx",
+    "→": "to",
+    "√": "surd",
+    "·": "cdot",
+    "‖": "Vert",
+    "Δ": "Delta",
+    "α": "alpha",
+    "β": "beta",
+    "ε": "varepsilon",
+    "η": "eta",
+    "λ": "lambda",
+    "ρ": "rho",
+    "σ": "sigma",
+}
+_TO_LATEX = str.maketrans(_LATEX | {symbol: f"$\\{name}$" for symbol, name in _MATHS.items()})
+
+
+def as_text(rows: Rows) -> list[list[str]]:
+    """The header, then each row, as people read them: an estimate is `mean [low, high]`."""
+    columns = _columns(rows)
+    return [columns, *([_shown(row.get(column)) for column in columns] for row in rows)]
+
+
+def as_csv(rows: Rows) -> str:
+    """Numbers at full precision. A column of estimates is followed by `… low` and `… high`."""
+    estimated = {name for row in rows for name, cell in row.items() if isinstance(cell, Estimate)}
+    ends = {name: ("low", "high") if name in estimated else () for name in _columns(rows)}
+    file = io.StringIO()
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(_stored(f"{name} {end}".strip()) for name in ends for end in ("", *ends[name]))
+    for row in rows:
+        cells: list[object] = []
+        for name in ends:
+            cell = row.get(name)
+            cells += [getattr(cell, "value", cell), *(getattr(cell, end, None) for end in ends[name])]
+        writer.writerow(map(_stored, cells))
+    return file.getvalue()
+
+
+def as_markdown(rows: Rows) -> str:
+    header, *body = (
+        [re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", cell) for cell in line] for line in as_text(rows)
+    )
+    return "".join(f"| {' | '.join(line)} |\n" for line in (header, ["---"] * len(header), *body))
+
+
+def as_latex(rows: Rows) -> str:
+    """A `tabular` with booktabs rules."""
+    text = as_text(rows)
+    header, *body = (" & ".join(cell.translate(_TO_LATEX) for cell in line) + r" \\" for line in text)
+    begin = r"\begin{tabular}{" + "l" * len(text[0]) + "}"
+    return "\n".join([begin, r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _columns(rows: Rows) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def _missing(cell: object) -> bool:
+    return cell is None or (isinstance(cell, Real) and math.isnan(cell))
+
+
+def _shown(cell: object) -> str:
+    if _missing(cell):
+        return "–"
+    if isinstance(cell, bool | np.bool_):
+        return "yes" if cell else "no"
+    if isinstance(cell, Real | Estimate) and not isinstance(cell, Integral):
+        value = cell.value if isinstance(cell, Estimate) else float(cell)
+        return format(cell, ".0f" if value is not None and abs(value) >= 1000 else ".4g")
+    return " ".join(str(cell).split())
+
+
+def _stored(cell: object) -> object:
+    if _missing(cell):
+        return ""
+    # A spreadsheet would run such text as a formula.
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"[=@\t\r]|[+-].*[A-Za-z(|]", cell) else cell
