@@ -4,6 +4,7 @@ import equinox as eqx
 import jax
 from jaxtyping import Array, Float, PRNGKeyArray
 
+from arithmoscope.painting.convolution import convolve_blocks, from_blocks, gelu, in_cache, upsample_to_blocks
 from arithmoscope.painting.layers import Convolution, Linear
 from arithmoscope.painting.task import SIDE, SLOTS
 
@@ -36,8 +37,14 @@ class Decoder(eqx.Module):
         return jax.nn.sigmoid(self.logits(t))
 
     def batch_logits(self, t: Float[Array, "n units"]) -> Float[Array, "n 28 84"]:
-        """`logits` for many vectors, and faster than `jax.vmap`. For forward-mode derivatives use `logits`."""
-        return jax.vmap(self.logits)(t)
+        """`logits` for many vectors, and faster than `jax.vmap`. It has no forward-mode derivative."""
+        return in_cache(self._upsampled, self.linear(t).reshape(len(t), *GRID, -1))
+
+    def _upsampled(self, x: Float[Array, "n 7 21 channels"]) -> Float[Array, "n 28 84"]:
+        first, second, third, last = self.convolutions
+        x = from_blocks(gelu(upsample_to_blocks(x, first.weight, first.bias)))[:, 1:-1, 1:-1]
+        x = gelu(second.batch(x))
+        return convolve_blocks(gelu(upsample_to_blocks(x, third.weight, third.bias)), last.weight) + last.bias
 
     def batch(self, t: Float[Array, "n units"]) -> Float[Array, "n 28 84"]:
         return jax.nn.sigmoid(self.batch_logits(t))

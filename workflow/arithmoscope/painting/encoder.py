@@ -4,6 +4,7 @@ import equinox as eqx
 import jax
 from jaxtyping import Array, Float, PRNGKeyArray, Real
 
+from arithmoscope.painting.convolution import gelu, in_cache
 from arithmoscope.painting.layers import Convolution, Linear
 
 MNIST_MEAN, MNIST_STD = 0.1307, 0.3081
@@ -33,7 +34,12 @@ class Encoder(eqx.Module):
 
     def batch(self, images: Real[Array, "n 28 28"]) -> Float[Array, "n embedding"]:
         """The same for many images, and faster than `jax.vmap`, above all in its gradient."""
-        return jax.vmap(self)(images)
+        return self.linear(in_cache(self._pooled, _standardised(images)))
+
+    def _pooled(self, x: Float[Array, "n 28 28 1"]) -> Float[Array, "n channels"]:
+        for convolution in self.convolutions:
+            x = gelu(convolution.batch(x))
+        return x.mean(axis=(1, 2))
 
 
 def _standardised(images: Real[Array, "... 28 28"]) -> Float[Array, "... 28 28 1"]:

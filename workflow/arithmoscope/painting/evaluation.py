@@ -20,7 +20,7 @@ def held_out_sample(
     seed: int = 0,
     split: Literal["test", "validation"] = "test",
 ) -> Sample:
-    """`count` random triples. With `noisy` they are the same digits, around augmented glyphs of the test bank."""
+    """`count` random triples. `noisy` keeps the digits and takes glyphs from the augmented test bank."""
     digits, labels = (
         (data.test_images, data.test_labels)
         if split == "test"
@@ -33,7 +33,7 @@ def held_out_sample(
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """A model's answer to each triple, and the classes that its heads pick: `None` for a head that it lacks."""
+    """A model's answer to each triple, and the classes that its heads pick: `None` for a missing head."""
 
     expressions: Int[np.ndarray, "n 3"]
     results: Int[np.ndarray, " n"]
@@ -47,9 +47,9 @@ class Outcome:
         return self.answers == self.results
 
     def accuracies(self) -> dict[str, float]:
-        """Shares from 0 to 1: `answer` (for v3, OCR), `answer_plus`…, `symbol`, `modular_mod_2`…, `slot_sign`…
+        """Shares right: `answer` (for v3, OCR), `answer_plus`…, `symbol`, `modular_mod_2`…, `slot_sign`…
 
-        `slots` is all three slots at once. An operator that the sample lacks is left out, as is a missing head.
+        `slots` is all three slots at once. A missing head or operator is left out.
         """
         hits = {"answer": self.correct}
         for op, name in enumerate(task.OPERATOR_NAMES):

@@ -48,7 +48,7 @@ def clean_glyphs() -> UInt8[np.ndarray, "4 28 28"]:
 
 
 def augmented_glyphs(rng: np.random.Generator, count: int) -> UInt8[np.ndarray, "4 count 28 28"]:
-    """Glyphs of each operator at random sizes, angles and places, some widened and some blurred (Section 3)."""
+    """Each operator at random sizes, angles and places, some widened and some blurred (Section 3)."""
     return np.array([[_augmented(operator, rng) for _ in range(count)] for operator in OPERATORS])
 
 

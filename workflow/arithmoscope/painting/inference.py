@@ -24,7 +24,7 @@ VECTORS_AT_ONCE = 512
 def _in_pieces(
     function: Callable[..., Array], size: int, part: Any, rows: np.ndarray, *rest: Any
 ) -> np.ndarray:
-    """`function(part, piece, *rest)` for each piece of `rows`. The last is padded: one shape, one compilation."""
+    """`function(part, piece, *rest)` for each piece of `rows`. Padding the last saves a compilation."""
     padding = -len(rows) % size if len(rows) else size
     padded = np.pad(rows, [(0, padding)] + [(0, 0)] * (rows.ndim - 1))
     pieces = [function(part, padded[start : start + size], *rest) for start in range(0, len(padded), size)]
@@ -58,7 +58,7 @@ def embed(model: Painter, images: Real[np.ndarray, "n 28 28"]) -> Float[np.ndarr
 def fuse(
     model: Painter, sample: Sample, embeddings: Float[np.ndarray, "images embedding"] | None = None
 ) -> Float[np.ndarray, "n fused"]:
-    """The trunk's input (e_a, e_op, e_b) for each triple. Pass the `embeddings` of its images if they are known."""
+    """The trunk's input (e_a, e_op, e_b) for each triple. Pass its images' `embeddings` if known."""
     embeddings = embed(model, sample.images) if embeddings is None else embeddings
     return np.asarray(_fuse(model, embeddings, sample.rows, sample.expressions[:, 1]))
 

@@ -9,6 +9,7 @@ from arithmoscope.errors import UserError
 from arithmoscope.painting.decoder import Decoder
 from arithmoscope.painting.encoder import Encoder
 from arithmoscope.painting.heads import Heads
+from arithmoscope.painting.layers import initial_weights
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.task import OPERATORS
 from arithmoscope.painting.yat import Trunk
@@ -29,7 +30,7 @@ class Painter(eqx.Module):
         told, paints = settings.variant == "v1", settings.variant == "v3"
         width = settings.operator_embedding if told else settings.embedding
         self.encoder = Encoder(settings.encoder_channels, settings.embedding, keys[0])
-        self.operators = jax.random.normal(keys[1], (len(OPERATORS), width)) / width**0.5 if told else None
+        self.operators = initial_weights(keys[1], (len(OPERATORS), width), width) if told else None
         self.trunk = Trunk(2 * settings.embedding + width, settings.trunk_width, settings.depth, keys[2])
         self.decoder = Decoder(settings.trunk_width, settings.decoder_channels, keys[3]) if paints else None
         self.heads = Heads(settings, keys[4])

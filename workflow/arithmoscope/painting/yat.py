@@ -7,6 +7,8 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
+from arithmoscope.painting.layers import filled, initial_weights
+
 INITIAL_EPSILON = 1e-5
 
 
@@ -19,10 +21,10 @@ class Yat(eqx.Module):
     raw_epsilon: Float[Array, ""]
 
     def __init__(self, inputs: int, units: int, key: PRNGKeyArray) -> None:
-        self.weight = jax.nn.initializers.xavier_normal()(key, (units, inputs))
-        self.bias = jnp.zeros(units)
-        self.alpha = jnp.ones(units)
-        self.raw_epsilon = jnp.array(math.log(math.expm1(INITIAL_EPSILON)), dtype=float)
+        self.weight = initial_weights(key, (units, inputs), (units + inputs) / 2)
+        self.bias = filled(units, 0)
+        self.alpha = filled(units, 1)
+        self.raw_epsilon = filled((), math.log(math.expm1(INITIAL_EPSILON)))
 
     @property
     def epsilon(self) -> Float[Array, ""]:

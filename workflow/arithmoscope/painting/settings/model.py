@@ -10,7 +10,7 @@ from arithmoscope.schema import Section, setting
 class PainterSettings(Section):
     variant: Literal["v1", "v2", "v3"] = setting(
         "v3",
-        "v3 paints its answer. v2 has only the modular heads. v1 is told the operator, and has a 91-way softmax.",
+        "v3 paints. v2 has only the modular heads. v1 is told the operator, and has a 91-way softmax.",
     )
     depth: Literal[1, 2] = setting(2, "Yat layers in the trunk.")
     pixel_loss: Literal["bce", "mse"] = setting(

@@ -1,0 +1,104 @@
+"""What each training step sees. A batch depends only on the seed and the step, so a run can resume anywhere."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import scipy.ndimage
+from jaxtyping import Float, Int, UInt8
+
+from arithmoscope.painting import task
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.sampling import Examples, library
+from arithmoscope.painting.settings.training import Schedule
+
+STEP, FIXED_SET, ORDER = range(3)  # independent streams of random numbers
+
+
+class Batch(NamedTuple):
+    """Triple i is written with `inputs[rows[i]]`. Only the first triples are painted, and have `targets`."""
+
+    inputs: UInt8[np.ndarray, "images 28 28"] | Float[np.ndarray, "images embedding"]
+    symbols: Int[np.ndarray, " images"]
+    rows: Int[np.ndarray, "n 3"]
+    results: Int[np.ndarray, " n"]
+    slots: Int[np.ndarray, "n 3"]
+    modular: Int[np.ndarray, "n 4"]
+    targets: UInt8[np.ndarray, "painted 28 84"]
+
+
+class Batches:
+    """Draws from `inputs`: the images, until a stage whose encoder is frozen swaps in their embeddings."""
+
+    def __init__(self, data: PaintingData, schedule: Schedule, seed: tuple[int, ...]) -> None:
+        digits, labels = data.train_images, data.train_labels
+        if not schedule.hold_out:
+            digits = np.concatenate([digits, data.validation_images])
+            labels = np.concatenate([labels, data.validation_labels])
+        self.inputs, self.symbols = library(digits, labels, data.train_glyphs)
+        self.targets, self.schedule, self.seed = data.targets, schedule, seed
+        self.examples = Examples(self.symbols)
+        if schedule.sampling == "epochs":
+            rng = np.random.default_rng([*seed, FIXED_SET])
+            wanted = task.symbols_of(task.draw_expressions(rng, schedule.samples))
+            self.fixed_set = self.examples.draw(rng, wanted)
+
+    def __call__(self, step: int) -> Batch:
+        rng = np.random.default_rng([*self.seed, STEP, step])
+        chosen, rows = (
+            self._from_pool(step, rng) if self.schedule.sampling == "pool" else self._from_set(step)
+        )
+        inputs, symbols = self.inputs[chosen], self.symbols[chosen]
+        if self.schedule.distortion and inputs.ndim == 3:
+            digits = symbols < task.DIGITS
+            inputs[digits] = distorted(inputs[digits], self.schedule.distortion, rng)
+        a, op, b = symbols[rows].T
+        results = task.result(a, op - task.DIGITS, b)
+        targets = self.targets[results[: self.schedule.painted] - task.LOWEST_RESULT]
+        return Batch(
+            inputs, symbols, rows, results, task.slot_labels(results), task.modular_labels(results), targets
+        )
+
+    def _from_set(self, step: int) -> tuple[np.ndarray, np.ndarray]:
+        """The paper's way: the next triples of the fixed set, each with three images of its own."""
+        triples = self.fixed_set[_turn((*self.seed, ORDER), len(self.fixed_set), self.schedule.triples, step)]
+        return triples.ravel(), np.arange(triples.size).reshape(-1, 3)
+
+    def _from_pool(self, step: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """The next few images of every symbol, and random triples that share them."""
+        examples, schedule = self.examples, self.schedule
+        shares = [schedule.pool_digits] * task.DIGITS + [schedule.pool_glyphs] * len(task.OPERATORS)
+        places = [
+            examples.starts[symbol] + _turn((*self.seed, ORDER, symbol), examples.counts[symbol], share, step)
+            for symbol, share in enumerate(shares)
+        ]
+        pool = examples.order[np.concatenate(places)]
+        wanted = task.symbols_of(task.draw_expressions(rng, schedule.triples))
+        return pool, Examples(self.symbols[pool]).draw(rng, wanted)
+
+
+def _turn(seed: tuple[int, ...], total: int, count: int, step: int) -> Int[np.ndarray, " count"]:
+    """A step's `count` of `total` things, which are gone through again and again, each time in a new order."""
+    first, start = divmod(step * count, total)
+    epochs = range(first, first + (start + count - 1) // total + 1)
+    return np.concatenate([_order((*seed, epoch), total) for epoch in epochs])[start : start + count]
+
+
+@lru_cache(maxsize=32)
+def _order(seed: tuple[int, ...], total: int) -> Int[np.ndarray, " total"]:
+    return np.random.default_rng(seed).permutation(total)
+
+
+def distorted(
+    images: UInt8[np.ndarray, "n 28 28"], strength: float, rng: np.random.Generator
+) -> UInt8[np.ndarray, "n 28 28"]:
+    """A random affine warp of each image. Strength 1 is about ±8° of turn and shear, ±12% of size, ±1.5 px."""
+    centre = (task.SIDE - 1) / 2
+    pixels = np.indices((task.SIDE, task.SIDE)).reshape(2, -1)
+    warps = strength * rng.uniform(-1, 1, (len(images), 2, 3)) * [[0.12, 0.14, 1.5], [0.14, 0.12, 1.5]]
+    sources = pixels + warps[..., :2] @ (pixels - centre) + warps[..., 2:]
+    warped = [
+        scipy.ndimage.map_coordinates(image, source, order=1, mode="nearest")
+        for image, source in zip(images, sources, strict=True)
+    ]
+    return np.reshape(warped, images.shape)

@@ -1,0 +1,145 @@
+"""Training a painter, jointly or one phase at a time (Section 3)."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import numpy as np
+import optax
+from jaxtyping import Array, Float, UInt8
+
+from arithmoscope.errors import UserError
+from arithmoscope.monitor import Monitor
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.batches import Batch, Batches
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.loss import loss_blocks
+from arithmoscope.painting.optimiser import Strengths, optimiser, strengths_by_step
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.sampling import Sample, library, write
+from arithmoscope.painting.settings.training import Schedule, Stage
+
+STAGES: tuple[Stage, ...] = ("joint", 1, 2, 3)
+BLOCKS = ("pixel", "slots", "modular", "symbol", "result")
+REPORT_SECONDS = 2.0
+
+History = dict[str, np.ndarray]
+
+
+class State(NamedTuple):
+    """All that the rest of a run depends on. A block that the stage does not train on has a loss of 0."""
+
+    model: Painter
+    optimiser: optax.OptState
+    done: np.ndarray
+    losses: Float[np.ndarray, "steps blocks"]
+    accuracies: Float[np.ndarray, " checks"]
+
+
+@partial(jax.jit, static_argnums=(4, 5), donate_argnums=(0, 1))
+def train_step(
+    model: Painter, moments: optax.OptState, batch: Batch, strengths: Strengths, name: str, stage: Stage
+) -> tuple[Painter, optax.OptState, dict[str, Array]]:
+    """One update, and the blocks of the loss before it. It writes over `model` and `moments`."""
+
+    def loss(model: Painter) -> tuple[Array, dict[str, Array]]:
+        blocks = loss_blocks(model, batch, stage, strengths.symbol_weight)
+        return optax.tree.sum(blocks), blocks
+
+    gradients, blocks = jax.grad(loss, has_aux=True)(model)
+    updates, moments = optimiser(name, stage, strengths).update(gradients, moments, model)
+    return optax.apply_updates(model, updates), moments, blocks
+
+
+def train(
+    model: Painter,
+    data: PaintingData,
+    schedule: Schedule,
+    stage: Stage,
+    seed: int,
+    monitor: Monitor | None = None,
+) -> tuple[Painter, History]:
+    """Train one stage with a fresh optimiser. Phases 2 and 3 start from the model that the last one returned.
+
+    The history has an entry for each check: `step`; `loss` and its blocks, averaged since the last check; and
+    `accuracy` on validation digits, of the symbols in phase 1, the slots in phase 2 and otherwise the answer.
+    """
+    _check(model, stage)
+    monitor = monitor or Monitor()
+    checks = np.unique(np.ceil(np.linspace(0, schedule.steps, schedule.checks + 1)[1:]).astype(int))
+    strengths = strengths_by_step(schedule)
+    moments = jax.jit(optimiser(schedule.optimiser, stage, strengths[0]).init)(model)
+    losses = np.zeros((schedule.steps, len(BLOCKS)), np.float32)
+    state = monitor.restore(
+        State(model, moments, np.zeros((), np.int32), losses, np.zeros(len(checks), np.float32))
+    )
+
+    batches = Batches(data, schedule, (seed, STAGES.index(stage)))
+    if stage in (2, 3):
+        batches.inputs = inference.embed(model, batches.inputs)
+    validation = _validation_sample(data, schedule.validation_triples)
+    step = partial(train_step, name=schedule.optimiser, stage=stage)
+
+    while (start := int(state.done)) < schedule.steps:
+        check = int(np.searchsorted(checks, start, side="right"))
+        state = _advance(state, step, batches, strengths[: checks[check]])
+        done, metrics = int(state.done), {}
+        if done == checks[check]:
+            metrics["accuracy"] = _accuracy(state.model, validation, data.targets, stage)
+            accuracies = np.array(state.accuracies)
+            accuracies[check] = metrics["accuracy"]
+            state = state._replace(accuracies=accuracies)
+        loss = float(state.losses[start:done].sum(axis=1).mean())
+        monitor.update(state, done, schedule.steps, unit="step", loss=loss, **metrics)
+    return state.model, _history(state, checks)
+
+
+def _check(model: Painter, stage: Stage) -> None:
+    if stage not in STAGES:
+        raise UserError(f"The stage must be 'joint', 1, 2 or 3, not {stage!r}.")
+    if stage != "joint" and (model.heads.symbol is None or model.heads.slots is None):
+        raise UserError(
+            "Training in phases needs the v3 variant with its slot heads. Train this one jointly."
+        )
+
+
+def _advance(state: State, step: Callable, batches: Batches, strengths: list[Strengths]) -> State:
+    """Take steps until `strengths` run out or it is time to report. `state` is left as it was."""
+    model, moments = jax.device_put(jax.tree.map(np.array, (state.model, state.optimiser)))
+    done, losses = int(state.done), np.array(state.losses)
+    deadline, batch = time.monotonic() + REPORT_SECONDS, batches(done)
+    while True:
+        model, moments, blocks = step(model, moments, batch, strengths[done])
+        batch = batches(done + 1)  # drawn while an accelerator is still busy with the step
+        losses[done] = [float(blocks.get(name, 0)) for name in BLOCKS]
+        done += 1
+        if done == len(strengths) or time.monotonic() > deadline:
+            return State(model, moments, np.array(done, np.int32), losses, state.accuracies)
+
+
+def _validation_sample(data: PaintingData, count: int) -> Sample:
+    rng = np.random.default_rng(0)
+    images = library(data.validation_images, data.validation_labels, data.clean_glyphs[:, None])
+    return write(task.draw_expressions(rng, count), *images, rng)
+
+
+def _accuracy(model: Painter, sample: Sample, targets: UInt8[np.ndarray, "91 28 84"], stage: Stage) -> float:
+    embeddings = inference.embed(model, sample.images)
+    if stage == 1 and model.heads.symbol is not None:
+        return float(
+            (inference.predict(model.heads.symbol, embeddings)[:, 0] == sample.symbols)[sample.rows].mean()
+        )
+    t = inference.trunk_vectors(model, inference.fuse(model, sample, embeddings))
+    if stage == 2 and model.heads.slots is not None:
+        return float(
+            (inference.predict(model.heads.slots, t) == task.slot_labels(sample.results)).all(axis=1).mean()
+        )
+    return float((inference.read(model, t, targets) == sample.results).mean())
+
+
+def _history(state: State, checks: np.ndarray) -> History:
+    means = np.stack([span.mean(axis=0) for span in np.split(np.asarray(state.losses), checks[:-1])])
+    blocks = {name: column for name, column in zip(BLOCKS, means.T, strict=True) if column.any()}
+    return {"step": checks, "loss": means.sum(axis=1), **blocks, "accuracy": np.asarray(state.accuracies)}
