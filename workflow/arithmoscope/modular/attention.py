@@ -5,8 +5,8 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
-from arithmoscope.modular.layers import Dense, dense_layers, normal, relu_layers
-from arithmoscope.modular.network import Activations, Embedding, Network, Token
+from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal
+from arithmoscope.modular.network import Embedding, Token
 from arithmoscope.modular.settings.model import ModelSettings
 
 
@@ -33,7 +33,7 @@ class Attention(eqx.Module):
         return (weights * values).sum(axis=0).ravel() @ self.output
 
 
-class Transformer(Network):
+class Transformer(Layered):
     """One attention block, then ReLU layers, each added to the stream, which is read at b's position."""
 
     embedding: Float[Array, "token embedding"]
@@ -59,11 +59,12 @@ class Transformer(Network):
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
         return self.embedding[a], self.embedding[b]
 
-    def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
+    def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
         stream = jnp.stack([e_a, e_b]) + self.positions
-        x = stream[-1] + self.attention(stream[-1], stream)
-        pre, post = relu_layers(self.hidden, x)
-        return Activations(pre, post, (x + self.output(post[-1])) @ self.unembedding)
+        return stream[-1] + self.attention(stream[-1], stream)
+
+    def unembed(self, joined: Float[Array, " joined"], output: Array) -> Float[Array, " classes"]:
+        return (joined + output) @ self.unembedding
 
     def readout(self) -> Float[Array, "neuron classes"]:
         return jnp.matmul(self.output.weight, self.unembedding, precision="highest")

@@ -1,11 +1,15 @@
 """The parts that the architectures share."""
 
+import abc
 from collections.abc import Sequence
+from typing import TypeGuard
 
 import equinox as eqx
 import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
+
+from arithmoscope.modular.network import Activations, Embedding, Network
 
 
 def normal(key: PRNGKeyArray, shape: tuple[int, ...], fan_in: int) -> Array:
@@ -39,3 +43,33 @@ def relu_layers(layers: Sequence[Dense], x: Array) -> tuple[tuple[Array, ...], t
         pre.append(layer(post[-1]))
         post.append(jax.nn.relu(pre[-1]))
     return tuple(pre), tuple(post[1:])
+
+
+class Layered(Network):
+    """A network that joins its embeddings into one vector, and sends that through ReLU layers.
+
+    Training and gradient symmetricity have faster paths for this form. They replace `forward`, so a subclass
+    that changes it gets the general ones.
+    """
+
+    hidden: eqx.AbstractVar[tuple[Dense, ...]]
+    output: eqx.AbstractVar[Dense]
+
+    @abc.abstractmethod
+    def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
+        """The first hidden layer's input."""
+
+    @abc.abstractmethod
+    def unembed(self, joined: Float[Array, " joined"], output: Array) -> Float[Array, " classes"]:
+        """The logits, which must be linear in the layers' input and their output."""
+
+    def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
+        joined = self.join(e_a, e_b)
+        pre, post = relu_layers(self.hidden, joined)
+        return Activations(pre, post, self.unembed(joined, self.output(post[-1])))
+
+
+def is_layered(network: Network) -> TypeGuard[Layered]:
+    """Whether the fast paths compute what this network's own methods do."""
+    kind = type(network)
+    return kind.forward is Layered.forward and kind.__call__ is Network.__call__

@@ -5,12 +5,12 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
-from arithmoscope.modular.layers import Dense, dense_layers, normal, relu_layers
-from arithmoscope.modular.network import Activations, Embedding, Network, Token
+from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal
+from arithmoscope.modular.network import Embedding, Token
 from arithmoscope.modular.settings.model import ModelSettings
 
 
-class MLP(Network):
+class MLP(Layered):
     """ReLU layers on E_a + E_b, or on E_a ⊕ E_b. Without an embedding, the tokens are one-hot."""
 
     embedding: Float[Array, "token embedding"] | None
@@ -33,9 +33,11 @@ class MLP(Network):
         table = jnp.eye(self.modulus) if self.embedding is None else self.embedding
         return table[a], table[b]
 
-    def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
-        pre, post = relu_layers(self.hidden, jnp.concatenate([e_a, e_b]) if self.concatenate else e_a + e_b)
-        return Activations(pre, post, self.output(post[-1]))
+    def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
+        return jnp.concatenate([e_a, e_b]) if self.concatenate else e_a + e_b
+
+    def unembed(self, joined: Float[Array, " joined"], output: Array) -> Float[Array, " classes"]:
+        return output
 
     def readout(self) -> Float[Array, "neuron classes"]:
         return self.output.weight

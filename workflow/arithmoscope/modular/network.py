@@ -41,10 +41,6 @@ class Network(eqx.Module):
     def __call__(self, a: Token, b: Token) -> Float[Array, " classes"]:
         return self.forward(*self.embed(a, b)).logits
 
-    def batch_logits(self, a: Int[Array, " batch"], b: Int[Array, " batch"]) -> Float[Array, "batch classes"]:
-        """The logits of a batch, which training differentiates. Override it only to be faster."""
-        return jax.vmap(self)(a, b)
-
 
 class Grid(NamedTuple):
     """A network's response to every pair. `embeddings` holds the tables of a and of b, often the same."""

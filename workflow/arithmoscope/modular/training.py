@@ -8,12 +8,12 @@ import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
-import optax
 from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.epoch import optimiser, run_epoch
+from arithmoscope.modular.epoch import Moments, run_epoch
 from arithmoscope.modular.network import Network
+from arithmoscope.modular.packing import Packed, pack, unpack
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.stopping import Check, check, rule_is_met
 from arithmoscope.modular.task import batches, split
@@ -27,10 +27,13 @@ History = dict[str, np.ndarray]
 
 
 class State(NamedTuple):
-    """All that the rest of a run depends on. Rows of `checks` that are still to come hold NaN."""
+    """All that the rest of a run depends on. Rows of `checks` that are still to come hold NaN.
 
-    weights: Network
-    moments: optax.OptState
+    The next epoch reuses the memory of `weights` and `moments`: a monitor that keeps them must copy them.
+    """
+
+    weights: Packed
+    moments: Moments
     epoch: Int[np.ndarray, ""]
     checks: Float[np.ndarray, "network check measurement"]
     last_epoch: Int[np.ndarray, " network"]
@@ -59,7 +62,6 @@ def train_block(
     weights, rest = _stack(models)
     splits = [split(models[0].modulus, settings.train_fraction, seed) for seed in seeds]
     train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
-    rates = {"learning_rate": settings.learning_rate, "l2_penalty": settings.l2_penalty}
 
     def measure(state: State) -> State:
         return _record(
@@ -71,7 +73,7 @@ def train_block(
         epoch = int(state.epoch) + 1
         order = [batches(p, settings.batch_size, s, epoch) for p, s in zip(train_pairs, seeds, strict=True)]
         weights, moments, loss = run_epoch(
-            state.weights, state.moments, np.stack(order), running, rest, **rates
+            state.weights, state.moments, np.stack(order), running, rest, settings
         )
         state = state._replace(weights=weights, moments=moments, epoch=np.asarray(epoch, np.int32))
         if epoch % settings.check_every == 0 or epoch == settings.max_epochs:
@@ -91,9 +93,9 @@ def train_block(
     return [_result(state, index, rest, settings) for index in range(len(seeds))]
 
 
-def _stack(models: Sequence[Network]) -> tuple[Network, Network]:
+def _stack(models: Sequence[Network]) -> tuple[Packed, Packed]:
     """The networks' weights along a new first axis, and everything else about them, which they share."""
-    weights, rests = zip(*(eqx.partition(model, eqx.is_inexact_array) for model in models), strict=True)
+    weights, rests = zip(*(eqx.partition(pack(model), eqx.is_inexact_array) for model in models), strict=True)
     architectures = [(jax.tree.map(np.shape, w), rest) for w, rest in zip(weights, rests, strict=True)]
     if not eqx.tree_equal(*architectures):
         raise UserError("The networks of a block must have the same architecture and sizes.")
@@ -105,8 +107,9 @@ def _row(epoch: int, settings: TrainingSettings) -> int:
     return math.ceil(epoch / settings.check_every)
 
 
-def _start(weights: Network, size: int, settings: TrainingSettings) -> State:
-    moments = jax.jit(jax.vmap(optimiser(settings.learning_rate, settings.l2_penalty).init))(weights)
+def _start(weights: Packed, size: int, settings: TrainingSettings) -> State:
+    first, second = (jax.tree.map(lambda w: np.zeros(w.shape, w.dtype), weights) for _ in range(2))
+    moments = Moments(first, second, steps=np.zeros(size, np.int32))
     checks = np.full((size, _row(settings.max_epochs, settings) + 1, len(Check._fields)), np.nan, np.float32)
     return State(
         weights, moments, np.zeros((), np.int32), checks, np.zeros(size, np.int32), np.zeros(size, bool)
@@ -120,10 +123,10 @@ def _running(state: State, settings: TrainingSettings) -> Bool[np.ndarray, " net
 
 @eqx.filter_jit
 def _check_block(
-    weights: Network, rest: Network, train_pairs: Any, test_pairs: Any
+    weights: Packed, rest: Packed, train_pairs: Any, test_pairs: Any
 ) -> Float[Array, "network measurement"]:
-    def one(network: tuple[Network, Array, Array]) -> Array:
-        return jnp.stack(check(eqx.combine(network[0], rest), *network[1:]))
+    def one(network: tuple[Packed, Array, Array]) -> Array:
+        return jnp.stack(check(unpack(eqx.combine(network[0], rest)), *network[1:]))
 
     # One network's grid is work enough for any device, and a whole block's would not fit in memory.
     return jax.lax.map(one, (weights, train_pairs, test_pairs))
@@ -147,11 +150,11 @@ def _record(
     return state._replace(checks=checks, last_epoch=last_epoch, rule_met=rule_met)
 
 
-def _result(state: State, index: int, rest: Network, settings: TrainingSettings) -> tuple[Network, History]:
+def _result(state: State, index: int, rest: Packed, settings: TrainingSettings) -> tuple[Network, History]:
     last_epoch = int(state.last_epoch[index])
     rows = np.arange(_row(last_epoch, settings) + 1)
     epochs = np.minimum(rows * settings.check_every, last_epoch)
     measurements = Check(*np.asarray(state.checks)[index, rows].T)._asdict()
     capped = (epochs == last_epoch) & (not state.rule_met[index])
     weights = jax.tree.map(lambda x: jax.device_put(np.asarray(x)[index]), state.weights)
-    return eqx.combine(weights, rest), {"epoch": epochs, **measurements, "capped": capped}
+    return unpack(eqx.combine(weights, rest)), {"epoch": epochs, **measurements, "capped": capped}
