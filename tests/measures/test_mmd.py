@@ -4,7 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arithmoscope.errors import UserError
-from arithmoscope.measures.mmd import median_bandwidth, network_test, on_circles, point_test
+from arithmoscope.measures.mmd import (
+    median_bandwidth,
+    network_kernel,
+    network_test,
+    on_circles,
+    point_test,
+    reweighted_squared,
+)
 
 
 def by_definition(x, y, bandwidth):
@@ -59,7 +66,10 @@ def rejection_rates(spread, shift=0, trials=400):
         ]
         x, y = networks[:8], [points + shift for points in networks[8:]]
         pooled = np.vstack(x), np.vstack(y)
-        tests = point_test(*pooled, 99, rng), network_test(x, y, 99, rng, median_bandwidth(*pooled))
+        tests = (
+            point_test(*pooled, 99, rng),
+            network_test(network_kernel(x + y, median_bandwidth(*pooled)), 8, 99, rng),
+        )
         rejected.append([test.p_value <= 0.05 for test in tests])
     return np.mean(rejected, axis=0)
 
@@ -80,4 +90,14 @@ def test_both_tests_find_a_real_difference():
 
 def test_one_network_is_too_few():
     with pytest.raises(UserError, match="at least two"):
-        network_test([np.zeros((3, 1))], [np.ones((3, 1))] * 2, 9, np.random.default_rng(0), 1.0)
+        network_test(np.eye(3), 1, 9, np.random.default_rng(0))
+
+
+def test_reweighting_agrees_with_both_tests_and_never_pairs_a_network_with_its_copy():
+    rng = np.random.default_rng(0)
+    networks = list(rng.integers(9, size=(7, 5, 2)))
+    kernel, x, y = network_kernel(networks, 3.0), np.array([[1, 1, 1], [3, 0, 0]]), np.ones((2, 4))
+    whole, pooled = reweighted_squared(kernel, x, y), reweighted_squared(kernel, x, y, np.full(7, 5))
+    assert whole == pytest.approx([network_test(kernel, 3, 1, rng).squared, np.nan], nan_ok=True)
+    assert pooled[0] == pytest.approx(by_definition(np.vstack(networks[:3]), np.vstack(networks[3:]), 3.0))
+    assert pooled[1] == pytest.approx(by_definition(networks[0], np.vstack(networks[3:]), 3.0))

@@ -56,7 +56,7 @@ def point_test(
     """The paper's test, which takes every point as independent and permutes points."""
     distinct, kinds = np.unique(np.vstack([x, y]), axis=0, return_inverse=True)
     kernel = gaussian_kernel(distinct, bandwidth or median_bandwidth(x, y))
-    return permutation_test(kernel, kinds, len(x), permutations, rng)
+    return _permutation_test(kernel, kinds, len(x), permutations, rng)
 
 
 def network_kernel(networks: Sequence[Sample], bandwidth: float) -> Float[np.ndarray, "network network"]:
@@ -69,14 +69,36 @@ def network_kernel(networks: Sequence[Sample], bandwidth: float) -> Float[np.nda
 
 
 def network_test(
-    x: Sequence[Sample], y: Sequence[Sample], permutations: int, rng: np.random.Generator, bandwidth: float
+    kernel: Float[np.ndarray, "network network"], first: int, permutations: int, rng: np.random.Generator
 ) -> Discrepancy:
-    """The test that permutes whole networks. Networks weigh alike, and no pair within one is counted."""
-    kernel = network_kernel([*x, *y], bandwidth)
-    return permutation_test(kernel, np.arange(len(kernel)), len(x), permutations, rng)
+    """Test the `first` networks of a `network_kernel` against the rest, permuting whole networks."""
+    return _permutation_test(kernel, np.arange(len(kernel)), first, permutations, rng)
 
 
-def permutation_test(
+def reweighted_squared(
+    kernel: Float[np.ndarray, "network network"],
+    x: Float[np.ndarray, "resample first"],
+    y: Float[np.ndarray, "resample second"],
+    sizes: Int[np.ndarray, " network"] | None = None,
+) -> Float[np.ndarray, " resample"]:
+    """The unbiased MMD² from `network_kernel`, with each network taken as many times as `x` and `y` say.
+
+    No network is paired with itself or a copy, so a side of copies of one gives NaN. Given the networks'
+    `sizes`, points are pooled as in the paper, and only a point's pairs with itself are left out.
+    """
+    own_share = np.ones(len(kernel)) if sizes is None else 1 / sizes
+    own_kernel = np.diag(kernel) if sizes is None else own_share
+    x, y = (counts / counts.sum(axis=1, keepdims=True) for counts in (x, y))
+    first, second = slice(x.shape[1]), slice(x.shape[1], None)
+    squared = -2 * ((x @ kernel[first, second]) * y).sum(axis=1)
+    for weights, side in ((x, first), (y, second)):
+        within = ((weights @ kernel[side, side]) * weights).sum(axis=1) - weights**2 @ own_kernel[side]
+        pairs = 1 - weights**2 @ own_share[side]
+        squared += within / np.where(pairs > 0, pairs, np.nan)
+    return squared
+
+
+def _permutation_test(
     kernel: Float[np.ndarray, "kind kind"],
     kinds: Int[np.ndarray, " member"],
     first: int,

@@ -42,14 +42,6 @@ def explained_variance(
     return np.square(span.T @ centred(cloud)).sum(axis=0)
 
 
-def r_squared(
-    cloud: Float[np.ndarray, "*point feature"], basis: Float[np.ndarray, "*point term"]
-) -> Float[np.ndarray, " feature"]:
-    """The share of each feature's variance that the basis explains; 0 for a constant feature."""
-    total = np.square(centred(cloud)).sum(axis=0)
-    return explained_variance(cloud, basis) / np.where(total > 0, total, 1)
-
-
 def pooled_r_squared(
     cloud: Float[np.ndarray, "*point feature"], basis: Float[np.ndarray, "*point term"]
 ) -> float:

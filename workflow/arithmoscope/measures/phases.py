@@ -11,15 +11,11 @@ from arithmoscope.measures.remapping import period, step
 Grid = Float[np.ndarray, "a b neuron"]
 
 
-def raw_maximum(grid: Grid) -> Int[np.ndarray, "neuron 2"]:
-    """The pair (a, b) on which each neuron is largest."""
-    modulus = len(grid)
-    return np.stack(np.divmod(grid.reshape(modulus**2, -1).argmax(axis=0), modulus), axis=-1)
-
-
 def phase_by_maximum(grid: Grid, frequency: int) -> Int[np.ndarray, "neuron 2"]:
     """The phase of the pair on which each neuron is largest."""
-    return raw_maximum(grid) * frequency % len(grid)
+    modulus = len(grid)
+    pair = np.divmod(grid.reshape(modulus**2, -1).argmax(axis=0), modulus)
+    return np.stack(pair, axis=-1) * frequency % modulus
 
 
 def phase_by_centre_of_mass(grid: Grid, frequency: int) -> Float[np.ndarray, "neuron 2"]:

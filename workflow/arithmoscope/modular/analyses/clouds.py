@@ -1,0 +1,87 @@
+"""A network's representation manifolds as clouds of points (Manifolds, Section 4), from bare arrays."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+import xarray as xr
+from jaxtyping import Float
+
+from arithmoscope.measures.clusters import Clusters, frequency_clusters
+from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.store.labelled import labelled
+
+Layer = Float[np.ndarray, "a b neuron"]
+Result = TypeVar("Result")
+
+LOGITS = "logits"
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """One frequency cluster at one stage: a point for each pair (a, b)."""
+
+    frequency: int
+    neurons: int
+    points: Float[np.ndarray, "a b feature"]
+
+
+@dataclass(frozen=True)
+class Stages:
+    """`layers` holds each hidden layer's clusters, and `clouds` each stage's clouds by frequency."""
+
+    modulus: int
+    layers: Mapping[str, Clusters]
+    clouds: Mapping[str, Mapping[int, Cloud]]
+
+    @property
+    def coords(self) -> dict[str, Any]:
+        return {"stage": list(self.clouds), "frequency": np.arange(1, self.modulus // 2 + 1)}
+
+    def each(self, measure: Callable[[Cloud], Result]) -> dict[Cloud, Result]:
+        """A measure of every cloud, for several variables to draw on."""
+        return {cloud: measure(cloud) for clouds in self.clouds.values() for cloud in clouds.values()}
+
+    def by_cluster(
+        self, measure: Callable[[Cloud], Any], long_name: str, empty: Any = np.nan, **sizes: int
+    ) -> xr.Variable:
+        """A measure of every cloud, by stage and frequency, and by any further dimensions that it has."""
+        shape = (len(self.clouds), self.modulus // 2, *sizes.values())
+        values = np.full(shape, empty, dtype=object if isinstance(empty, str) else np.float32)
+        for row, clouds in enumerate(self.clouds.values()):
+            for frequency, cloud in clouds.items():
+                values[row, frequency - 1] = measure(cloud)
+        return labelled(" ".join(["stage", "frequency", *sizes]), values, long_name)
+
+    def by_layer(self, measure: Callable[[str], float], long_name: str) -> xr.Variable:
+        """A measure of every hidden layer, given its name. The logits have none."""
+        values = [measure(stage) if stage in self.layers else np.nan for stage in self.clouds]
+        return labelled("stage", np.array(values, dtype=float), long_name)
+
+    def sizes(self) -> xr.Variable:
+        return self.by_cluster(lambda cloud: cloud.neurons, "neurons in the cluster")
+
+
+def find_stages(
+    pre: Sequence[Layer],
+    settings: ClusterSettings,
+    last_post: Layer | None = None,
+    readout: Float[np.ndarray, "neuron classes"] | None = None,
+) -> Stages:
+    """Cluster each layer's pre-activations.
+
+    With the last layer's activations and its readout, the logits are a stage too. A cluster's logits are what
+    its own neurons contribute.
+    """
+    layers, clouds = {}, {}
+    for depth, layer in enumerate(pre, start=1):
+        stage = f"layer {depth}"
+        layers[stage] = found = frequency_clusters(layer, settings.live_threshold, settings.smallest)
+        clouds[stage] = {f: Cloud(f, len(own), layer[..., own]) for f, own in found.members.items()}
+    if last_post is not None and readout is not None:
+        clouds[LOGITS] = {
+            f: Cloud(f, len(own), np.tensordot(last_post[..., own], readout[own], 1))
+            for f, own in found.members.items()
+        }
+    return Stages(len(pre[0]), layers, clouds)

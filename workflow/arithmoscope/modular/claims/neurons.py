@@ -1,0 +1,91 @@
+"""Claims about single neurons and the embedding: M1, M15, M16, M17 and M19."""
+
+from collections.abc import Iterator
+
+import xarray as xr
+
+from arithmoscope.claims.claim import Control, Finding, claim
+from arithmoscope.claims.criterion import above, at_least, below
+from arithmoscope.claims.estimate import over_networks
+from arithmoscope.modular.analyses.selection import DEEP, NAMES, at_stage, select
+from arithmoscope.modular.claims.findings import RECIPES, finding, first_layers, smallest_margin
+
+
+@claim("M1", "First-layer neurons are simple (Fact 3.2).", evidence="neuron_fits")
+def simple_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture, recipe, networks in first_layers(geometry):
+        yield _simple(networks, architecture, recipe)
+
+
+@claim("M19", "MLPs on one-hot inputs have simple neurons too (Fact 3.2).", evidence="factorisations")
+def one_hot_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in ("mlp_add", "mlp_concat"):
+        yield _simple(select(at_stage(geometry, "layer 1"), architecture, population="one_hot"), architecture)
+
+
+def _simple(networks: xr.Dataset, *part: str) -> Finding:
+    return finding(
+        networks,
+        *part,
+        measure="median R² of Eq. 4",
+        estimate=over_networks(networks.simple_r2),
+        criterion=at_least(0.9),
+        paper="well approximated",
+        controls=[Control("untrained network", over_networks(networks.untrained_simple_r2))],
+    )
+
+
+@claim("M15", "Only Attention 1.0 has second-order first-layer terms (Appendix F).", evidence="neuron_fits")
+def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
+    others = [architecture for architecture in NAMES if architecture != "attention_1"]
+    for population, recipe in RECIPES.items():
+        networks = select(at_stage(geometry, "layer 1"), population=population)
+        share = {name: select(networks, name, population=population).second_order_share for name in NAMES}
+        yield finding(
+            networks,
+            "attention_1",
+            recipe,
+            measure="its share of power at (f, ±f), less the next largest",
+            estimate=smallest_margin((share["attention_1"], share[other]) for other in others),
+            criterion=above(0),
+            paper="a few neurons",
+        )
+    for architecture, recipe, networks in first_layers(geometry, others):
+        yield finding(
+            networks,
+            architecture,
+            recipe,
+            measure="share of power at (f, ±f)",
+            estimate=over_networks(networks.second_order_share),
+            criterion=below(0.01),
+            paper="none",
+            note="This layer is a function of a plus one of b, so it can have no such term.",
+        )
+
+
+@claim("M16", "Embeddings are circles (Eq. 1).", evidence="figure_04_torus_to_circle")
+def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in NAMES:
+        networks = select(geometry, architecture)
+        yield finding(
+            networks,
+            architecture,
+            measure="share of the embedding's power at the key frequencies",
+            estimate=over_networks(networks.embedding_share),
+            criterion=at_least(0.9),
+            controls=[Control("untrained network", over_networks(networks.untrained_embedding_share))],
+        )
+
+
+@claim("M17", "Later layers carry second-order terms (Fact 3.2).", evidence="neuron_fits")
+def second_order_in_layer_two(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in NAMES:
+        networks = select(geometry, architecture, DEEP)
+        first, second = (at_stage(networks, f"layer {depth}").second_order_share for depth in (1, 2))
+        yield finding(
+            networks,
+            architecture,
+            measure="share of power at (f, ±f) in layer 2, less that in layer 1",
+            estimate=over_networks(second - first),
+            criterion=above(0),
+        )

@@ -1,0 +1,63 @@
+"""Figure 4 of Manifolds, from trained networks: one frequency from the embedding to the logits."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from arithmoscope.modular.analyses.selection import NAMES, stage_names
+from arithmoscope.modular.figures import panels
+from arithmoscope.report.style import nothing_to_show
+
+TITLE = "Figure 4. From the torus to the circle"
+CAPTION = (
+    "One frequency of the first seed, at depth 1 and at the greatest depth trained. The embedding is shown in "
+    "that frequency's plane, coloured by the phase of its token; the two operands' circles make the torus. Each "
+    "later panel holds all pairs in the cluster's first two principal components, at its own scale. R² is the "
+    "share of the stage's variance that Appendix H's map to the circle explains after a linear fit, and the green "
+    "curve is that fit, drawn where R² is at least 0.1."
+)
+
+
+def draw(examples: xr.Dataset) -> Figure:
+    depths = sorted({1, max(1, int(examples.depth.max()))})
+    widths = [depth + 2 for depth in depths]
+    figure = plt.figure(figsize=(1.45 * sum(widths) + 1.6, 6.9))
+    parts = figure.subfigures(1, len(depths) + 1, width_ratios=[*widths, 0.6])
+    for part, depth in zip(parts, depths, strict=False):
+        part.suptitle(f"Depth {depth}", fontweight="bold")
+        stages = ["embedding", *stage_names(depth)]
+        grid = part.subplots(len(NAMES), len(stages))
+        for row, architecture in zip(grid, NAMES, strict=True):
+            network = panels.example(examples, architecture, depth)
+            for axes, stage in zip(row, stages, strict=True):
+                _stage(axes, network, stage)
+            row[0].set_ylabel(f"{NAMES[architecture]}\nPC 2", color=panels.COLOURS[architecture])
+        for top, bottom, stage in zip(grid[0], grid[-1], stages, strict=True):
+            top.set_title(f"{stage}\n{top.get_title()}", fontsize="medium")
+            bottom.set_xlabel("PC 1")
+    host = parts[-1].subplots()
+    host.set_axis_off()
+    panels.phase_bar(figure, [host], fraction=1)
+    return figure
+
+
+def _stage(axes: Axes, network: xr.Dataset | None, stage: str) -> None:
+    if network is None or (stage != "embedding" and network.circle_r2.sel(stage=stage).isnull()):
+        nothing_to_show(axes, panels.NO_CLUSTER)
+        return
+    n, f = int(network.modulus), int(network.key_frequency)
+    if stage == "embedding":
+        panels.scatter_plane(axes, network.embedding.values, f * np.arange(n) % n / n, size=1.5)
+        title = panels.described(network)
+    else:
+        own = network.sel(stage=stage)
+        panels.scatter_plane(axes, own.scores.values[:, :2], panels.turns_of_sum(n, f), size=1.5)
+        title = f"R² = {float(own.circle_r2):.2f}"
+        if own.circle_r2 >= 0.1:
+            angle = np.linspace(0, 2 * np.pi, 100)
+            x, y = own.circle_image.values.T @ [np.cos(angle), np.sin(angle)]
+            axes.plot(x, y, color="limegreen", linewidth=1)
+    axes.set(xticks=[], yticks=[])
+    axes.set_title(title, fontsize="medium")

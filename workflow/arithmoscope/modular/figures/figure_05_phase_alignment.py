@@ -1,0 +1,43 @@
+"""Figure 5 of Manifolds: the phase alignment distributions."""
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import xarray as xr
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+
+from arithmoscope.modular.analyses.selection import NAMES, phase_density, select
+from arithmoscope.modular.figures import panels
+from arithmoscope.report.style import SEQUENTIAL, nothing_to_show
+
+TITLE = "Figure 5. Phase alignment distributions"
+CAPTION = (
+    "Where the clustered neurons of one-layer networks peak (top) and have their centre of mass (bottom), in "
+    "remapped coordinates, with networks weighing alike. The colour scale is logarithmic, and a white cell holds "
+    "no neuron. Aligned phases lie on the diagonal."
+)
+
+
+def draw(geometry: xr.Dataset) -> Figure:
+    estimators = list(geometry.estimator.values)
+    figure, grid = plt.subplots(len(estimators), len(NAMES), figsize=(9, 4.6), sharex=True, sharey=True)
+    scale, colours = LogNorm(1e-5, 1e-1), mpl.colormaps[SEQUENTIAL].with_extremes(bad="white")
+    for column, architecture in zip(grid.T, NAMES, strict=True):
+        networks = select(geometry, architecture)
+        panels.heading(column[0], architecture, panels.counted(networks))
+        column[-1].set_xlabel("phase in a")
+        for axes, estimator in zip(column, estimators, strict=True):
+            pad = phase_density(networks, estimator)
+            if pad is None:
+                nothing_to_show(axes, panels.NO_CLUSTER)
+            else:
+                axes.imshow(np.ma.masked_equal(pad.T, 0), origin="lower", norm=scale, cmap=colours)
+                axes.spines[:].set_visible(True)
+    for axes, estimator in zip(grid[:, 0], estimators, strict=True):
+        axes.set_ylabel(f"{estimator.replace('_', ' ')}\nphase in b")
+    figure.colorbar(
+        ScalarMappable(scale, colours), ax=grid, label="share of neurons", shrink=0.8, extend="both"
+    )
+    return figure

@@ -1,0 +1,46 @@
+"""Figure 8 of Manifolds: the two metrics of Zhong et al."""
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.modular.analyses.selection import NAMES, PUBLISHED, select
+from arithmoscope.modular.figures import panels
+from arithmoscope.report.style import CONTROL
+
+TITLE = "Figure 8. Gradient symmetricity and distance irrelevance"
+CAPTION = (
+    "Each point is one network with one hidden layer: the mean and standard deviation of gradient symmetricity "
+    "over all n³ triples (left), and of distance irrelevance over the n distances (right). Zhong et al.'s "
+    "checkpoints appear where configured, and a cross marks one that gets some pair wrong."
+)
+METRICS = {"gradient_symmetricity": "Gradient symmetricity", "distance_irrelevance": "Distance irrelevance"}
+MARKERS = dict(zip([*NAMES, *PUBLISHED], "osD^P*", strict=True))
+
+
+def draw(behaviour: xr.Dataset) -> Figure:
+    figure, row = plt.subplots(1, 2, figsize=(8.5, 4))
+    others = (behaviour.population == "published") & ~behaviour.architecture.isin(list(PUBLISHED))
+    right = behaviour.accuracy == 1
+    sets = [
+        (
+            f"{name} ({panels.counted(select(behaviour, own))})" if own in NAMES else name,
+            select(behaviour, own),
+            own,
+        )
+        for own, name in (NAMES | PUBLISHED).items()
+    ]
+    styled = [(label, networks, panels.COLOURS[own], MARKERS[own]) for label, networks, own in sets]
+    styled += [
+        ("Zhong's others", behaviour.isel(network=(others & right).values), CONTROL, "."),
+        ("Zhong's others, with errors", behaviour.isel(network=(others & ~right).values), CONTROL, "X"),
+    ]
+    for axes, (metric, title) in zip(row, METRICS.items(), strict=True):
+        for label, networks, colour, marker in styled:
+            if count := networks.sizes["network"]:
+                x, y = networks[metric].transpose("statistic", "network").values
+                size, alpha = (45, 0.85) if count <= 30 else (10, 0.5)
+                axes.scatter(x, y, size, color=colour, marker=marker, alpha=alpha, linewidths=0, label=label)
+        axes.set(title=title, xlabel="mean", ylabel="standard deviation")
+    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure

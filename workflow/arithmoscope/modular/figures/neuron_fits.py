@@ -1,0 +1,46 @@
+"""How simple the neurons of each layer are (Manifolds, Fact 3.2 and Appendix F)."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import xarray as xr
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from arithmoscope.modular.analyses.selection import NAMES, select, stage_names
+from arithmoscope.modular.figures import panels
+
+TITLE = "Simple neurons and second-order terms"
+CAPTION = (
+    "A dot for each network and layer, all depths together. Left: the median R² of a simple neuron (Eq. 4), with "
+    "the first layer before training as the control. Middle: the same with the terms at (f, f) and (f, −f) added. "
+    "Right: those terms' share of the clusters' power."
+)
+PANELS = {
+    "simple_r2": "median R² of Eq. 4",
+    "second_order_r2": "median R², with second order",
+    "second_order_share": "share of power at (f, ±f)",
+}
+
+
+def draw(geometry: xr.Dataset) -> Figure:
+    layers = stage_names(max(1, int(geometry.depth.max())))[:-1]
+    figure, row = plt.subplots(
+        1, len(PANELS), figsize=(9, 3.1), width_ratios=[len(layers) + 1, *[len(layers)] * 2]
+    )
+    rng = np.random.default_rng(0)
+    for axes, (name, label) in zip(row, PANELS.items(), strict=True):
+        ticks = ["untrained"] * (name == "simple_r2") + layers
+        for offset, architecture in zip(np.linspace(-0.27, 0.27, len(NAMES)), NAMES, strict=True):
+            networks = select(geometry[[name, "untrained_simple_r2"]], architecture, (1, 2, 3))
+            for x, tick in enumerate(ticks):
+                y = networks.untrained_simple_r2 if tick == "untrained" else networks[name].sel(stage=tick)
+                spread = x + offset + rng.uniform(-0.05, 0.05, len(y))
+                axes.scatter(spread, y, s=14, color=panels.COLOURS[architecture], alpha=0.75, linewidths=0)
+        axes.set_xticks(range(len(ticks)), ticks)
+        axes.set(ylabel=label, ylim=(-0.03, 1.03), xlim=(-0.5, len(ticks) - 0.5))
+    handles = [
+        Line2D([], [], color=panels.COLOURS[own], marker="o", linestyle="", label=name)
+        for own, name in NAMES.items()
+    ]
+    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
+    return figure

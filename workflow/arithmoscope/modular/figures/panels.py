@@ -1,0 +1,96 @@
+"""What the modular figures share: one colour an architecture, and panels of points coloured by their sum."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from arithmoscope.modular.analyses.selection import NAMES, PUBLISHED, select
+from arithmoscope.report.style import CYCLIC, PALETTE
+
+COLOURS = dict(zip(NAMES, PALETTE, strict=False)) | dict.fromkeys(PUBLISHED, "black")
+NO_CLUSTER = "no cluster"
+
+
+def heading(axes: Axes, architecture: str, detail: str = "") -> None:
+    title = "\n".join(filter(None, [(NAMES | PUBLISHED)[architecture], detail]))
+    axes.set_title(title, color=COLOURS[architecture])
+
+
+def counted(networks: xr.Dataset) -> str:
+    """How many networks a panel shows, and how many of them were capped."""
+    count, capped = networks.sizes["network"], int(networks.capped.sum())
+    return f"{count} network{'s' * (count != 1)}" + f", {capped} capped" * bool(capped)
+
+
+def shown_architectures(examples: xr.Dataset) -> list[str]:
+    """Ours, then those of the paper's two checkpoints that this run has."""
+    return [*NAMES, *(name for name in PUBLISHED if name in examples.architecture)]
+
+
+def example(examples: xr.Dataset, architecture: str, depth: int = 1) -> xr.Dataset | None:
+    """The example network, cut to its own modulus; None if there is none, or it has no cluster."""
+    found = select(examples, architecture, depth)
+    if not found.sizes["network"] or not found.key_frequency[0]:
+        return None
+    n = int(found.modulus[0])
+    return found.isel(network=0, pair=slice(n * n), token=slice(n), i=slice(n), j=slice(n))
+
+
+def described(network: xr.Dataset) -> str:
+    accuracy = float(network.accuracy)
+    return f"f = {int(network.key_frequency)}" + f", {np.floor(1000 * accuracy) / 10}% right" * (accuracy < 1)
+
+
+def turns_of_sum(modulus: int, frequency: int) -> np.ndarray:
+    """The phase of a + b for each pair, in turns."""
+    values = np.arange(modulus)
+    return (frequency * np.add.outer(values, values) % modulus).ravel() / modulus
+
+
+def scatter_plane(
+    axes: Axes, points: np.ndarray, turns: np.ndarray, reach: float = 0, size: float = 2
+) -> None:
+    """Points in a square panel that spans at least ±`reach`, in a cyclic colour."""
+    order = np.random.default_rng(0).permutation(len(points))  # else the last rows would hide the rest
+    x, y = points[order].T
+    size *= max(1, min(8, 59**2 / len(points)))
+    axes.scatter(x, y, c=turns[order], s=size, cmap=CYCLIC, vmin=0, vmax=1, linewidths=0, rasterized=True)
+    edge = 1.08 * (max(reach, np.abs(points).max()) or 1)
+    axes.set(xlim=(-edge, edge), ylim=(-edge, edge), aspect="equal")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(3, symmetric=True))
+
+
+def phase_bar(
+    figure: Figure,
+    axes: Iterable[Axes],
+    label: str = "phase of the sum, f·(a + b) mod n",
+    fraction: float = 0.15,
+) -> None:
+    bar = figure.colorbar(
+        ScalarMappable(Normalize(0, 1), CYCLIC),
+        ax=list(axes),
+        label=label,
+        shrink=0.7,
+        aspect=25,
+        fraction=fraction,
+    )
+    bar.set_ticks([0, 0.5, 1], labels=["0", "n/2", "n"])
+
+
+def lines(axes: Axes, values: xr.DataArray, architecture: str, linestyle: str = "-") -> None:
+    """A line for each network along the array's other dimension, fainter the more there are."""
+    count, along = (
+        values.sizes["network"],
+        next(values[dim].values for dim in values.dims if dim != "network"),
+    )
+    for own in values.transpose("network", ...).values:
+        known = np.isfinite(own)
+        style = {"color": COLOURS[architecture], "alpha": max(0.05, count**-0.5), "rasterized": count > 50}
+        axes.plot(along[known], own[known], linestyle, linewidth=1.1, **style)
