@@ -1,19 +1,16 @@
 """Train small networks to do arithmetic, and measure how they do it. See docs/architecture.md."""
 
-from pathlib import Path
-
 from arithmoscope.errors import UserError
 from arithmoscope.pipeline.rules import Run
 
-if Path("config.yaml").exists():
-
-    configfile: "config.yaml"
-
-
 try:
-    RUN = Run(config, find_stale=workflow.is_main_process)
+    RUN = Run(config, workflow)
 except UserError as error:
-    raise WorkflowError(str(error)) from None
+    raise SystemExit(f"Error: {error}") from None
+
+
+onsuccess:
+    RUN.succeeded()
 
 
 rule all:

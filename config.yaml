@@ -5,6 +5,11 @@ scale: quick      # smoke (tests), quick (a first look), standard (the scoreboar
 results: results  # output goes to results/SCALE/
 gpu: false        # true: training jobs ask for a GPU, and fail if they get none
 
+slurm:  # for `--profile profiles/slurm`
+  # account: my_lab
+  # partition: cpu
+  # gpu_partition: gpu
+
 modular:
   # seeds: {depth_1: 5, depth_2: 3, depth_3: 1}  # networks of each architecture; only new ones are trained
   # model: {modulus: 97, hidden_width: 512}

@@ -1,7 +1,8 @@
 """Painting Arithmetic."""
 
 PAINTING_DATA = RUN.rule("data/painting", "safetensors")
-TRAIN_PAINTER = RUN.rule("checkpoints/painting/{network}", "safetensors")
+TRAIN_PAINTER = RUN.rule("checkpoints/painting/{network}", "safetensors", trains=True)
+EXPORT = RUN.rule("export/export", "json")
 
 
 rule painting:
@@ -42,8 +43,29 @@ rule train_painter:
     priority: 3
     threads: 1
     resources:
-        **TRAIN_PAINTER.training_resources,
+        **TRAIN_PAINTER.resources,
     params:
         order=TRAIN_PAINTER.order,
+    script:
+        SCRIPT
+
+
+rule export:
+    """One painter as ONNX graphs, checked against JAX."""
+    input:
+        EXPORT.input,
+    output:
+        EXPORT.output,
+        RUN.path("export/encode.onnx"),
+        RUN.path("export/decode.onnx"),
+    log:
+        EXPORT.log,
+    benchmark:
+        EXPORT.benchmark
+    threads: 1
+    resources:
+        **EXPORT.resources,
+    params:
+        order=EXPORT.order,
     script:
         SCRIPT

@@ -9,9 +9,6 @@ from dataclasses import dataclass, field, fields, is_dataclass, make_dataclass
 from typing import Any, ClassVar, get_type_hints
 
 
-MOST_SEEDS = 2000
-
-
 @dataclass(frozen=True)
 class Section:
     """A group of settings. A check across fields goes in `__post_init__`, and raises `UserError`."""

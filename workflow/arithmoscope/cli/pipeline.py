@@ -1,5 +1,6 @@
 """Commands that run the pipeline, or look after its results."""
 
+import json
 import os
 import shutil
 import sys
@@ -38,13 +39,20 @@ def run(context: typer.Context) -> None:
 
     For example: arithmoscope run modular --config scale=smoke
     """
-    from arithmoscope.config.files import config_from_arguments
+    from arithmoscope.config.files import split_arguments, with_default_file
     from arithmoscope.config.load import load_settings
+    from arithmoscope.pipeline.source import digest
+    from arithmoscope.store.atomic import write_whole
 
-    load_settings(config_from_arguments(context.args, others=True))  # refuse before Snakemake reads a file
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
-    profile = ["--workflow-profile", str(WORKFLOW / "profiles" / "default")]
-    os.execv(sys.executable, [*command, *profile, *context.args])
+    config, others = split_arguments(context.args)
+    load_settings(with_default_file(config))
+    # Snakemake gets the config as JSON: its own reader is stricter about encodings, and can run templates.
+    text = json.dumps(config)
+    plain = Path(".snakemake", "configs", f"{digest(text)}.json")
+    write_whole(plain, text)
+    ours = ["--configfile", plain, "--workflow-profile", WORKFLOW / "profiles" / "default"]
+    command = [sys.executable, "-m", "snakemake", *ours, "--snakefile", WORKFLOW / "Snakefile", *others]
+    os.execv(sys.executable, [*map(str, command)])
 
 
 def status(context: typer.Context) -> None:
@@ -71,6 +79,6 @@ def keep(context: typer.Context) -> None:
 def _plan(context: typer.Context) -> "Plan":
     from arithmoscope.config.files import config_from_arguments
     from arithmoscope.config.load import load_settings
-    from arithmoscope.pipeline.plan import Plan
+    from arithmoscope.pipeline.limits import checked_plan
 
-    return Plan(load_settings(config_from_arguments(context.args)))
+    return checked_plan(load_settings(config_from_arguments(context.args)))

@@ -9,6 +9,7 @@ from typing import Any, get_args
 import yaml
 from pydantic import TypeAdapter, ValidationError
 
+from arithmoscope.config.layers import merged, nested
 from arithmoscope.config.problems import bad_value, refusal, unknown_key
 from arithmoscope.config.settings import Scale, Settings
 from arithmoscope.painting.settings.training import RECIPES
@@ -19,15 +20,15 @@ SCALES = Path(__file__).parent / "scales"
 def load_settings(config: Mapping[str, Any]) -> Settings:
     """Later layers win: the defaults, the painter's recipe, the scale, then `config`."""
     defaults = asdict(Settings())
-    own = _nested(config)
+    own = nested(config)
     if problems := [*_misfits(own, defaults, (), defaults)]:
         raise refusal(problems)
     scale = own.get("scale", Settings.scale)
     layers = [*_scale_values(scale), own] if scale in get_args(Scale) else [own]
-    recipe = reduce(_merged, layers, defaults)["painting"]["recipe"]
+    recipe = reduce(merged, layers, defaults)["painting"]["recipe"]
     if str(recipe) in RECIPES:
         layers.insert(0, {"painting": {"training": asdict(RECIPES[recipe])}})
-    values = reduce(_merged, layers, defaults)
+    values = reduce(merged, layers, defaults)
     try:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
@@ -40,28 +41,6 @@ def _scale_values(scale: str) -> list[dict[str, Any]]:
         by_scale = yaml.safe_load((SCALES.parents[1] / study / "settings" / "analysis.yaml").read_bytes())
         layers.append({study: {"analysis": by_scale[scale]}})
     return layers
-
-
-def _nested(config: Mapping[Any, Any]) -> dict[str, Any]:
-    """`a.b: 1` means `a: {b: 1}`."""
-    nested: dict[str, Any] = {}
-    for key, value in config.items():
-        first, *rest = str(key).strip().split(".")
-        inner = _nested(value) if isinstance(value, Mapping) else value
-        for name in reversed(rest):
-            inner = {name: inner}
-        nested = _merged(nested, {first: inner})
-    return nested
-
-
-def _merged(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    merged = dict(under)
-    for key, value in over.items():
-        if isinstance(under.get(key), dict) and (value is None or isinstance(value, dict)):
-            merged[key] = _merged(under[key], value or {})  # None is a heading whose lines are commented out
-        else:
-            merged[key] = value
-    return merged
 
 
 def _misfits(

@@ -11,10 +11,18 @@ Scale = Literal["smoke", "quick", "standard", "paper"]
 
 
 @dataclass(frozen=True)
+class Slurm(Section):
+    account: str | None = setting(None, "The account to charge. Empty lets the executor guess.")
+    partition: str | None = setting(None, "Where jobs go. Empty means the cluster's default.")
+    gpu_partition: str | None = setting(None, "Where jobs that ask for a GPU go. Empty means `partition`.")
+
+
+@dataclass(frozen=True)
 class Settings(Section):
     scale: Scale = setting("quick", "The set of values that the rest of the config changes.")
     results: str = setting("results", "Output goes to this folder, under the scale's name.", min_length=1)
     gpu: bool = setting(False, "Whether training jobs ask for a GPU. One that gets none fails.")
     save_every: float = setting(60.0, "Seconds between saves of a training job's state.", ge=0)
+    slurm: Slurm = setting(Slurm(), "For profiles/slurm.")
     modular: ModularSettings = setting(ModularSettings(), "The Manifolds of Modular Addition.")
     painting: PaintingSettings = setting(PaintingSettings(), "Painting Arithmetic.")

@@ -11,9 +11,11 @@ from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.study import ModularSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.pipeline.catalogue import Member, Study
+from arithmoscope.pipeline.finished import FOLDER as FINISHED
 from arithmoscope.pipeline.job import Cost, Job
 
 STEPS = "arithmoscope.modular.steps"
+GPU_BLOCK = 32
 PAPERS_CHECKPOINTS = {"p99zdpze5l": "zhong_pizza", "l8k1hzciux": "zhong_clock"}
 
 
@@ -30,20 +32,37 @@ def study(settings: ModularSettings, gpu: bool) -> Study:
 
 
 def _trained(settings: ModularSettings, gpu: bool) -> Iterator[Member]:
+    size = settings.block or (GPU_BLOCK if gpu else 1)
     for group, architecture, population, seeds, model, training in _groups(settings):
         recipe = "paper, stopped on purity" if training.early_stop else "paper, all epochs"
-        for seed in range(seeds):
-            name = f"{group}/seed_{seed}"
-            job = Job(
-                "train_modular",
-                (f"checkpoints/modular/{name}.safetensors",),
-                f"{STEPS}.train",
-                settings={"seed": seed, "model": model, "training": training},
-                cost=_cost(model, training),
-                gpu=gpu,
-            )
-            labels = _labels(name, architecture, population, model.depth, seed, recipe)
-            yield Member(labels, f"{STEPS}.ours", inputs={"checkpoint": [job]})
+        shared, cost = {"model": model, "training": training}, _cost(model, training)
+        for first in range(0, seeds, size):
+            together = range(first, min(first + size, seeds))
+            block = _block(group, together, shared, cost, gpu) if size > 1 else None
+            for seed in together:
+                name = f"{group}/seed_{seed}"
+                job = Job(
+                    "collect" if block else "train_modular",
+                    (f"checkpoints/modular/{name}.safetensors",),
+                    f"{STEPS}.train",
+                    settings={"seed": seed, **shared},
+                    cost=replace(cost, minutes=0.01, mem_mb=300) if block else cost,
+                    gpu=gpu and not block,
+                    block=block,
+                )
+                labels = _labels(name, architecture, population, model.depth, seed, recipe)
+                yield Member(labels, f"{STEPS}.ours", inputs={"checkpoint": [job]}, size=_size(model))
+
+
+def _block(group: str, seeds: range, shared: dict[str, object], each: Cost, gpu: bool) -> Job:
+    return Job(
+        "train_block",
+        (f"{FINISHED}/blocks/{group}/seeds_{seeds[0]}-{seeds[-1]}.json",),
+        f"{STEPS}.train_block",
+        settings=shared,
+        cost=Cost(each.minutes * len(seeds), each.mem_mb + round(12 * each.disk_mb * len(seeds)), 0),
+        gpu=gpu,
+    )
 
 
 def _groups(
@@ -98,9 +117,20 @@ def _labels(
     }
 
 
+def _size(model: ModelSettings) -> float:
+    paper = ModelSettings()
+    return max(
+        1, model.depth * (model.modulus / paper.modulus) ** 2 * model.hidden_width / paper.hidden_width
+    )
+
+
 def _cost(model: ModelSettings, training: TrainingSettings) -> Cost:
     """Scaled from measurements at the paper's sizes, by the weights and the pairs."""
     pairs, width = model.modulus**2, model.hidden_width
     weights = width * (2 * model.embedding_width + model.modulus) + (model.depth - 1) * width**2
     epochs = training.max_epochs * (0.4 if training.early_stop else 1)
-    return Cost(0.1 + epochs * pairs * weights * 2.2e-12, 800 + pairs * width * model.depth * 40 // 2**20)
+    return Cost(
+        0.1 + epochs * pairs * weights * 2.2e-12,
+        800 + pairs * width * model.depth * 40 // 2**20,
+        weights * 4e-6,
+    )

@@ -16,7 +16,7 @@ class Analysis:
 
     name: str
     on: Callable[[Labels], bool] = lambda labels: True
-    cost: Cost = Cost()
+    cost: Cost | Callable[[Any], Cost] = Cost()  # at the paper's sizes; a function is given `Study.analysis`
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Member:
     subject: str  # the module whose `Subject` loads it for an analysis
     inputs: Mapping[str, Sequence[Job]] = field(default_factory=dict)
     files: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+    size: float = 1  # of its activations, as a multiple of the paper's, by which analyses cost more
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Cost:
-    """What a job is expected to take: minutes on one core, and peak memory."""
+    """What a job is expected to take: minutes on one core, peak memory, and the size of its outputs."""
 
     minutes: float = 0.2
     mem_mb: int = 1000
+    disk_mb: float = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Job:
     files: Mapping[str, Sequence[Path]] = field(default_factory=dict)  # from outside the pipeline
     cost: Cost = Cost()
     gpu: bool = False
+    block: "Job | None" = None  # a job that does this one's work, along with others'
 
     @property
     def record(self) -> str:
@@ -39,6 +41,13 @@ class Job:
     @property
     def needs(self) -> list["Job"]:
         return [job for jobs in self.inputs.values() for job in jobs]
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of the one network that this job trains or measures, if there is just one."""
+        if self.rule == "analyse":
+            return next((need.seed for need in self.needs if need.seed is not None), None)
+        return self.settings.get("seed")
 
     @property
     def settings_text(self) -> str:

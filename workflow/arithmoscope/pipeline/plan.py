@@ -38,6 +38,11 @@ class Plan:
         self.targets["all"] = [*products, scoreboard, self._report("report", studies, scoreboard)]
         self.targets["networks"] = [*dict.fromkeys(job for study in studies for job in study.trainings)]
         self.jobs = {job.record: job for job in upstream(j for jobs in self.targets.values() for j in jobs)}
+        self.parts: dict[Job, list[Job]] = {}
+        for job in self.jobs.values():
+            if job.block:
+                self.parts.setdefault(job.block, []).append(job)
+        self.jobs |= {block.record: block for block in self.parts}
 
     def _report(self, folder: str, studies: Sequence[StudyJobs], scoreboard: Job) -> Job:
         inputs = {"scoreboard": [scoreboard]}

@@ -4,16 +4,19 @@ import json
 import math
 import re
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from snakemake.io import ancient
 
+from arithmoscope.config.files import read_config, with_default_file
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
+from arithmoscope.pipeline import finished
 from arithmoscope.pipeline.job import Job
-from arithmoscope.pipeline.plan import Plan
+from arithmoscope.pipeline.limits import checked_plan
 from arithmoscope.pipeline.staleness import Ledger
 from arithmoscope.store.atomic import write_whole
 
@@ -21,13 +24,20 @@ Wildcards = Mapping[str, str]
 
 
 class Run:
-    """The plan for a config. A cluster job, which was already found due, passes `find_stale=False`."""
+    """The plan for the config of a Snakemake workflow."""
 
-    def __init__(self, config: Mapping[str, Any], find_stale: bool = True) -> None:
-        self.plan = Plan(load_settings(config))
+    def __init__(self, config: dict[str, Any], workflow: Any) -> None:
+        for file in workflow.configfiles:
+            read_config(Path(file))  # Snakemake has read these into `config`, but lets a repeated key through
+        settings = load_settings(with_default_file(config))
+        self.plan = checked_plan(
+            replace(settings, gpu=settings.gpu or "gpu" in workflow.resource_settings.resources)
+        )
         self.ledger = Ledger(self.plan.root)
         self.root = self.plan.root.as_posix()
-        reasons = {job: self.ledger.why_stale(job) for job in self.plan.jobs.values()} if find_stale else {}
+        # A process on a cluster node runs only jobs that the main one has found due.
+        checked = self.plan.jobs.values() if workflow.is_main_process else ()
+        reasons = {job: self.ledger.why_stale(job) for job in checked}
         markers = {reason: self._mark(reason) for reason in set(reasons.values()) if reason}
         self._markers = {job: markers[reason] for job, reason in reasons.items() if reason}
 
@@ -37,9 +47,9 @@ class Run:
     def path(self, relative: str) -> str:
         return f"{self.root}/{relative}"
 
-    def rule(self, stem: str, *suffixes: str) -> "Rule":
+    def rule(self, stem: str, *suffixes: str, trains: bool = False) -> "Rule":
         """The jobs whose outputs are `stem`, a pattern with wildcards, followed by each suffix."""
-        return Rule(self, stem, suffixes)
+        return Rule(self, stem, suffixes, trains)
 
     def inputs(self, job: Job) -> list[str]:
         """The job's inputs, arranged so that Snakemake's rule of modification times agrees with the ledger.
@@ -47,6 +57,8 @@ class Run:
         A stale job gains a newly written marker. An input that merely looks newer, as after a copy, is ancient.
         """
         needs = [self.path(output) for need in job.needs for output in need.outputs]
+        if job.block and (job in self._markers or not _modified(self.path(job.record))):
+            needs.append(self.path(job.block.record))
         if job in self._markers:
             return [*needs, self._markers[job]]
         made = [_modified(self.path(output)) for output in job.outputs]
@@ -54,23 +66,26 @@ class Run:
         oldest = min(*made, timed)
         return [ancient(need) if _modified(need) > oldest else need for need in needs]
 
-    def order(self, job: Job) -> str:
-        """Everything that the job's own process must know, as JSON."""
+    def order(self, job: Job) -> dict[str, Any]:
+        """Everything that the job's own process must know."""
         inputs = {name: [self.path(need.record) for need in needs] for name, needs in job.inputs.items()}
-        return json.dumps(
-            {
-                "root": self.root,
-                "outputs": job.outputs,
-                "step": job.step,
-                "modules": job.modules,
-                "inputs": inputs | {name: [*map(str, paths)] for name, paths in job.files.items()},
-                "settings": json.loads(job.settings_text),
-                "code": self.ledger.code(job),
-                "fingerprint": self.ledger.fingerprint(job),
-                "gpu": job.gpu,
-                "save_every": self.plan.settings.save_every,
-            }
-        )
+        return {
+            "root": self.root,
+            "outputs": job.outputs,
+            "step": job.step,
+            "modules": job.modules,
+            "inputs": inputs | {name: [*map(str, paths)] for name, paths in job.files.items()},
+            "seed": job.seed,
+            "settings": json.loads(job.settings_text),
+            "code": self.ledger.code(job),
+            "fingerprint": self.ledger.fingerprint(job),
+            "gpu": job.gpu,
+            "save_every": self.plan.settings.save_every,
+            "parts": [self.order(part) for part in self.plan.parts.get(job, [])],
+        }
+
+    def succeeded(self) -> None:
+        finished.release(self.plan.root)
 
     def _mark(self, reason: str) -> str:
         """Snakemake names a newer input as its reason to rerun a job, so the marker is named for ours."""
@@ -82,8 +97,8 @@ class Run:
 class Rule:
     """The directives of one rule, each looked up in the plan."""
 
-    def __init__(self, run: Run, stem: str, suffixes: tuple[str, ...]) -> None:
-        self._run, self._record = run, f"{stem}.{suffixes[0]}"
+    def __init__(self, run: Run, stem: str, suffixes: tuple[str, ...], trains: bool) -> None:
+        self._run, self._record, self._trains = run, f"{stem}.{suffixes[0]}", trains
         self.output = [run.path(f"{stem}.{suffix}") for suffix in suffixes]
         self.log = run.path(_beside(self._record, "logs", "log"))
         self.benchmark = run.path(_beside(self._record, "benchmarks", "tsv"))
@@ -98,21 +113,22 @@ class Rule:
         return self._run.inputs(self.job(wildcards))
 
     def order(self, wildcards: Wildcards) -> str:
-        return self._run.order(self.job(wildcards))
+        return json.dumps(self._run.order(self.job(wildcards)))
 
     @property
-    def resources(self) -> dict[str, Callable[..., int]]:
-        """Memory and minutes, with room for a slower machine, and more on each retry."""
-        return {
-            "mem_mb": lambda wildcards, attempt: self.job(wildcards).cost.mem_mb * attempt,
-            "runtime": lambda wildcards, attempt: (
-                math.ceil(2 + 3 * self.job(wildcards).cost.minutes) * attempt
-            ),
+    def resources(self) -> dict[str, Any]:
+        """Memory and minutes, with room for a slower machine, and more on each retry; and where to run."""
+        settings, job = self._run.plan.settings, self.job
+        slurm = settings.slurm
+        wanted: dict[str, Any] = {
+            "mem_mb": lambda wildcards, attempt: job(wildcards).cost.mem_mb * attempt,
+            "runtime": lambda wildcards, attempt: math.ceil(2 + 3 * job(wildcards).cost.minutes) * attempt,
+            "slurm_account": slurm.account,
+            "slurm_partition": slurm.partition,
         }
-
-    @property
-    def training_resources(self) -> dict[str, Any]:
-        return {**self.resources, **({"gpu": 1} if self._run.plan.settings.gpu else {})}
+        if settings.gpu and self._trains:
+            wanted |= {"gpu": 1, "slurm_partition": slurm.gpu_partition or slurm.partition}
+        return {name: value for name, value in wanted.items() if value}
 
 
 def _beside(record: str, folder: str, suffix: str) -> str:

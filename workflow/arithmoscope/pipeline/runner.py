@@ -5,11 +5,15 @@ import logging
 import os
 import platform
 import sys
+from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from arithmoscope.errors import UserError
+from arithmoscope.monitor import Monitor
+from arithmoscope.pipeline import finished
 from arithmoscope.pipeline.progress import JobMonitor
 from arithmoscope.steps.task import Task
 from arithmoscope.store.provenance import Provenance
@@ -23,30 +27,54 @@ def execute(order_text: str, threads: int, log_file: str) -> None:
     """Do the job that `Run.order` describes."""
     order = json.loads(order_text)
     root = Path(order["root"])
-    outputs = tuple(root / output for output in order["outputs"])
     _start_log(Path(log_file), name=order["outputs"][0].partition("/")[2].rpartition(".")[0])
     _configure_jax(threads, order["gpu"], root)
-    provenance = Provenance(
-        fingerprint=order["fingerprint"],
-        code=order["code"],
-        seed=order["settings"].get("seed"),
-        settings=order["settings"],
-        libraries={"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}},
-    )
-    monitor = JobMonitor(outputs[0].with_suffix(".resume"), provenance, order["save_every"])
-    inputs = {name: [*map(Path, paths)] for name, paths in order["inputs"].items()}
     try:
-        if order["gpu"]:
-            _require_gpu()
-        import_module(order["step"]).run(Task(outputs, inputs, order["modules"], provenance, monitor))
+        _work(order, root)
     except UserError as error:
         log.error("Error: %s", error)
         sys.exit(1)
     except Exception:
         log.exception("This is a fault in the code, not in its input.")
         sys.exit(1)
-    monitor.discard()
     log.debug("Done.")
+
+
+def _work(order: dict[str, Any], root: Path) -> None:
+    output, held = root / order["outputs"][0], finished.held(root, order["outputs"][0])
+    if held.exists() and finished.holds(held, order["fingerprint"]):
+        log.debug("Taking the finished checkpoint %s.", held)
+        finished.link(held, output)
+        return
+    if order["gpu"]:
+        _require_gpu()
+    due = [part for part in order["parts"] if not _trained(part, root)]
+    parts = tuple(_task(part, root / finished.FOLDER, Monitor()) for part in due)
+    # A block's saved state is of the seeds that it is training, not of all that it could.
+    resumed = Provenance(fingerprint=" ".join(job["fingerprint"] for job in (order, *due)))
+    monitor = JobMonitor(output.with_suffix(".resume"), resumed, order["save_every"])
+    import_module(order["step"]).run(replace(_task(order, root, monitor), parts=parts))
+    if output.suffix == ".safetensors" and "SLURM_JOB_ID" in os.environ:
+        finished.link(output, held)
+    monitor.discard()
+
+
+def _trained(part: dict[str, Any], root: Path) -> bool:
+    paths = (root / part["outputs"][0], finished.held(root, part["outputs"][0]))
+    return any(finished.holds(path, part["fingerprint"]) for path in paths)
+
+
+def _task(order: dict[str, Any], destination: Path, monitor: Monitor) -> Task:
+    provenance = Provenance(
+        fingerprint=order["fingerprint"],
+        code=order["code"],
+        seed=order["seed"],
+        settings=order["settings"],
+        libraries={"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}},
+    )
+    outputs = tuple(destination / output for output in order["outputs"])
+    inputs = {name: [*map(Path, paths)] for name, paths in order["inputs"].items()}
+    return Task(outputs, inputs, order["modules"], provenance, monitor)
 
 
 def _start_log(path: Path, name: str) -> None:

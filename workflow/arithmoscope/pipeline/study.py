@@ -60,6 +60,7 @@ class StudyJobs:
         earlier = [name for name in names if name in self._analysed]
         if lacking := [name for name in earlier if network not in self._analysed[name]]:
             raise UserError(f"{module} reads {lacking[0]}, which the catalogue does not run on {network}.")
+        cost = analysis.cost(self._study.analysis) if callable(analysis.cost) else analysis.cost
         return Job(
             "analyse",
             (f"datasets/{self.name}/{network}/{analysis.name}.nc",),
@@ -68,7 +69,7 @@ class StudyJobs:
             settings=self._settings(module, names),
             inputs={**member.inputs, **{name: [self._analysed[name][network]] for name in earlier}},
             files=member.files,
-            cost=analysis.cost,
+            cost=Cost(cost.minutes * member.size, round(cost.mem_mb * max(1, member.size / 2)), cost.disk_mb),
         )
 
     def _gather(self, analysis: Analysis) -> Job:

@@ -22,6 +22,7 @@ class Task:
     modules: Mapping[str, str]
     provenance: Provenance
     monitor: Monitor
+    parts: tuple["Task", ...] = ()  # of a block: its seeds that are still to train
 
     @property
     def settings(self) -> dict[str, Any]:

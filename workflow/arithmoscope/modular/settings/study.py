@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from arithmoscope.modular.settings.analysis import AnalysisSettings
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.schema import MOST_SEEDS, Section, excerpt, setting
+from arithmoscope.schema import Section, excerpt, setting
 
 if TYPE_CHECKING:
     Sizes, Schedule = ModelSettings, TrainingSettings
@@ -42,11 +42,11 @@ class Architectures(Section):
 class Seeds(Section):
     """Networks of each architecture."""
 
-    depth_1: int = setting(703, "With one hidden layer.", ge=0, le=MOST_SEEDS)
-    depth_2: int = setting(100, "With two.", ge=0, le=MOST_SEEDS)
-    depth_3: int = setting(100, "With three.", ge=0, le=MOST_SEEDS)
-    one_hot: int = setting(10, "Of each MLP on one-hot inputs, with one hidden layer.", ge=0, le=MOST_SEEDS)
-    full_length: int = setting(3, "With one hidden layer, trained to the cap.", ge=0, le=MOST_SEEDS)
+    depth_1: int = setting(703, "With one hidden layer.", ge=0)
+    depth_2: int = setting(100, "With two.", ge=0)
+    depth_3: int = setting(100, "With three.", ge=0)
+    one_hot: int = setting(10, "Of each MLP on one-hot inputs, with one hidden layer.", ge=0)
+    full_length: int = setting(3, "With one hidden layer, trained to the cap.", ge=0)
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,9 @@ class ModularSettings(Section):
     training: Schedule = setting(Schedule(), "The batches, the split and the stopping rule.")
     deep_max_epochs: int = setting(400, "The cap at depths 2 and 3.", ge=1)
     architectures: Architectures = setting(Architectures(), "What differs between architectures.")
+    block: int | None = setting(
+        None, "Seeds that one job trains at once. Empty means 32 on a GPU, and otherwise 1.", ge=1, le=512
+    )
     zhong_folder: str | None = setting(
         None, "A folder of Zhong et al.'s model_ID.pt and config_ID.json files, to measure beside ours."
     )

@@ -7,7 +7,7 @@ from arithmoscope.painting.settings.analysis import AnalysisSettings
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import Recipe
-from arithmoscope.schema import MOST_SEEDS, Section, excerpt, setting
+from arithmoscope.schema import Section, excerpt, setting
 
 if TYPE_CHECKING:
     Sizes = PainterSettings
@@ -17,10 +17,10 @@ else:
 
 @dataclass(frozen=True)
 class Seeds(Section):
-    joint: int = setting(10, "Painters trained jointly.", ge=0, le=MOST_SEEDS)
-    phased: int = setting(10, "Painters trained in three phases.", ge=0, le=MOST_SEEDS)
-    ablations: int = setting(10, "Of each row of Table 1.", ge=0, le=MOST_SEEDS)
-    single_factor: int = setting(10, "Of each ablation that changes one thing in v3.", ge=0, le=MOST_SEEDS)
+    joint: int = setting(10, "Painters trained jointly.", ge=0)
+    phased: int = setting(10, "Painters trained in three phases.", ge=0)
+    ablations: int = setting(10, "Of each row of Table 1.", ge=0)
+    single_factor: int = setting(10, "Of each ablation that changes one thing in v3.", ge=0)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+ARGS ?=
+
+.PHONY: run test test-slurm lint bench lock
+
+run: .venv/ready
+	$(BIN)/snakemake --cores all $(ARGS)
+
+test: .venv/ready
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+# Needs root, and the packages that docs/cluster.md lists. The cluster lives in its own network namespace.
+test-slurm: .venv/ready
+	unshare --net $(BIN)/pytest tests/slurm --slurm $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	PATH="$(abspath $(BIN)):$$PATH" snakefmt --check Snakefile rules
+	$(BIN)/lint-imports
+
+bench: .venv/bench-ready
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs uv. The lock names no package index, so it installs from whichever one pip is set up to use.
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		pyproject.toml --output-file envs/requirements.lock
+
+.venv/ready: envs/requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-deps --requirement envs/requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+.venv/bench-ready: .venv/ready
+	$(BIN)/python -m pip install --quiet --no-build-isolation --constraint envs/requirements.lock --editable '.[bench]'
+	touch $@

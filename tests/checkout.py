@@ -1,0 +1,54 @@
+"""A private copy of the project, in which a test can edit code and run real Snakemake."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+REPO = Path(__file__).resolve().parents[1]
+NO_PAINTERS = {"seeds": {"joint": 0, "phased": 0, "ablations": 0, "single_factor": 0}}
+
+
+class Checkout:
+    def __init__(self, folder, environment=None):
+        self.folder = folder
+        for name in ("workflow", "rules", "profiles"):
+            shutil.copytree(REPO / name, folder / name)
+        for name in ("Snakefile", "config.yaml"):
+            shutil.copy(REPO / name, folder / name)
+        self.results = folder / "results" / "smoke"
+        self.environment = {**(environment or os.environ), "PYTHONPATH": str(folder / "workflow")}
+
+    def command(self, *arguments, **config):
+        text = json.dumps({"scale": "smoke", **config})
+        (self.folder / "test.json").write_text(text)
+        return [sys.executable, "-m", "snakemake", *map(str, arguments), "--configfile", "test.json"]
+
+    def call(self, command, check=True):
+        done = subprocess.run(
+            command,
+            cwd=self.folder,
+            env=self.environment,
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        assert not check or done.returncode == 0, done.stdout[-6000:]
+        return done
+
+    def snakemake(self, *arguments, check=True, **config):
+        return self.call(self.command(*arguments, **config), check)
+
+    def cli(self, *arguments, check=True):
+        return self.call([Path(sys.executable).with_name("arithmoscope"), *arguments], check)
+
+    def would_make(self, *targets, **config):
+        """The first output of each job that a run would do, without its folder or suffix."""
+        text = self.snakemake(*targets, "--dry-run", "--cores", 1, **config).stdout
+        return set(re.findall(r"^ +output: results/smoke/([^,\n]+)\.\w+(?:,|$)", text, re.MULTILINE))
+
+    def module(self, name):
+        return self.folder / "workflow" / "arithmoscope" / name

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from arithmoscope.claims.claim import Control, Finding, Reference, claim
+from arithmoscope.claims.criterion import above, at_least, at_most, between
+from arithmoscope.claims.estimate import Estimate, exactly, over_networks, resampled
+from arithmoscope.claims.scoreboard import in_order, rows
+
+CLAIM = claim("M2", "a disc", evidence="figure")(lambda clusters: [])
+
+
+def row(values, *controls, verdicts=True):
+    finding = Finding(
+        measure="share",
+        estimate=over_networks(values),
+        criterion=above(0.5),
+        recipe="paper",
+        controls=controls,
+    )
+    return rows(CLAIM, [finding], "modular", verdicts)[0]
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.lists(st.floats(-100, 100), min_size=3, max_size=20).filter(lambda values: np.ptp(values) > 1e-3))
+def test_the_interval_is_students(values):
+    estimate = over_networks(values)
+    expected = stats.ttest_1samp(values, 0).confidence_interval()
+    assert (estimate.low, estimate.high) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_resampled_interval_covers_the_truth_and_is_not_vacuous():
+    rng = np.random.default_rng(0)
+    samples = [(rng.normal(1, 1, 40), rng.normal(0, 1, 40)) for _ in range(40)]
+    estimates = [resampled(lambda x, y: x.mean() - y.mean(), *pair, draws=200) for pair in samples]
+    assert sum(estimate.low < 1 < estimate.high for estimate in estimates) >= 34
+    assert all(estimate.high - estimate.low < 1.3 for estimate in estimates)
+
+
+@pytest.mark.parametrize(
+    ("criterion", "low", "high", "verdict"),
+    [
+        (above(1), 1.1, 2, "holds"),
+        (above(1), 0, 0.9, "differs"),
+        (above(1), 0.9, 1.1, "inconclusive"),
+        (above(1), 1, 1, "differs"),
+        (at_least(1), 1, 1, "holds"),
+        (at_most(0), 0, 0, "holds"),
+        (between(1, 2), 0, 3, "inconclusive"),
+        (between(1, 2), 2.1, 3, "differs"),
+        (between(1, 2), 1.2, 1.8, "holds"),
+    ],
+)
+def test_a_verdict_is_where_the_interval_lies(criterion, low, high, verdict):
+    assert criterion.verdict(Estimate((low + high) / 2, low, high, 5)) == verdict
+
+
+def test_fewer_than_three_networks_give_a_provisional_verdict_and_no_interval():
+    assert (row([0.9, 0.8]).verdict, row([0.9, 0.8]).low) == ("provisional: holds", None)
+    assert row([0.1]).verdict == "provisional: differs"
+    assert above(0).verdict(exactly(1)) == "holds"
+
+
+def test_networks_without_a_value_are_counted_and_settle_nothing():
+    partly = row([0.9, 0.9, np.nan])
+    assert (partly.networks, partly.verdict) == (2, "provisional: holds")
+    assert "Undefined on 1" in partly.claim
+    assert row([np.nan]).verdict == "inconclusive"
+
+
+def test_what_was_not_run_says_so():
+    assert row([]).verdict == "not run"
+    assert row([0.9] * 3, verdicts=False).verdict == "not run"
+    assert [(row.id, row.verdict) for row in rows(CLAIM, [], "modular")] == [("M2", "not run")]
+
+
+def test_a_control_that_meets_the_criterion_is_flagged():
+    assert row([0.9] * 3, Control("untrained", exactly(0.1))).control_passes is False
+    weak = row([0.9] * 3, Control("untrained", exactly(0.8)))
+    assert (weak.verdict, weak.control_passes) == ("holds", True)
+    assert "shows little" in weak.claim
+    assert row([0.9] * 3, Reference("published", exactly(0.8))).control_passes is None
+
+
+def test_an_instrument_that_fails_its_check_gives_no_verdict():
+    assert row([0.9] * 3, Reference("planted", exactly(1), must=above(0.9))).verdict == "holds"
+    assert row([0.9] * 3, Reference("planted", exactly(0), must=above(0.9))).verdict == "inconclusive"
+
+
+def test_claims_are_ordered_by_number():
+    board = [rows(claim(id, "", evidence="")(list), [], "modular")[0] for id in ("M10", "M2", "M1")]
+    assert [row.id for row in in_order(board)] == ["M1", "M2", "M10"]

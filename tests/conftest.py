@@ -1,0 +1,28 @@
+import os
+
+import pytest
+
+# Tests run side by side, so each keeps to one thread, on the CPU.
+for variable in ("PJRT_NPROC", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.setdefault(variable, "1")
+os.environ.setdefault("JAX_PLATFORMS", "cpu")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--slurm", action="store_true", help="start a one-node Slurm and test on it (make test-slurm)"
+    )
+
+
+def pytest_configure(config):
+    """One compilation cache for all the tests and the jobs that they start."""
+    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(config.rootpath / ".pytest_cache" / "jax"))
+    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0.05")
+
+
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if "slurm" in item.fixturenames and not config.getoption("--slurm"):
+            item.add_marker(pytest.mark.skip(reason="needs root and Slurm: make test-slurm"))
+    # The long pipeline tests start first, so that the short ones fill in around them.
+    items.sort(key=lambda item: item.get_closest_marker("xdist_group") is None)

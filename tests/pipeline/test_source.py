@@ -1,0 +1,50 @@
+import ast
+
+import pytest
+
+from arithmoscope.pipeline import source
+
+BASE = '''"""A module."""
+import numpy as np
+def scale(x, by=2):
+    """Scale it."""
+    return f"{x * by:.2f}"
+'''
+
+
+def spelled(text):
+    return source._spelled(ast.parse(text))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("A module.", "Reworded."),
+        ('    """Scale it."""\n', ""),
+        ("by=2):", "by = 2,\n):  # why"),
+        ('f"{x * by:.2f}"', "f'{x*by:.2f}'"),
+    ],
+)
+def test_comments_docstrings_and_layout_do_not_count(old, new):
+    assert spelled(BASE.replace(old, new)) == spelled(BASE)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("=2", "=3"), ("=2", "=2.0"), ("=2", "='2'"), ("=2", "=None"), ("*", "+"), (".2f", ".3f")],
+)
+def test_any_change_to_what_runs_counts(old, new):
+    assert spelled(BASE.replace(old, new)) != spelled(BASE)
+
+
+def test_training_depends_on_its_own_study_and_on_no_analysis_or_setting():
+    modules = source.imported("arithmoscope.modular.steps.train")
+    assert {"arithmoscope.modular.mlp", "arithmoscope.measures.purity"} <= modules
+    rooms = {part for module in modules for part in module.split(".")}
+    assert not rooms & {"painting", "analyses", "figures", "settings", "catalogue", "config", "pipeline"}
+
+
+def test_every_init_file_is_only_a_docstring():
+    inits = [path for path in (source.ROOT / "arithmoscope").glob("*/**/__init__.py")]
+    assert inits
+    assert [path for path in inits if spelled(path.read_text()) != "Module()"] == []

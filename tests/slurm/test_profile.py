@@ -1,0 +1,103 @@
+"""profiles/slurm against a real Slurm. `make test-slurm ARGS="-k 'not whole'"` is the short version."""
+
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+from checkout import Checkout
+from one_node_slurm import ACCOUNT, one_node_slurm
+
+PROFILE = ("--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", 3)
+PROFILE += ("--seconds-between-status-checks", 2)
+WHERE = {"account": ACCOUNT, "partition": "cpus", "gpu_partition": "gpus"}
+FIELDS = ("JobID", "Comment", "Account", "Partition", "ReqTRES", "TimelimitRaw", "State")
+SEEDS = [f"results/smoke/checkpoints/modular/mlp_add_depth1/seed_{seed}.safetensors" for seed in (0, 1)]
+
+
+@pytest.fixture(scope="module")
+def slurm():
+    with tempfile.TemporaryDirectory(prefix="slurm") as folder, one_node_slurm(Path(folder)) as environment:
+        yield environment
+
+
+@pytest.fixture
+def checkout(slurm, tmp_path):
+    return Checkout(tmp_path, slurm)
+
+
+@pytest.fixture
+def submitted(slurm):
+    """A function that lists the jobs submitted since the test began."""
+
+    def every():
+        command = ["sacct", "--allocations", "--noheader", "--parsable2", f"--format={','.join(FIELDS)}"]
+        lines = subprocess.check_output(command, env=slurm, text=True).splitlines()
+        return [dict(zip(FIELDS, line.split("|"), strict=True)) for line in lines]
+
+    earlier = len(every())
+    return lambda: every()[earlier:]
+
+
+def requested(job):
+    return dict(item.split("=") for item in job["ReqTRES"].split(","))
+
+
+def megabytes(job):
+    memory = requested(job)["mem"]
+    return float(memory[:-1]) * {"M": 1, "G": 1024}[memory[-1]]
+
+
+def test_a_cancelled_group_is_retried_with_more_and_keeps_its_finished_networks(checkout, submitted):
+    command = checkout.command(*SEEDS, *PROFILE, slurm=WHERE)
+    with (checkout.folder / "out").open("w") as out:
+        run = subprocess.Popen(command, cwd=checkout.folder, env=checkout.environment, stdout=out, stderr=out)
+        while not (held := [*checkout.results.glob(".finished/checkpoints/**/seed_*.safetensors")]):
+            assert run.poll() is None, (checkout.folder / "out").read_text()
+            time.sleep(0.05)
+        finished = held[0].stat().st_ino
+        checkout.call(["scancel", "--signal=KILL", "--full", "--user=root"])
+        assert run.wait(300) == 0, (checkout.folder / "out").read_text()
+
+    assert (checkout.results / held[0].relative_to(checkout.results / ".finished")).stat().st_ino == finished
+    assert all((checkout.folder / seed).exists() for seed in SEEDS)
+    assert not held[0].exists()
+    first, second = submitted()  # both seeds go in one job
+    assert (first["State"] != "COMPLETED", second["State"]) == (True, "COMPLETED")
+    assert (second["Account"], second["Partition"], requested(second)["cpu"]) == (ACCOUNT, "cpus", "1")
+    assert "gres/gpu" not in requested(second)
+    assert megabytes(second) == pytest.approx(2 * megabytes(first), rel=0.01)
+    assert int(second["TimelimitRaw"]) == 2 * int(first["TimelimitRaw"])
+
+
+def test_only_training_asks_for_a_gpu_and_it_fails_clearly_without_a_real_one(checkout, submitted):
+    painter = "results/smoke/checkpoints/painting/joint/seed_0.safetensors"
+    done = checkout.snakemake(painter, SEEDS[0], *PROFILE, "--retries", 0, check=False, gpu=True, slurm=WHERE)
+
+    assert done.returncode != 0
+    asked = {
+        job["Comment"].split("_wildcards")[0]: (requested(job).get("gres/gpu"), job["Partition"])
+        for job in submitted()
+    }
+    assert asked == {
+        "rule_painting_data": (None, "cpus"),
+        "rule_train_painter": ("1", "gpus"),
+        "rule_train_block": ("1", "gpus"),
+    }
+    assert "asked for a GPU" in (checkout.results / "logs/checkpoints/painting/joint/seed_0.log").read_text()
+    assert not (checkout.folder / painter).exists()
+
+
+def test_the_whole_smoke_scale_runs_in_a_few_grouped_jobs(checkout, submitted):
+    steps = len(checkout.would_make())
+    checkout.snakemake(*PROFILE, slurm=WHERE)
+
+    assert (checkout.results / "report/index.html").exists()
+    jobs = submitted()
+    assert len(jobs) < steps / 5
+    assert {(job["State"], job["Account"], job["Partition"]) for job in jobs} == {
+        ("COMPLETED", ACCOUNT, "cpus")
+    }
+    assert not any("gres/gpu" in requested(job) for job in jobs)
+    assert checkout.would_make() == set()

@@ -1,0 +1,46 @@
+"""Trained networks, held where Snakemake does not look until the run has succeeded.
+
+When one job of a cluster group fails, Snakemake deletes the outputs of all and runs them again. With a second
+link to each finished checkpoint here, that costs nothing. A block of seeds hands its checkpoints over the same way.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+from arithmoscope.errors import UserError
+from arithmoscope.store.atomic import whole
+
+FOLDER = ".finished"
+
+
+def held(root: Path, record: str) -> Path:
+    return root / FOLDER / record
+
+
+def holds(path: Path, fingerprint: str) -> bool:
+    """Whether `path` is a whole checkpoint with this fingerprint."""
+    from arithmoscope.store.checkpoints import read_header
+
+    try:
+        return read_header(path)[1].fingerprint == fingerprint
+    except UserError:
+        return False
+
+
+def link(source: Path, target: Path) -> None:
+    with whole(target) as scratch:
+        try:
+            os.link(source, scratch)
+        except OSError:  # a file system without hard links
+            shutil.copyfile(source, scratch)
+        scratch.touch()  # Snakemake insists that an output is newer than the inputs
+
+
+def release(root: Path) -> None:
+    """Let go of every checkpoint that has reached its place, and of the blocks' records."""
+    for path in [*(root / FOLDER).glob("checkpoints/**/*.safetensors")]:
+        if (root / path.relative_to(root / FOLDER)).exists():
+            path.unlink()
+    for record in [*(root / FOLDER).glob("blocks/*/*.json")]:
+        record.unlink()
