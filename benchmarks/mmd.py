@@ -17,11 +17,12 @@ def by_reindexing(x: np.ndarray, y: np.ndarray, permutations: int, rng: np.rando
     m, n = len(x), len(y)
 
     def squared(order: np.ndarray) -> float:
-        first, second = order[:m], order[m:]
+        first, second = np.sort(order[:m]), np.sort(order[m:])  # in order, the gathering is kind to the cache
+        from_first = kernel[first]
         return (
-            kernel[np.ix_(first, first)].sum() / (m * (m - 1))
-            + kernel[np.ix_(second, second)].sum() / (n * (n - 1))
-            - 2 * kernel[np.ix_(first, second)].mean()
+            from_first.take(first, axis=1).sum() / (m * (m - 1))
+            + kernel[second].take(second, axis=1).sum() / (n * (n - 1))
+            - 2 * from_first.take(second, axis=1).mean()
         )
 
     observed = squared(np.arange(m + n))

@@ -15,7 +15,7 @@ from arithmoscope.measures.pca import principal_components
 
 Bars = Float[np.ndarray, "bar 2"]
 
-SHAPES = {(1, 0, 0): "disc", (1, 1, 0): "circle", (1, 2, 1): "torus"}
+SHAPES: dict[tuple[int, ...], str] = {(1, 0, 0): "disc", (1, 1, 0): "circle", (1, 2, 1): "torus"}
 
 # Chance gaps in a sample of a few thousand points leave bars up to 0.14 long, however many landmarks it has.
 FINEST_RESOLUTION = 0.16

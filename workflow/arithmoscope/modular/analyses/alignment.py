@@ -9,7 +9,7 @@ from arithmoscope.modular.analyses.clouds import Layer, Stages
 from arithmoscope.store.labelled import labelled
 
 ESTIMATORS = {"maximum": phases.phase_by_maximum, "centre_of_mass": phases.phase_by_centre_of_mass}
-BAND = 0.2  # the share of the range of distances that is "near" the diagonal, and that is "farthest" from it
+BAND = 0.2  # "near" the diagonal and "farthest" from it are each this share of the distances
 
 
 def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:

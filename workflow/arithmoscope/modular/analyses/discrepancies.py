@@ -1,6 +1,6 @@
 """The MMDs of Tables 1–4, between each two architectures and between the halves of each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import xarray as xr
@@ -62,7 +62,9 @@ def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSett
     )
 
 
-def _samples(geometry: xr.Dataset, behaviour: xr.Dataset) -> Iterator[tuple[str, str, dict[str, Population]]]:
+def _samples(
+    geometry: xr.Dataset, behaviour: xr.Dataset
+) -> Iterator[tuple[str, str, Mapping[str, Population]]]:
     """Each quantity and kernel, with every architecture's points."""
     n = int(max(select(geometry).modulus.values, default=1))
     for estimator in geometry.estimator.values:

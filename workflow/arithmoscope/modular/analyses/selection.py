@@ -85,3 +85,9 @@ def phase_density(networks: xr.Dataset, estimator: str) -> np.ndarray | None:
     for cells in every:
         np.add.at(density, tuple(cells.T), 1 / len(cells) / len(every))
     return density
+
+
+def in_pieces(topology: xr.Dataset) -> xr.DataArray:
+    """Which clusters are a ring of separate clumps: Betti numbers (k, 1, 0) with k over 1, so `other`."""
+    pieces, loops, voids = (topology.betti.sel(degree=degree, drop=True) for degree in range(3))
+    return (pieces > 1) & (loops == 1) & (voids == 0)

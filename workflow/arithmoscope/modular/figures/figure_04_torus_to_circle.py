@@ -12,11 +12,12 @@ from arithmoscope.report.style import nothing_to_show
 
 TITLE = "Figure 4. From the torus to the circle"
 CAPTION = (
-    "One frequency of the first seed, at depth 1 and at the greatest depth trained. The embedding is shown in "
-    "that frequency's plane, coloured by the phase of its token; the two operands' circles make the torus. Each "
-    "later panel holds all pairs in the cluster's first two principal components, at its own scale. R² is the "
-    "share of the stage's variance that Appendix H's map to the circle explains after a linear fit, and the green "
-    "curve is that fit, drawn where R² is at least 0.1."
+    "One frequency of the first seed, at depth 1 and at the greatest depth trained. The embedding is shown "
+    "in that frequency's plane, coloured by the phase of its token; the two operands' circles make the "
+    "torus. Each later panel holds all pairs in the cluster's first two principal components, whose share of "
+    "the variance is the percentage: a torus shows only half. Each has its own scale. R² is the share of the "
+    "stage's variance that Appendix H's map to the circle explains after a linear fit, and the black curve "
+    "is that fit, drawn where R² is at least 0.1."
 )
 
 
@@ -24,7 +25,7 @@ def draw(examples: xr.Dataset) -> Figure:
     depths = sorted({1, max(1, int(examples.depth.max()))})
     widths = [depth + 2 for depth in depths]
     figure = plt.figure(figsize=(1.45 * sum(widths) + 1.6, 6.9))
-    parts = figure.subfigures(1, len(depths) + 1, width_ratios=[*widths, 0.6])
+    parts = figure.subfigures(1, len(depths) + 1, squeeze=False, width_ratios=[*widths, 0.7])[0]
     for part, depth in zip(parts, depths, strict=False):
         part.suptitle(f"Depth {depth}", fontweight="bold")
         stages = ["embedding", *stage_names(depth)]
@@ -39,7 +40,7 @@ def draw(examples: xr.Dataset) -> Figure:
             bottom.set_xlabel("PC 1")
     host = parts[-1].subplots()
     host.set_axis_off()
-    panels.phase_bar(figure, [host], fraction=1)
+    panels.phase_bar(figure, [host], fraction=0.8)
     return figure
 
 
@@ -54,10 +55,10 @@ def _stage(axes: Axes, network: xr.Dataset | None, stage: str) -> None:
     else:
         own = network.sel(stage=stage)
         panels.scatter_plane(axes, own.scores.values[:, :2], panels.turns_of_sum(n, f), size=1.5)
-        title = f"R² = {float(own.circle_r2):.2f}"
+        title = f"{float(own.variance_ratio[:2].sum()):.0%}, R² {float(own.circle_r2):.2f}"
         if own.circle_r2 >= 0.1:
             angle = np.linspace(0, 2 * np.pi, 100)
             x, y = own.circle_image.values.T @ [np.cos(angle), np.sin(angle)]
-            axes.plot(x, y, color="limegreen", linewidth=1)
+            axes.plot(x, y, color="black", linewidth=1)
     axes.set(xticks=[], yticks=[])
     axes.set_title(title, fontsize="medium")

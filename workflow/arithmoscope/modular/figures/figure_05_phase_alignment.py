@@ -15,8 +15,8 @@ from arithmoscope.report.style import SEQUENTIAL, nothing_to_show
 TITLE = "Figure 5. Phase alignment distributions"
 CAPTION = (
     "Where the clustered neurons of one-layer networks peak (top) and have their centre of mass (bottom), in "
-    "remapped coordinates, with networks weighing alike. The colour scale is logarithmic, and a white cell holds "
-    "no neuron. Aligned phases lie on the diagonal."
+    "remapped coordinates, with networks weighing alike. The colour scale is logarithmic, and a white cell "
+    "holds no neuron. Aligned phases lie on the diagonal."
 )
 
 

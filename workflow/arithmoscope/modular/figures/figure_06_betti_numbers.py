@@ -8,17 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from arithmoscope.modular.analyses.selection import NAMES, SHAPES, select, stage_names
+from arithmoscope.modular.analyses.selection import NAMES, SHAPES, in_pieces, select, stage_names
 from arithmoscope.modular.figures import panels
 
 TITLE = "Figure 6. Betti number distributions"
 CAPTION = (
     "The share of clusters with each shape, in each layer's pre-activations and in the logits, by depth. The "
-    "number of clusters is above each bar. A hole under about 0.15 of the outer radius is not resolved, so such "
-    "an annulus counts as a disc."
+    "number of clusters is above each bar. A hole under about 0.15 of the outer radius is not resolved, so "
+    "such an annulus counts as a disc. A ring of clumps has one loop, but gaps along it too wide for the "
+    "rule to call it a circle."
 )
-LABELS = ("disc (1, 0, 0)", "circle (1, 1, 0)", "torus (1, 2, 1)", "other")
-SHADES = ("#e7b9d8", "#9a5fb0", "#33205c", "#c8c8c8")  # none is an architecture's colour
+RING = "ring"
+LABELS = ("disc (1, 0, 0)", "circle (1, 1, 0)", "torus (1, 2, 1)", "other", "other: ring of clumps (k, 1, 0)")
+SHADES = ("#c9d1d9", "#6e7f91", "#1f2a37", "#e8c9a0", "#a9825a")  # none is an architecture's colour
 
 
 def draw(topology: xr.Dataset) -> Figure:
@@ -30,14 +32,15 @@ def draw(topology: xr.Dataset) -> Figure:
         for axes, architecture in zip(row, NAMES, strict=True):
             networks = select(topology, architecture, depth)
             panels.heading(axes, architecture, panels.counted(networks))
-            _stacks(axes, networks.manifold.reindex(stage=stage_names(depth), fill_value=""))
+            found = networks.manifold.where(~in_pieces(networks), RING)
+            _stacks(axes, found.reindex(stage=stage_names(depth), fill_value=""))
     handles = [Patch(color=shade, label=label) for shade, label in zip(SHADES, LABELS, strict=True)]
     figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
     return figure
 
 
 def _stacks(axes: Axes, found: xr.DataArray) -> None:
-    counts = np.array([(found == shape).sum(["network", "frequency"]) for shape in SHAPES])
+    counts = np.array([(found == shape).sum(["network", "frequency"]) for shape in (*SHAPES, RING)])
     shares = counts / counts.sum(axis=0).clip(min=1)
     for own, bottom, shade in zip(shares, shares.cumsum(axis=0) - shares, SHADES, strict=True):
         axes.bar(found.stage.values, own, bottom=bottom, color=shade, linewidth=0)

@@ -13,8 +13,8 @@ from arithmoscope.report.style import CONTROL, nothing_to_show
 
 TITLE = "Figure 7. Torus distances"
 CAPTION = (
-    "The distance from each neuron's phase to a = b, min(|a − b|, n − |a − b|) in remapped cells, for the PADs of "
-    "Figure 5. The vertical scale is logarithmic. The dashed line is what uniform phases would give."
+    "The distance from each neuron's phase to a = b, min(|a − b|, n − |a − b|) in remapped cells, for the "
+    "PADs of Figure 5. The vertical scale is logarithmic. The dashed line is what uniform phases would give."
 )
 
 

@@ -10,9 +10,9 @@ from arithmoscope.report.style import CONTROL
 
 TITLE = "Figure 8. Gradient symmetricity and distance irrelevance"
 CAPTION = (
-    "Each point is one network with one hidden layer: the mean and standard deviation of gradient symmetricity "
-    "over all n³ triples (left), and of distance irrelevance over the n distances (right). Zhong et al.'s "
-    "checkpoints appear where configured, and a cross marks one that gets some pair wrong."
+    "Each point is one network with one hidden layer: the mean and standard deviation of gradient "
+    "symmetricity over all n³ triples (left), and of distance irrelevance over the n distances (right). "
+    "Zhong et al.'s checkpoints appear where configured, and a cross marks one that gets some pair wrong."
 )
 METRICS = {"gradient_symmetricity": "Gradient symmetricity", "distance_irrelevance": "Distance irrelevance"}
 MARKERS = dict(zip([*NAMES, *PUBLISHED], "osD^P*", strict=True))
@@ -32,7 +32,7 @@ def draw(behaviour: xr.Dataset) -> Figure:
     ]
     styled = [(label, networks, panels.COLOURS[own], MARKERS[own]) for label, networks, own in sets]
     styled += [
-        ("Zhong's others", behaviour.isel(network=(others & right).values), CONTROL, "."),
+        ("Zhong's others", behaviour.isel(network=(others & right).values), CONTROL, "h"),
         ("Zhong's others, with errors", behaviour.isel(network=(others & ~right).values), CONTROL, "X"),
     ]
     for axes, (metric, title) in zip(row, METRICS.items(), strict=True):

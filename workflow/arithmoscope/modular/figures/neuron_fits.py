@@ -11,9 +11,9 @@ from arithmoscope.modular.figures import panels
 
 TITLE = "Simple neurons and second-order terms"
 CAPTION = (
-    "A dot for each network and layer, all depths together. Left: the median R² of a simple neuron (Eq. 4), with "
-    "the first layer before training as the control. Middle: the same with the terms at (f, f) and (f, −f) added. "
-    "Right: those terms' share of the clusters' power."
+    "A dot for each network and layer, all depths together. Left: the median R² of a simple neuron (Eq. 4), "
+    "with the first layer before training as the control. Middle: the same with the terms at (f, f) and (f, "
+    "−f) added. Right: those terms' share of the clusters' power, on a scale that is logarithmic above 10⁻⁵."
 )
 PANELS = {
     "simple_r2": "median R² of Eq. 4",
@@ -38,6 +38,8 @@ def draw(geometry: xr.Dataset) -> Figure:
                 axes.scatter(spread, y, s=14, color=panels.COLOURS[architecture], alpha=0.75, linewidths=0)
         axes.set_xticks(range(len(ticks)), ticks)
         axes.set(ylabel=label, ylim=(-0.03, 1.03), xlim=(-0.5, len(ticks) - 0.5))
+    row[-1].set_yscale("symlog", linthresh=1e-5, linscale=0.5)
+    row[-1].set_ylim(-3e-6, 1.5)
     handles = [
         Line2D([], [], color=panels.COLOURS[own], marker="o", linestyle="", label=name)
         for own, name in NAMES.items()

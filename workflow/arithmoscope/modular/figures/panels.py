@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
@@ -11,10 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from arithmoscope.modular.analyses.selection import NAMES, PUBLISHED, select
-from arithmoscope.report.style import CYCLIC, PALETTE
+from arithmoscope.report.style import PALETTE
 
-COLOURS = dict(zip(NAMES, PALETTE, strict=False)) | dict.fromkeys(PUBLISHED, "black")
-NO_CLUSTER = "no cluster"
+COLOURS = dict(zip(NAMES, (*PALETTE[:3], PALETTE[4]), strict=True)) | dict.fromkeys(PUBLISHED, "black")
+# Cyclic, and of even lightness, so that no small point fades into the page.
+WHEEL = sns.color_palette("husl", as_cmap=True)
+NO_CLUSTER = "no cluster to show"
 
 
 def heading(axes: Axes, architecture: str, detail: str = "") -> None:
@@ -60,7 +63,7 @@ def scatter_plane(
     order = np.random.default_rng(0).permutation(len(points))  # else the last rows would hide the rest
     x, y = points[order].T
     size *= max(1, min(8, 59**2 / len(points)))
-    axes.scatter(x, y, c=turns[order], s=size, cmap=CYCLIC, vmin=0, vmax=1, linewidths=0, rasterized=True)
+    axes.scatter(x, y, c=turns[order], s=size, cmap=WHEEL, vmin=0, vmax=1, linewidths=0, rasterized=True)
     edge = 1.08 * (max(reach, np.abs(points).max()) or 1)
     axes.set(xlim=(-edge, edge), ylim=(-edge, edge), aspect="equal")
     for axis in (axes.xaxis, axes.yaxis):
@@ -74,7 +77,7 @@ def phase_bar(
     fraction: float = 0.15,
 ) -> None:
     bar = figure.colorbar(
-        ScalarMappable(Normalize(0, 1), CYCLIC),
+        ScalarMappable(Normalize(0, 1), WHEEL),
         ax=list(axes),
         label=label,
         shrink=0.7,

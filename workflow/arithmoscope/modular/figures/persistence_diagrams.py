@@ -13,9 +13,9 @@ from arithmoscope.report.style import CONTROL, nothing_to_show
 
 TITLE = "Persistence diagrams"
 CAPTION = (
-    "The longest bars of each degree for the largest cluster of the first one-layer network, in root-mean-square "
-    "radii. A loop (H₁) or a void (H₂) counts if it lies above the grey band. Voids are followed only until they "
-    "are long enough to count, so their deaths are lower bounds."
+    "The longest bars of each degree for the largest cluster of the first one-layer network, in "
+    "root-mean-square radii. A loop (H₁) or a void (H₂) counts if it lies above the grey band. Voids are "
+    "followed only until they are long enough to count, so their deaths are lower bounds."
 )
 REACH = 2.0
 
@@ -50,7 +50,7 @@ def _diagram(axes: Axes, cluster: xr.Dataset) -> None:
     axes.fill_between(
         edge, edge, edge + float(cluster.long_bar.sel(degree=1)), color=CONTROL, alpha=0.25, linewidth=0
     )
-    axes.set_prop_cycle(color=["0.35", "#9a5fb0", "#e0559b"])
+    axes.set_prop_cycle(color=["0.55", "#1f2a37", "#c0392b"])
     diagrams = [bars[~np.isnan(bars[:, 0])] for bars in cluster.bars.values]
     # An empty style keeps persim from resetting the figure's own.
     plot_diagrams(diagrams, xy_range=[-0.08, REACH, -0.08, REACH], colormap={}, legend=False, ax=axes)

@@ -10,9 +10,9 @@ from arithmoscope.modular.figures import panels
 
 TITLE = "Training curves"
 CAPTION = (
-    "A line for each network, at the checks of the stopping rule. Test accuracy is complete well before the first "
-    "layer is pure, which is why training stops on purity: the median share of a live neuron's power at its key "
-    "frequency. The loss leaves out the weight penalty."
+    "A line for each network, at the checks of the stopping rule. Test accuracy is complete well before the "
+    "first layer is pure, which is why training stops on purity: the median share of a live neuron's power "
+    "at its key frequency. The loss leaves out the weight penalty."
 )
 ROWS = ("cross-entropy", "accuracy", "median purity")
 
@@ -36,8 +36,8 @@ def draw(behaviour: xr.Dataset) -> Figure:
         axes.set_ylabel(label)
     handles = [Line2D([], [], color=panels.COLOURS[own], label=name) for own, name in NAMES.items()]
     handles += [
-        Line2D([], [], color="0.3", linestyle=style, label=name)
-        for style, name in (("-", "test"), (":", "training"))
+        Line2D([], [], color="0.3", label="test"),
+        Line2D([], [], color="0.3", ls=":", label="training"),
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=3)
     return figure

@@ -9,8 +9,9 @@ from arithmoscope.report.tables import Rows
 
 TITLE = "Betti numbers"
 CAPTION = (
-    "Clusters of each shape: a disc is (1, 0, 0), a circle (1, 1, 0) and a torus (1, 2, 1). The commonest Betti "
-    "numbers among the rest are listed. A cloud too diffuse for its landmarks is “other” whatever its numbers."
+    "Clusters of each shape: a disc is (1, 0, 0), a circle (1, 1, 0) and a torus (1, 2, 1). The commonest "
+    "Betti numbers among the rest are listed. A cloud too diffuse for its landmarks is “other” whatever its "
+    "numbers."
 )
 
 

@@ -8,9 +8,9 @@ from arithmoscope.report.tables import Rows
 
 TITLE = "Bottleneck distances between architectures"
 CAPTION = (
-    "The distance between the diagrams of two one-layer networks' largest clusters, in root-mean-square radii: "
-    "the mean over separate pairs of networks, with a 95% interval from three pairs up. An architecture against "
-    "itself compares different seeds, and gives the scale of chance."
+    "The distance between the diagrams of two one-layer networks' largest clusters, in root-mean-square "
+    "radii: the mean over separate pairs of networks, with a 95% interval from three pairs up. An "
+    "architecture against itself compares different seeds, and gives the scale of chance."
 )
 
 

@@ -8,9 +8,9 @@ from arithmoscope.report.tables import Rows
 
 TITLE = "Simple neurons and Theorem 4.1's factorisations"
 CAPTION = (
-    "The median R² of Eq. 4 over a layer's neurons, without and with the second-order terms at (f, ±f); then the "
-    "share of a cluster's variance that the disc (Eq. 5), the torus (Eq. 6, which contains the disc) and the "
-    "Clock (Eq. 2) explain. Means over networks, with 95% intervals from three networks up."
+    "The median R² of Eq. 4 over a layer's neurons, without and with the second-order terms at (f, ±f); then "
+    "the share of a cluster's variance that the disc (Eq. 5), the torus (Eq. 6, which contains the disc) and "
+    "the Clock (Eq. 2) explain. Means over networks, with 95% intervals from three networks up."
 )
 
 

@@ -10,9 +10,10 @@ from arithmoscope.report.tables import Rows
 
 PAPERS_TEST = {"": ("plain", "points")}
 METHOD = (
-    "“MMD” is the root of the unbiased MMD², with a Gaussian kernel at the median distance. A p-value is at least "
-    "1/(1 + permutations). The last rows of each part split one architecture in halves, and should show nothing. "
-    "“Networks” counts the smaller side, and “capped” the runs that ended with the stopping rule unmet."
+    "“MMD” is the root of the unbiased MMD², with a Gaussian kernel at the median distance. A p-value is at "
+    "least 1/(1 + permutations). The last rows of each part split one architecture in halves, and should "
+    "show nothing. “Networks” counts the smaller side, and “capped” the runs that ended with the stopping "
+    "rule unmet."
 )
 
 
@@ -21,7 +22,7 @@ def mmd_rows(
     parts: Mapping[str, tuple[str, Sequence[float]]],
     tests: Mapping[str, tuple[str, str]] = PAPERS_TEST,
 ) -> Rows:
-    """`parts` gives each quantity's heading and the paper's six values; `tests` each column's kernel and unit."""
+    """`parts` holds each quantity's heading and the paper's six values; `tests`, kernels and units."""
     rows = []
     for quantity, (heading, paper) in parts.items():
         for index in range(discrepancies.sizes["pair"]):

@@ -9,9 +9,9 @@ from arithmoscope.report.tables import Rows
 
 TITLE = "The networks"
 CAPTION = (
-    "One row for each hidden layer of each group. “Capped” counts runs that ended with the stopping rule unmet. "
-    "Test accuracy is the group's lowest; the other columns are means over its networks. Dead neurons and stray "
-    "groups are left out of every analysis. Networks that failed or were excluded are named last."
+    "One row for each hidden layer of each group. “Capped” counts runs that ended with the stopping rule "
+    "unmet. Test accuracy is the group's lowest; the other columns are means over its networks. Dead neurons "
+    "and stray groups are left out of every analysis. Networks that failed or were excluded are named last."
 )
 
 

@@ -8,7 +8,8 @@ from arithmoscope.report.tables import Rows
 TITLE = "Planted shapes"
 CAPTION = (
     "The control of Figure 6, at this run's settings: how many noisy clouds of each kind, rotated into 100 "
-    "dimensions, were given each shape. The annulus's inner radius is 0.4 of its outer; the blob is Gaussian."
+    "dimensions, were given each shape. The annulus's inner radius is 0.4 of its outer; the blob is "
+    "Gaussian."
 )
 
 

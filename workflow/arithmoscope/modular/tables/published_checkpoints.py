@@ -7,8 +7,8 @@ from arithmoscope.report.tables import Rows
 
 TITLE = "Zhong et al.'s checkpoints"
 CAPTION = (
-    "One row for each first-layer cluster of each checkpoint in modular.zhong_folder. Read the accuracy first: "
-    "the geometry of a network that fails the task says little about how the task is solved."
+    "One row for each first-layer cluster of each checkpoint in modular.zhong_folder. Read the accuracy "
+    "first: the geometry of a network that fails the task says little about how the task is solved."
 )
 
 

@@ -7,8 +7,8 @@ from arithmoscope.report.tables import Rows
 
 TITLE = "Table 1. MMD between phase alignment distributions"
 CAPTION = (
-    "The PADs of Figure 5. The first test is the paper's. “Wrapped” uses a kernel that knows the grid wraps, and "
-    "“network” permutes whole networks, since the neurons of one are not independent. " + METHOD
+    "The PADs of Figure 5. The first test is the paper's. “Wrapped” uses a kernel that knows the grid wraps, "
+    "and “network” permutes whole networks, since the neurons of one are not independent. " + METHOD
 )
 PARTS = {
     "pad_maximum": ("maximum", (0.0968, 0.1239, 0.2889, 0.0338, 0.1987, 0.1723)),

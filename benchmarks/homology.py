@@ -1,0 +1,43 @@
+"""The Betti numbers of a trained network, against Ripser's own 250 landmarks and its whole filtration."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from ripser import ripser
+
+from arithmoscope.measures.homology import FINEST_RESOLUTION, Persistence, normalised, persistence
+from arithmoscope.measures.planted import planted_cloud
+from arithmoscope.modular.analyses.response import respond
+from arithmoscope.modular.checkpoint import initial
+from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.training import train
+from benchmarks.harness import Row, seconds
+
+
+def plain_ripser(cloud: np.ndarray) -> Persistence:
+    """The same components and the same rule for counting bars."""
+    found = ripser(normalised(cloud), maxdim=2, n_perm=250)
+    return Persistence(tuple(found["dgms"]), max(found["r_cover"], FINEST_RESOLUTION))
+
+
+def timed(
+    method: Callable[[np.ndarray], Persistence], clouds: Sequence[np.ndarray]
+) -> tuple[float, list[object]]:
+    answers: list[object] = []
+    return seconds(lambda: answers.extend(method(cloud).betti for cloud in clouds)), answers
+
+
+def rows() -> list[Row]:
+    rng = np.random.default_rng(0)
+    planted = [planted_cloud(kind, rng) for kind in ("disc", "circle", "annulus", "torus")]
+    if timed(plain_ripser, planted)[1] != timed(persistence, planted)[1]:
+        raise AssertionError("The two disagree on a planted shape.")
+    model, _ = train(initial(ModelSettings("mlp_add"), 0), TrainingSettings(), 0)
+    stages = respond(model, ClusterSettings()).stages
+    clouds = [cloud.points for stage in stages.clouds.values() for cloud in stage.values()]
+    (baseline_s, theirs), (ours_s, ours) = timed(plain_ripser, clouds), timed(persistence, clouds)
+    same = sum(one == other for one, other in zip(theirs, ours, strict=True))
+    note = f"An MLP-Add's {len(clouds)} clouds, {same} with the same answer. All planted shapes agree."
+    return [Row("Betti numbers of a network", baseline_s, ours_s, target=5, note=note)]

@@ -1,0 +1,102 @@
+import numpy as np
+import pytest
+from planted_networks import KINDS, as_the_paper_says, scoreboard, study
+from scipy import stats
+
+from arithmoscope.modular.claims.findings import smallest_margin
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+@pytest.fixture(scope="module")
+def board():
+    return scoreboard(as_the_paper_says())
+
+
+def verdicts(board, *ids):
+    """The verdicts, less "provisional", of the rows that were run and whose id starts with one of these."""
+    found = [[row for name, row in board.items() if f"{name}.".startswith(f"{id}.")] for id in ids]
+    assert all(found)
+    return {row.verdict.removeprefix("provisional: ") for own in found for row in own} - {"not run"}
+
+
+def test_every_claim_has_a_row(board):
+    assert {name.split(".")[0] for name in board} == {f"M{number}" for number in range(1, 20)}
+
+
+def test_claims_hold_of_networks_built_to_the_papers_description(board):
+    true = ["M1", "M2", "M3", "M4", "M5", "M9", "M11", "M15", "M16", "M17", "M19"]
+    true += [f"M6.{own}.{part}" for own in KINDS for part in ("maximum", "centre_of_mass.controlled")]
+    true += [f"M10.{own}.later_layers" for own in KINDS]
+    true += ["M8.maximum.closest", "M12.gradient_symmetricity", "M12.distance_irrelevance.highest"]
+    assert {id: verdicts(board, id) for id in true} == {id: {"holds"} for id in true}
+
+
+def test_claims_differ_when_the_architectures_are_swapped():
+    kinds = {"mlp_add": "mlp_concat", "attention_0": "attention_1", "attention_1": "mlp_concat"}
+    members = [(own, kinds.get(own, "mlp_add"), seed, 1, "main") for own in KINDS for seed in range(3)]
+    false = ["M2.mlp_add", "M3", "M4.mlp_add.disc", "M4.mlp_concat.not_disc", "M11", "M15.attention_1"]
+    false += [f"{id}.{own}" for id in ("M5", "M6", "M9") for own in ("mlp_add", "mlp_concat")]
+    false += ["M7.maximum.closest", "M8.maximum.closest", "M12.gradient_symmetricity.highest", "M13"]
+    board = scoreboard(study(*members))
+    assert {id: verdicts(board, id) for id in false} == {id: {"differs"} for id in false}
+    assert "holds" not in verdicts(board, "M14")
+
+
+def test_claims_about_neurons_differ_on_random_embeddings():
+    board = scoreboard(
+        study(("mlp_add", "untrained", 0, 1, "main"), ("mlp_add", "untrained", 0, 1, "one_hot"))
+    )
+    assert verdicts(board, "M1", "M4.mlp_add.disc", "M19") == {"differs"}
+
+
+def test_fewer_discs_is_judged_on_later_layers(board):
+    datasets = dict(as_the_paper_says())
+    topology = datasets["topology"] = datasets["topology"].copy(deep=True)
+    topology.manifold.loc["attention_0_main_2/seed_0", "layer 2", 5] = "disc"
+    assert (board["M18"].measured, scoreboard(datasets)["M18"].measured) == (0, 1)
+
+
+def test_a_ring_of_clumps_is_no_circle_but_is_reported_beside_it():
+    datasets = dict(as_the_paper_says())
+    topology = datasets["topology"] = datasets["topology"].copy(deep=True)
+    cluster = "mlp_concat_main_2/seed_0", "layer 2", 5
+    topology.manifold.loc[cluster], topology.betti.loc[cluster] = "other", [13, 1, 0]
+    row = scoreboard(datasets)["M10.mlp_concat.later_layers"]
+    assert row.measured == 0
+    assert "rings of clumps too: 1" in row.control
+
+
+def test_a_failed_planted_control_withholds_the_verdict():
+    datasets = dict(as_the_paper_says())
+    planted = datasets["planted"]
+    datasets["planted"] = planted.assign(
+        found=planted.found.where(False, "disc"), clock_share=0 * planted.clock_share
+    )
+    board = scoreboard(datasets)
+    assert verdicts(board, "M9.mlp_concat", "M4.mlp_add.no_clock") == {"inconclusive"}
+    assert board["M9.mlp_add"].control_passes
+
+
+def test_rows_name_their_recipe_controls_and_capped_runs(board):
+    assert (board["M1.mlp_add"].recipe, board["M1.mlp_add.all_epochs"].recipe) == ("main", "full_length")
+    assert "1 of 4 networks ended at the cap" in board["M1.mlp_add"].note
+    assert board["M1.mlp_add"].control_passes is board["M6.mlp_add.maximum"].control_passes is False
+    assert "Zhong's Pizza" in board["M2.mlp_add"].control
+    assert "halves" in board["M7.maximum.closest.controlled"].control
+    assert board["M19.mlp_concat"].verdict == "not run"
+
+
+def test_networks_without_clusters_settle_nothing():
+    board = scoreboard(study(*((own, "dead", 0, 1, "main") for own in KINDS)))
+    assert verdicts(board, *(f"M{number}" for number in range(1, 16))) == {"inconclusive"}
+
+
+def test_the_smallest_margin_has_welchs_interval():
+    x, y = np.random.default_rng(0).normal(size=(2, 6)) * [[1], [3]]
+    margin = smallest_margin([(x + 100, y), (x, y[:4])])
+    assert (margin.low, margin.high) == pytest.approx(
+        stats.ttest_ind(x, y[:4], equal_var=False).confidence_interval()
+    )
+    assert smallest_margin([([2, 2, 2], [1, 1, 1])]).low == 1
+    assert smallest_margin([([2, np.nan], [1, 0])]).low is None

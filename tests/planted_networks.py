@@ -1,0 +1,141 @@
+"""Modular networks written down in closed form, and the study's datasets made from them without Snakemake."""
+
+import inspect
+from functools import cache
+from importlib import import_module
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from arithmoscope.claims.claim import Claim
+from arithmoscope.claims.scoreboard import rows
+from arithmoscope.modular.analyses.behaviour import CURVES
+from arithmoscope.modular.catalogue import CATALOGUE
+from arithmoscope.modular.network import Activations, Network
+from arithmoscope.modular.settings.analysis import AnalysisSettings, MMDSettings, PlantedSettings
+from arithmoscope.steps.gather import gathered
+
+MODULUS, FREQUENCY, NEURONS, DEAD = 13, 5, 120, 7
+SETTINGS = AnalysisSettings(planted=PlantedSettings(draws=1, noise=0.01), mmd=MMDSettings(150, 19, 200))
+SECTIONS = {f"{name}_settings": section for name, section in vars(SETTINGS).items()}
+# The noise on a neuron's second phase, and the weight of its second-order term.
+KINDS = {"mlp_add": (0, 0), "attention_0": (0.12, 0), "attention_1": (0.12, 0.03), "mlp_concat": (0.12, 0)}
+
+
+class Planted(Network):
+    """Simple neurons on a circle of embeddings. A second layer, if there is one, reads a Clock."""
+
+    table: jax.Array
+    left: jax.Array
+    right: jax.Array
+    product: jax.Array
+    out: jax.Array
+    depth: int = eqx.field(static=True)
+    modulus: int = eqx.field(static=True)
+
+    def embed(self, a, b):
+        return self.table[a], self.table[b]
+
+    def forward(self, e_a, e_b):
+        clock = (e_a[0] + 1j * e_a[1]) * (e_b[0] + 1j * e_b[1])
+        second_order = jnp.stack([clock.real, clock.imag]) @ self.left
+        pre = (e_a @ self.left + e_b @ self.right + self.product * second_order, second_order)[: self.depth]
+        post = tuple(jax.nn.relu(layer) for layer in pre)
+        return Activations(pre, post, post[-1] @ self.out)
+
+    def readout(self):
+        return self.out
+
+
+def planted(kind, seed=0, depth=1, modulus=MODULUS, frequency=FREQUENCY):
+    """`kind` is an architecture to imitate, `untrained` for random embeddings, or `dead` for no activity."""
+    rng, (spread, product) = np.random.default_rng([seed, *kind.encode()]), KINDS.get(kind, (0, 0))
+    angle = 2 * np.pi * frequency * np.arange(modulus) / modulus
+    left = 2 * np.pi * (np.arange(NEURONS) + rng.uniform()) / NEURONS
+    # A stride through the phases makes the two sides uncorrelated exactly, where a sample would only nearly.
+    right = (11 if kind == "mlp_concat" else 1) * left + spread * rng.normal(size=NEURONS)
+    table, w_a, w_b = (np.stack([np.cos(x), np.sin(x)]) for x in (angle, left, right))
+    table = {"untrained": rng.normal(size=table.shape), "dead": 0 * table}.get(kind, table)
+    out = np.cos((left + right if depth == 1 else left)[:, None] - angle)
+    w_a, w_b, out = (np.pad(w, ((0, 0), (0, DEAD))) for w in (w_a, w_b, out.T))
+    return Planted(*map(jnp.asarray, (table.T, w_a, w_b, np.float32(product), out.T)), depth, modulus)
+
+
+def call(function, **offered):
+    return function(**{name: (SECTIONS | offered)[name] for name in inspect.signature(function).parameters})
+
+
+def module(folder, name):
+    return import_module(f"arithmoscope.modular.{folder}.{name}")
+
+
+@cache
+def analysed(name, kind, seed=0, depth=1, modulus=MODULUS, frequency=FREQUENCY, published=False):
+    """One analysis of one planted network. Seed 1 is marked as capped."""
+    curves = {curve: np.array([0.5, 1.0]) for curve in CURVES}
+    history = {"epoch": np.array([0, 25 + seed]), "capped": np.array([False, seed == 1]), **curves}
+    return call(
+        module("analyses", name).analyse,
+        model=planted(kind, seed, depth, modulus, frequency),
+        untrained=None if published else planted("untrained", seed, 1, modulus),
+        history=None if published else history,
+    )
+
+
+@cache
+def study(*members):
+    """Every dataset of the catalogue. A member is (architecture, kind, seed, depth, population)."""
+    datasets = {}
+    for analysis in CATALOGUE.analyses:
+        parts = []
+        for architecture, kind, seed, depth, population in members:
+            published = population == "published"
+            labels = {
+                "network": f"{architecture}_{population}_{depth}/seed_{seed}",
+                "architecture": architecture,
+                "population": population,
+                "depth": 0 if published else depth,
+                "seed": seed,
+                "recipe": population,
+            }
+            if analysis.on(labels):
+                modulus = 11 if published else MODULUS
+                parts.append(
+                    (analysed(analysis.name, kind, seed, depth, modulus, FREQUENCY, published), labels)
+                )
+        datasets[analysis.name] = gathered(*zip(*parts, strict=True))
+    for summary in CATALOGUE.summaries:
+        summarise = module("analyses", summary.name).summarise
+        datasets[summary.name] = _controls() if summary.name == "planted" else call(summarise, **datasets)
+    return datasets
+
+
+@cache
+def _controls():
+    return call(module("analyses", "planted").summarise)
+
+
+def as_the_paper_says(seeds=4):
+    """Every architecture planted as the paper describes it, in every population."""
+    return study(
+        *((own, own, seed, 1, "main") for own in KINDS for seed in range(seeds)),
+        *((own, own, 0, 2, "main") for own in KINDS),
+        *((own, own, 0, 1, "full_length") for own in KINDS),
+        ("mlp_add", "mlp_add", 0, 1, "one_hot"),
+        ("zhong_pizza", "mlp_add", 0, 1, "published"),
+        ("zhong_broken", "untrained", 0, 1, "published"),
+    )
+
+
+def scoreboard(datasets):
+    claims = [item for name in CATALOGUE.claims for item in vars(module("claims", name)).values()]
+    board = [
+        row
+        for claim in claims
+        if isinstance(claim, Claim)
+        for row in rows(claim, list(call(claim.judge, **datasets)), "modular")
+    ]
+    assert len({row.id for row in board}) == len(board)
+    return {row.id: row for row in board}
