@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[1]
-NO_PAINTERS = {"seeds": {"joint": 0, "phased": 0, "ablations": 0, "single_factor": 0}}
 
 
 class Checkout:

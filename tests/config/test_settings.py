@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from arithmoscope.config.files import config_from_arguments, read_config, split_arguments
 from arithmoscope.config.load import load_settings
+from arithmoscope.config.reference import reference
 from arithmoscope.errors import UserError
 from arithmoscope.painting.settings.training import RECIPES
 from arithmoscope.pipeline.limits import checked_plan
@@ -138,3 +139,7 @@ def test_a_number_is_a_number_however_it_is_written(value, spelling):
     text = format(value, spelling)
     config, _ = split_arguments(["--config", f"modular.architectures.mlp_add.learning_rate={text}"])
     assert load_settings(config).modular.architectures.mlp_add.learning_rate == float(text)
+
+
+def test_the_manual_lists_the_settings_as_they_are_declared():
+    assert (REPO / "docs/settings.md").read_text(encoding="utf-8").endswith(reference())

@@ -45,6 +45,6 @@ def test_training_depends_on_its_own_study_and_on_no_analysis_or_setting():
 
 
 def test_every_init_file_is_only_a_docstring():
-    inits = [path for path in (source.ROOT / "arithmoscope").glob("*/**/__init__.py")]
+    inits = [*(source.ROOT / "arithmoscope").glob("*/**/__init__.py")]
     assert inits
     assert [path for path in inits if spelled(path.read_text()) != "Module()"] == []

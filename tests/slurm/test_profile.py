@@ -1,4 +1,4 @@
-"""profiles/slurm against a real Slurm. `make test-slurm ARGS="-k 'not whole'"` is the short version."""
+"""profiles/slurm against a real Slurm. `-k "not whole and not limit"` is the short version."""
 
 import subprocess
 import tempfile
@@ -87,6 +87,17 @@ def test_only_training_asks_for_a_gpu_and_it_fails_clearly_without_a_real_one(ch
     }
     assert "asked for a GPU" in (checkout.results / "logs/checkpoints/painting/joint/seed_0.log").read_text()
     assert not (checkout.folder / painter).exists()
+
+
+def test_a_job_that_reaches_its_time_limit_continues_on_its_retry(checkout, submitted):
+    endless = {"training": {"max_epochs": 10**6, "check_every": 1000, "early_stop": False}}
+    limited = (SEEDS[0], *PROFILE, "--retries", 1, "--set-resources", "train_modular:runtime=1")
+    checkout.snakemake(*limited, check=False, slurm=WHERE, modular=endless, save_every=3600)
+
+    assert [job["State"] for job in submitted()] == ["TIMEOUT", "TIMEOUT"]
+    log = (checkout.results / "logs/checkpoints/modular/mlp_add_depth1/seed_0.log").read_text()
+    assert "Continuing from epoch" in log
+    assert "Told to stop" in log
 
 
 def test_the_whole_smoke_scale_runs_in_a_few_grouped_jobs(checkout, submitted):

@@ -40,7 +40,7 @@ class Catalogue:
 
 @dataclass(frozen=True)
 class Member:
-    """One network. `labels` become its coordinates in gathered datasets, and `labels["network"]` is its name."""
+    """One network. `labels` become its coordinates in gathered datasets; the label `network` names it."""
 
     labels: Labels
     subject: str  # the module whose `Subject` loads it for an analysis

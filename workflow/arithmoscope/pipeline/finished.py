@@ -1,7 +1,7 @@
 """Trained networks, held where Snakemake does not look until the run has succeeded.
 
 When one job of a cluster group fails, Snakemake deletes the outputs of all and runs them again. With a second
-link to each finished checkpoint here, that costs nothing. A block of seeds hands its checkpoints over the same way.
+link to each finished checkpoint here, that costs nothing. A block of seeds hands over its own the same way.
 """
 
 import os

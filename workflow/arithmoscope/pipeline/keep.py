@@ -11,7 +11,7 @@ from arithmoscope.store.atomic import write_whole
 def keep_networks(plan: Plan) -> int:
     """Declare today's training code equal to the code that made the stored networks, and count what is kept.
 
-    No checkpoint is rewritten. The declaration is a file in the results folder, and deleting it takes it back.
+    No checkpoint is rewritten. The declaration is a file among the results, and deleting it takes it back.
     """
     before = Ledger(plan.root)
     jobs = upstream(plan.targets["networks"])

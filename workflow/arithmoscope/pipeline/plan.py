@@ -31,10 +31,10 @@ class Plan:
             cost=Cost(0.02, 300),
         )
         self.targets = {
-            study.name: [*study.products, self._report(f"report/{study.name}", [study], study.claims)]
+            study.name: [*self._products(study), self._report(f"report/{study.name}", [study], study.claims)]
             for study in studies
         }
-        products = [job for study in studies for job in study.products]
+        products = [job for study in studies for job in self._products(study)]
         self.targets["all"] = [*products, scoreboard, self._report("report", studies, scoreboard)]
         self.targets["networks"] = [*dict.fromkeys(job for study in studies for job in study.trainings)]
         self.jobs = {job.record: job for job in upstream(j for jobs in self.targets.values() for j in jobs)}
@@ -43,6 +43,15 @@ class Plan:
             if job.block:
                 self.parts.setdefault(job.block, []).append(job)
         self.jobs |= {block.record: block for block in self.parts}
+
+    def _products(self, study: StudyJobs) -> list[Job]:
+        """Where the datasets were copied without the checkpoints, an export is not worth training for again."""
+
+        def stored(jobs: Iterable[Job]) -> bool:
+            return all((self.root / job.record).exists() for job in jobs)
+
+        copied = stored(study.datasets.values())
+        return [*study.products, *(job for job in study.exports if not copied or stored(job.needs))]
 
     def _report(self, folder: str, studies: Sequence[StudyJobs], scoreboard: Job) -> Job:
         inputs = {"scoreboard": [scoreboard]}

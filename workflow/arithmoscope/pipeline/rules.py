@@ -54,7 +54,7 @@ class Run:
     def inputs(self, job: Job) -> list[str]:
         """The job's inputs, arranged so that Snakemake's rule of modification times agrees with the ledger.
 
-        A stale job gains a newly written marker. An input that merely looks newer, as after a copy, is ancient.
+        A stale job gains a newly written marker. An input that only looks newer, after a copy, is ancient.
         """
         needs = [self.path(output) for need in job.needs for output in need.outputs]
         if job.block and (job in self._markers or not _modified(self.path(job.record))):

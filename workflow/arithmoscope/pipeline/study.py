@@ -16,7 +16,7 @@ class StudyJobs:
     """Every job of a study: `trainings`, `datasets` by name, `figures`, `tables` and `claims`."""
 
     def __init__(self, study: Study, verdicts: bool) -> None:
-        self.name, self.title = study.name, study.title
+        self.name, self.title, self.exports = study.name, study.title, study.exports
         self._study = study
         if unknown := set(study.exclude) - {member.labels["network"] for member in study.members}:
             raise UserError(f"{study.name}.exclude: this run has no network named {min(unknown)}.")
@@ -36,7 +36,7 @@ class StudyJobs:
 
     @property
     def products(self) -> list[Job]:
-        return [*self.datasets.values(), *self.figures, *self.tables, self.claims, *self._study.exports]
+        return [*self.datasets.values(), *self.figures, *self.tables, self.claims]
 
     def _module(self, folder: str, name: str) -> str:
         return f"arithmoscope.{self.name}.{folder}.{name}"

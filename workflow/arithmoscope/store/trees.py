@@ -25,7 +25,7 @@ def named_arrays(tree: object, prefix: str) -> dict[str, np.ndarray]:
 
 
 def filled(like: Tree, arrays: Mapping[str, np.ndarray], source: Path) -> Tree:
-    """`like`, with each of its arrays (or array shapes) replaced by the one of that name, read from `source`."""
+    """`like`, with each of its arrays (or array shapes) replaced by the one of that name from `source`."""
 
     def fill(path: Any, leaf: Any) -> Any:
         if not (eqx.is_array(leaf) or isinstance(leaf, jax.ShapeDtypeStruct)):

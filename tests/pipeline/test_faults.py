@@ -1,0 +1,150 @@
+"""What happens on a shared cluster, made to happen to real jobs."""
+
+import csv
+import os
+import shlex
+import signal
+import subprocess
+import time
+
+import pytest
+from checkout import Checkout
+
+from arithmoscope.store.checkpoints import read_header
+
+NETWORK = "results/smoke/checkpoints/modular/mlp_add_depth1/seed_0.safetensors"
+PAINTER = "results/smoke/checkpoints/painting/joint/seed_0.safetensors"
+LONG = {"modular": {"training": {"max_epochs": 400, "early_stop": False}}}
+LONG |= {"painting": {"training": {"joint": {"checks": 60}}}}
+
+pytestmark = pytest.mark.xdist_group("faults")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    return Checkout(tmp_path)
+
+
+def log_of(checkout, output):
+    return (checkout.folder / output.replace("smoke/", "smoke/logs/")).with_suffix(".log").read_text()
+
+
+def interrupt(checkout, output, how):
+    """Signal Snakemake and its job, as Slurm does, once the job has saved a state."""
+    state = (checkout.folder / output).with_suffix(".resume")
+    command = checkout.command(output, "--cores", 1, save_every=0, **LONG)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    run = subprocess.Popen(
+        command, cwd=checkout.folder, env=checkout.environment, start_new_session=True, **quiet
+    )
+    while not state.exists():
+        assert run.poll() is None
+        time.sleep(0.002)
+    os.killpg(run.pid, how)
+    run.wait()
+    assert not (checkout.folder / output).exists()
+    if how == signal.SIGKILL:
+        checkout.snakemake("--unlock")
+    return state
+
+
+@pytest.mark.parametrize(("output", "how"), [(NETWORK, signal.SIGKILL), (PAINTER, signal.SIGTERM)])
+def test_a_killed_job_continues_and_ends_bit_identical_to_an_unbroken_one(checkout, output, how):
+    checkout.snakemake(output, "--cores", 1, **LONG)
+    unbroken = (checkout.folder / output).read_bytes()
+    (checkout.folder / output).unlink()
+
+    state = interrupt(checkout, output, how)
+    assert ("Told to stop" in log_of(checkout, output)) == (how == signal.SIGTERM)
+    checkout.snakemake(output, "--cores", 1, **LONG)
+
+    assert "Continuing from" in log_of(checkout, output)
+    assert (checkout.folder / output).read_bytes() == unbroken
+    assert not state.exists()
+
+
+def test_a_state_from_other_settings_is_never_resumed(checkout):
+    interrupt(checkout, NETWORK, signal.SIGTERM)
+    other = {**LONG["modular"], "architectures": {"mlp_add": {"l2_penalty": 0.002}}}
+    checkout.snakemake(NETWORK, "--cores", 1, modular=other)
+    assert "the saved state is from other code or settings" in log_of(checkout, NETWORK)
+    assert "Continuing" not in log_of(checkout, NETWORK)
+
+
+def test_a_full_disk_gives_a_clear_error_and_leaves_no_file(checkout):
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    mount = "mkdir -p results/smoke/data && mount -t tmpfs -o size=64k tmpfs results/smoke/data"
+    if (
+        os.name != "posix"
+        or checkout.call(["sh", "-c", shlex.join([*private, mount])], check=False).returncode
+    ):
+        pytest.skip("this system does not let a user mount a small disk")
+    run = shlex.join(checkout.command("results/smoke/data/painting.safetensors", "--cores", 1))
+    output = checkout.call(
+        [*private, f"{mount}; {run}; echo exit $? left: $(ls -A results/smoke/data)."]
+    ).stdout
+    assert "Could not write results/smoke/data/painting.safetensors: No space left on device" in output
+    assert output.endswith("exit 1 left: .\n")
+    assert "Traceback" not in output
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda whole: whole[:-100], "is cut short"),
+        (lambda whole: b"\2" + bytes(7) + b"{}", "was not written by"),
+    ],
+)
+def test_a_truncated_or_foreign_checkpoint_is_named_with_the_remedy_and_left_alone(
+    checkout, request, damage, message
+):
+    whole = (request.config.rootpath / "tests/formats/version_1/modular.safetensors").read_bytes()
+    path = checkout.folder / NETWORK
+    path.parent.mkdir(parents=True)
+    path.write_bytes(damage(whole))
+    done = checkout.snakemake("--cores", 1, check=False)
+    assert done.returncode == 1
+    assert f"{NETWORK} {message}" in done.stdout
+    assert "delete it and run again" in done.stdout
+    assert "Traceback" not in done.stdout
+    assert path.read_bytes() == damage(whole)
+
+
+def test_seeds_that_diverge_or_are_excluded_are_named_and_the_others_go_on(checkout):
+    excluded = ["mlp_add_depth1/seed_1", "attention_0_depth1/seed_0", "attention_1_depth1/seed_0"]
+    excluded += [f"{name}_depth1/seed_1" for name in ("mlp_concat", "attention_0", "attention_1")]
+    modular = {
+        "seeds": {"depth_1": 2, "depth_2": 0, "depth_3": 0, "one_hot": 0, "full_length": 0},
+        "architectures": {"mlp_concat": {"learning_rate": 1e30}},
+        "exclude": excluded,
+    }
+    table = "results/smoke/tables/modular/networks.csv"
+    output = checkout.snakemake(table, "--cores", 1, modular=modular).stdout
+
+    assert "The loss became nan by epoch 1 of 100" in output
+    assert "failure" in read_header(checkout.folder / NETWORK.replace("mlp_add", "mlp_concat"))[0]
+    assert "failure" not in read_header(checkout.folder / NETWORK)[0]
+    with (checkout.folder / table).open(encoding="utf-8") as file:
+        cells = " ".join(cell for row in csv.reader(file) for cell in row)
+    assert all(name in cells for name in ["mlp_concat_depth1/seed_0", *excluded])
+
+
+def test_the_gpu_profile_never_falls_back_to_the_cpu(checkout):
+    done = checkout.snakemake(NETWORK, "--profile", "profiles/gpu", "--config", "save_every=1", check=False)
+    assert done.returncode == 1
+    assert "This job asked for a GPU" in done.stdout
+    assert "Traceback" not in done.stdout
+    assert not (checkout.folder / NETWORK).exists()
+
+
+def test_a_block_trains_only_the_seeds_that_are_missing_each_into_its_own_checkpoint(checkout):
+    paths = [NETWORK.replace("seed_0", f"seed_{seed}") for seed in range(3)]
+    checkout.snakemake(*paths[:2], "--cores", 1, modular={"block": 4})
+    first = (checkout.folder / paths[0]).stat()
+    more = {"block": 4, "seeds": {"depth_1": 3}}
+    checkout.snakemake(*paths, "--cores", 1, "--no-hooks", modular=more)
+
+    assert '"trained": [\n  2\n ]' in next(checkout.results.glob(".finished/blocks/*/*.json")).read_text()
+    assert (checkout.folder / paths[0]).stat().st_mtime == first.st_mtime
+    assert [read_header(checkout.folder / path)[1].seed for path in paths] == [0, 1, 2]
+    assert checkout.would_make(*paths, modular={"seeds": {"depth_1": 3}}) == set()

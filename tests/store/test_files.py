@@ -1,0 +1,65 @@
+import json
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import xarray as xr
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from arithmoscope.errors import UserError
+from arithmoscope.store.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
+from arithmoscope.store.datasets import read_dataset, write_dataset
+from arithmoscope.store.labelled import labelled
+from arithmoscope.store.provenance import Provenance
+
+PROVENANCE = Provenance("abc", "def", 3, {"rate": 1e-4, "folder": None, "on": True}, {"jax": "1"})
+ARRAYS = arrays(st.sampled_from(["float32", "int32", "uint8", "bool"]), array_shapes(min_dims=0, max_side=3))
+
+
+@settings(derandomize=True, deadline=None, max_examples=20)
+@given(ARRAYS)
+def test_a_checkpoint_comes_back_as_it_went_in(tmp_path_factory, array):
+    path = tmp_path_factory.mktemp("store") / "a.safetensors"
+    write_checkpoint(path, Checkpoint({"x": array.T}, {"kind": "test"}, PROVENANCE))
+    read = read_checkpoint(path, "test")
+    np.testing.assert_array_equal(read.arrays["x"], array.T, strict=True)
+    assert read.provenance == PROVENANCE
+    with pytest.raises(UserError, match="holds a test, where a painter was expected"):
+        read_checkpoint(path, "painter")
+
+
+def test_a_kill_in_the_middle_of_a_write_leaves_the_old_file(tmp_path):
+    path = tmp_path / "file"
+    path.write_text("old")
+    script = (
+        "import os, pathlib, sys\nfrom arithmoscope.store.atomic import whole\n"
+        "with whole(pathlib.Path(sys.argv[1])) as scratch:\n"
+        "    scratch.write_text('half'); os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == -signal.SIGKILL
+    assert path.read_text() == "old"
+
+
+def test_a_damaged_foreign_or_newer_dataset_is_refused_by_name(tmp_path):
+    dataset, path = xr.Dataset({"x": labelled("n", np.arange(9), "x")}), tmp_path / "é.nc"
+    write_dataset(path, dataset, PROVENANCE)
+    xr.testing.assert_equal(read_dataset(path), dataset)
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(UserError, match=r"é\.nc is missing, cut short"):
+        read_dataset(path)
+    dataset.to_netcdf(path)
+    with pytest.raises(UserError, match="was not written by arithmoscope"):
+        read_dataset(path)
+    dataset.assign_attrs(arithmoscope=json.dumps({"format_version": 99})).to_netcdf(path)
+    with pytest.raises(UserError, match=r"format version 99.*Upgrade"):
+        read_dataset(path)
+
+
+def test_a_variable_without_a_long_name_is_not_written(tmp_path):
+    with pytest.raises(ValueError, match="long_name"):
+        write_dataset(tmp_path / "a.nc", xr.Dataset({"x": 1}), PROVENANCE)
+    assert [*tmp_path.iterdir()] == []
