@@ -28,7 +28,27 @@ SINGLE_FACTOR: dict[str, dict[str, Any]] = {
 
 def study(settings: PaintingSettings, gpu: bool) -> Study:
     members = [*_Painters(settings, gpu).members()]
-    return Study("painting", "Painting Arithmetic", CATALOGUE, members, settings.analysis, settings.exclude)
+    exports = _exports([member for member in members if member.labels["network"] not in settings.exclude])
+    return Study(
+        "painting", "Painting Arithmetic", CATALOGUE, members, settings.analysis, settings.exclude, exports
+    )
+
+
+def _exports(members: list[Member]) -> list[Job]:
+    """The first phased painter, which the paper's interventions are on, or else the first joint one."""
+    return [
+        Job(
+            "export",
+            ("export/export.json", "export/encode.onnx", "export/decode.onnx"),
+            f"{STEPS}.export",
+            settings={"network": member.labels["network"]},
+            inputs={"painter": member.inputs[last], "images": member.inputs["images"]},
+            cost=Cost(0.1, 1000),
+        )
+        for population, last in (("phased", "phase_3"), ("joint", "joint"))
+        for member in members
+        if member.labels["population"] == population
+    ][:1]
 
 
 class _Painters:

@@ -1,0 +1,80 @@
+"""Labs that the real command builds from small painters, served on loopback and opened in Chromium."""
+
+import os
+import shutil
+import threading
+from contextlib import chdir, contextmanager
+
+import pytest
+from lab_page import SUMS, LabPage
+from playwright.sync_api import sync_playwright
+from small_painter import saved, small_painter
+from typer.testing import CliRunner
+
+from arithmoscope.cli.main import app
+from arithmoscope.errors import UserError
+from arithmoscope.lab.runtime import runtime_files
+from arithmoscope.lab.server import address_of, server_of
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+def unavailable(reason):
+    (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = (
+        [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium", "chromium-browser", "chrome"]
+    )
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        unavailable("needs Chromium: put it on PATH, or name it in the variable CHROMIUM")
+    try:
+        runtime_files()
+    except UserError as error:
+        unavailable(str(error))
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@contextmanager
+def opened(browser, root, depth, **device):
+    checkpoint = saved(root, small_painter(depth))
+    arguments = ["lab", "--checkpoint", str(checkpoint), "--no-serve", "--samples", str(SUMS)]
+    with chdir(root):  # away from the checkout's config
+        assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
+    # The lab is served from a subfolder, as it would be on a static host.
+    with server_of(root, 0) as server, browser.new_context(**device) as context:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield LabPage(context.new_page(), f"{address_of(server)}lab/")
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def one_layer(browser, tmp_path_factory):
+    device = {
+        "viewport": {"width": 1280, "height": 1000},
+        "permissions": ["clipboard-read", "clipboard-write"],
+    }
+    with opened(browser, tmp_path_factory.mktemp("one_layer"), 1, **device) as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(one_layer):
+    """The one-layer painter's lab on a desktop, in its first state."""
+    one_layer.open("panel=operator")
+    yield one_layer
+    one_layer.assert_clean()
+
+
+@pytest.fixture
+def phone(browser, tmp_path):
+    """The two-layer painter's lab on a touch screen."""
+    device = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+    with opened(browser, tmp_path, 2, **device) as lab:
+        lab.open("")
+        yield lab
+        lab.assert_clean()

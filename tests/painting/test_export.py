@@ -1,0 +1,89 @@
+import json
+from dataclasses import replace
+
+import equinox as eqx
+import jax
+import numpy as np
+import onnx
+import pytest
+from small_painter import SIZES, saved, small_data, small_painter
+
+from arithmoscope.config.load import load_settings
+from arithmoscope.errors import UserError
+from arithmoscope.monitor import Monitor
+from arithmoscope.painting.checkpoint import initial
+from arithmoscope.painting.export.check import TOLERANCE, check, export, run
+from arithmoscope.painting.export.graphs import decode_graph, encode_graph
+from arithmoscope.painting.population import study
+from arithmoscope.painting.steps import export as step
+from arithmoscope.steps.task import Task
+from arithmoscope.store.provenance import Provenance
+
+pytestmark = pytest.mark.xdist_group("small_painter")
+
+
+def run_step(root, **about):
+    outputs = tuple(root / "export" / name for name in ("export.json", "encode.onnx", "decode.onnx"))
+    inputs = {
+        "painter": [saved(root, small_painter(), **about)],
+        "images": [root / "data/painting.safetensors"],
+    }
+    step.run(Task(outputs, inputs, {}, Provenance(settings={"network": "phased/seed_0"}), Monitor()))
+    return json.loads(outputs[0].read_text()), outputs[1].read_bytes(), outputs[2].read_bytes()
+
+
+def test_the_step_writes_graphs_that_take_any_batch_and_hold_no_training_head(tmp_path):
+    record, encode, decode = run_step(tmp_path)
+    assert set(record["differences"]) == {"fused", "trunk", "symbols", "painting"}
+    assert 0 < max(record["differences"].values()) <= TOLERANCE
+    model, images = small_painter(), small_data().test_images
+    for count in (1, 5):
+        found = run(encode, a=images[:count], op=images[5 : 5 + count], b=images[10 : 10 + count])
+        assert found["symbols"].shape == (count, 3, 14)
+        paintings = run(decode, trunk=found["trunk"])["painting"]
+    plain = eqx.filter_jit(model)(images[4], images[9], images[14])
+    assert paintings[4] == pytest.approx(np.asarray(plain), abs=TOLERANCE)
+    stored = sum(
+        np.prod(x.dims) for graph in (encode, decode) for x in onnx.load_from_string(graph).graph.initializer
+    )
+    needed = sum(
+        x.size for x in jax.tree.leaves((model.encoder, model.trunk, model.decoder, model.heads.symbol))
+    )
+    assert 0 <= stored - needed < 40  # shapes and axes
+
+
+def test_a_painter_whose_training_failed_gives_a_record_that_says_so(tmp_path):
+    record, *graphs = run_step(tmp_path, failure="The loss was NaN.")
+    assert (record["failure"], graphs) == ("The loss was NaN.", [b"", b""])
+
+
+def test_two_layers_export_too():
+    assert max(export(small_painter(2), small_data()).differences.values()) <= TOLERANCE
+
+
+def test_the_check_notices_a_mirrored_kernel():
+    model = small_painter()
+    wrong = eqx.tree_at(lambda m: m.decoder.convolutions[0].weight, model, replace_fn=lambda w: np.flip(w, 0))
+    with pytest.raises(ArithmeticError, match="`painting` differs"):
+        check(model, small_data(), encode_graph(model), decode_graph(wrong))
+
+
+@pytest.mark.parametrize("variant", ["v1", "v2"])
+def test_a_model_that_does_not_paint_is_refused(variant):
+    with pytest.raises(UserError, match=f"{variant} model does not paint"):
+        export(initial(replace(SIZES, variant=variant), 0), small_data())
+
+
+@pytest.mark.parametrize(
+    ("painting", "exported"),
+    [
+        ({}, ["phased/seed_0_phase_3"]),
+        ({"seeds": {"phased": 2}, "exclude": ["phased/seed_0"]}, ["phased/seed_1_phase_3"]),
+        ({"seeds": {"phased": 0}}, ["joint/seed_0"]),
+        ({"seeds": {"phased": 0, "joint": 0}}, []),
+    ],
+)
+def test_the_first_phased_painter_is_exported_or_else_the_first_joint_one(painting, exported):
+    jobs = study(load_settings({"scale": "smoke", "painting": painting}).painting, gpu=False).exports
+    expected = [f"checkpoints/painting/{name}.safetensors" for name in exported]
+    assert [job.inputs["painter"][0].record for job in jobs] == expected

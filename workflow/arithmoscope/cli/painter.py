@@ -1,0 +1,65 @@
+"""Commands that use a trained painter."""
+
+import contextlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def paint(
+    expression: Annotated[
+        list[str], typer.Argument(help='Such as "7*6", or A.png x B.jpg. Any part may be a picture.')
+    ],
+    out: Annotated[Path, typer.Option(help="The picture to write.")] = Path("answer.png"),
+    checkpoint: Annotated[
+        Path | None, typer.Option(help="A painter. By default, the joint one in this folder's results.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="Picks the handwriting of test digits.")] = 0,
+) -> None:
+    """Paint the answer to one expression, and print what the painter read and painted."""
+    from arithmoscope.cli.chosen_painter import JOINT, PHASED, chosen
+    from arithmoscope.painting import request
+
+    parts = request.parsed(expression)
+    painter = chosen(checkpoint, (JOINT, PHASED))
+    answer = request.answer(painter.model, painter.data, parts, seed)
+    request.save_picture(answer, out, parts)
+    print(f"{request.described(answer, parts)}\nWrote {out}.")
+
+
+def lab(
+    checkpoint: Annotated[
+        Path | None, typer.Option(help="A painter. By default, the phased one in this folder's results.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="The folder to build. By default, lab/ in the painter's results.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    serve: Annotated[bool, typer.Option(help="Serve the folder on loopback once it is built.")] = True,
+    samples: Annotated[
+        int, typer.Option(min=40, max=10_000, help="Held-out sums that each edit is scored on.")
+    ] = 800,
+    runtime: Annotated[
+        Path | None, typer.Option(help="onnxruntime-web's npm tarball, if this machine cannot fetch it.")
+    ] = None,
+) -> None:
+    """Build the browser lab, where a reader edits a painter and watches its answers change, and serve it."""
+    from arithmoscope.cli.chosen_painter import JOINT, PHASED, chosen, settings_here
+    from arithmoscope.lab.assets import assets_of
+    from arithmoscope.lab.build import build
+    from arithmoscope.lab.runtime import runtime_files
+    from arithmoscope.lab.server import address_of, server_of
+
+    painter = chosen(checkpoint, (PHASED, JOINT))
+    folder = out or (painter.root or Path()) / "lab"
+    name = f"{painter.path.absolute().parent.name}/{painter.path.stem}"
+    print(f"Building the lab from {painter.path}…", flush=True)
+    files = runtime_files(runtime)
+    assets = assets_of(painter.model, painter.data, settings_here().painting.analysis, name, samples)
+    build(folder, painter.model, painter.data, assets, files)
+    print(f"Built {folder}, which any static host can serve.")
+    if serve:
+        with server_of(folder, port) as server, contextlib.suppress(KeyboardInterrupt):
+            print(f"Open {address_of(server)} in a browser. Ctrl-C stops the server.", flush=True)
+            server.serve_forever()

@@ -1,0 +1,1 @@
+"""The browser lab: its page, and what builds and serves it."""

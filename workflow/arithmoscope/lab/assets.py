@@ -1,0 +1,102 @@
+"""What the page is told of a painter: tags, directions and prototypes, and the sums that score an edit."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from jaxtyping import Float, Int, UInt8
+
+from arithmoscope.lab import directions
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.evaluation import held_out_sample
+from arithmoscope.painting.footprints import slot_energy
+from arithmoscope.painting.grids import after_first_layer, fused_grids, layer_outputs
+from arithmoscope.painting.interventions import random_units
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.sampling import library
+from arithmoscope.painting.settings.analysis import AnalysisSettings
+from arithmoscope.painting.tagging import Library, symbol_library, tag_units
+
+DRAWS = 20
+SAMPLES_PER_SYMBOL = 12
+
+
+@dataclass(frozen=True)
+class Assets:
+    """`facts` and `page` go to the page, under the names that its scripts use, and `engine` to its worker."""
+
+    facts: dict[str, Any]
+    page: dict[str, np.ndarray]
+    engine: dict[str, np.ndarray]
+
+
+def assets_of(
+    model: Painter, data: PaintingData, settings: AnalysisSettings, name: str, count: int
+) -> Assets:
+    """Tags and directions come from the training images. The `count` sums that score an edit are held out."""
+    sample = held_out_sample(data, count)
+    known = symbol_library(model, data, settings.tag)
+    tags = tag_units(model, known, settings.tag)
+    tagged = [tags.units(op) for op in range(len(task.OPERATORS))]
+    activity = layer_outputs(
+        model, fused_grids(model, directions.with_training_digits(data), settings.grid.count)
+    )
+    t, weight = activity[-1].mean(axis=0), np.asarray(model.trunk.layers[0].weight)
+    shown, prototypes = np.unique(_prototypes(weight, known), return_inverse=True)
+    facts = {
+        "name": name,
+        "depth": model.settings.depth,
+        "units": len(weight),
+        "expressions": sample.expressions.tolist(),
+        "tagged": [units.tolist() for units in tagged],
+        "draws": [
+            [
+                random_units(model, len(units), np.random.default_rng(seed)).tolist()
+                for seed in range(1, DRAWS + 1)
+            ]
+            for units in tagged
+        ],
+        "painters": _slot_painters(model, settings.footprint.strength).tolist(),
+        "atlasStrength": settings.footprint.strength,
+        "farthestPush": directions.farthest_push(t, settings.steering.farthest),
+    }
+    page = {
+        "samples": _samples(data),
+        "tags": tags.operator,
+        "purity": tags.purity,
+        "peaks": np.quantile(abs(activity[0]), 0.98, axis=(0, 1)),
+        "gallery": known.images[shown].reshape(len(shown), -1),
+        "gallerySymbols": known.symbols[shown],
+        "prototypes": prototypes.reshape(-1, 3),
+        "operatorDirections": directions.operator_directions(t),
+        "operatorBasis": directions.operator_basis(t),
+        "randomBasis": directions.random_basis(len(weight)),
+        "steering": directions.steering_directions(t),
+    }
+    engine = {"weight": weight, "fused": inference.fuse(model, sample), "mean": t.mean(axis=0)}
+    return Assets(facts, page, engine)
+
+
+def _prototypes(weight: Float[np.ndarray, "units fused"], known: Library) -> Int[np.ndarray, "units 3"]:
+    """The library's best digit, operator and digit for the three parts of each row (Figure 6)."""
+    is_digit = known.symbols < task.DIGITS
+    parts = zip(np.hsplit(weight, 3), (is_digit, ~is_digit, is_digit), strict=True)
+    return np.stack([np.where(fits, known.scores(part), -1).argmax(axis=1) for part, fits in parts], axis=1)
+
+
+def _slot_painters(model: Painter, strength: float) -> Int[np.ndarray, "3 units"]:
+    """For each slot, the first layer's units by the share of their footprint (Figure 4) that lies in it."""
+    alone = strength * np.eye(model.settings.trunk_width + 1, model.settings.trunk_width, dtype=np.float32)
+    painted = inference.paint(model, after_first_layer(model, alone))  # the last row has no unit on
+    return np.argsort(-slot_energy(painted[:-1] - painted[-1]).T, axis=1, kind="stable")
+
+
+def _samples(data: PaintingData) -> UInt8[np.ndarray, "14 sample 784"]:
+    """Test images of each symbol. An operator's first is its clean glyph."""
+    glyphs = np.concatenate([data.clean_glyphs[:, None], data.test_glyphs], axis=1)
+    images, symbols = library(data.test_images, data.test_labels, glyphs)
+    rows = [
+        np.resize(np.flatnonzero(symbols == each), SAMPLES_PER_SYMBOL) for each in range(len(task.SYMBOLS))
+    ]
+    return images.reshape(len(images), -1)[np.array(rows)]

@@ -1,0 +1,49 @@
+// The units of the trunk's first layer, as a grid of buttons that the arrow keys move through.
+
+import { byId, element, hue } from "./dom.js";
+import { OPERATORS } from "./task.js";
+
+export class Grid {
+  /** `pressed(unit)` is called on a click, Enter or Space. */
+  constructor(lab, pressed) {
+    const columns = Math.ceil(Math.sqrt(lab.units));
+    this.peaks = lab.peaks;
+    this.cells = Array.from(lab.tags, (tag, unit) => {
+      const title = `Unit ${unit}, ${tag < 0 ? "untagged" : `tagged ${OPERATORS[tag]}`}`;
+      const moves = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns };
+      const keydown = (event) => {
+        if (!(event.key in moves)) return;
+        event.preventDefault();
+        this.cells[unit + moves[event.key]]?.focus();
+      };
+      const focus = () => this.cells.forEach((cell, other) => (cell.tabIndex = other === unit ? 0 : -1));
+      const attributes = { title, "aria-label": title, style: hue(tag), tabindex: unit ? -1 : 0 };
+      return element("button", { ...attributes, click: () => pressed(unit), keydown, focus });
+    });
+    byId("units").style.setProperty("--columns", columns);
+    byId("units").append(...this.cells);
+    const key = (tag, name) =>
+      element("span", { style: hue(tag) }, `${lab.tags.filter((t) => t === tag).length} ${name}`);
+    byId("legend").append(...OPERATORS.map((sign, op) => key(op, `tagged ${sign}`)), key(-1, "untagged"));
+    this.subject = lab.depth > 1 ? "unit of the trunk's first layer" : "unit";
+  }
+
+  showActivity(activity) {
+    this.cells.forEach((cell, unit) => {
+      const share = Math.min(Math.abs(activity[unit]) / (this.peaks[unit] || 1), 1);
+      cell.style.setProperty("--activity", share.toFixed(3));
+    });
+  }
+
+  /** Strike out the units that an edit touches, and say what a click does. */
+  showEdit({ silenced = [], rows = [], slots = [] }, toggles) {
+    const edited = new Set([...silenced, ...rows, ...slots]);
+    this.cells.forEach((cell, unit) => {
+      cell.classList.toggle("edited", edited.has(unit));
+      cell.ariaPressed = toggles ? String(edited.has(unit)) : null;
+    });
+    byId("units-note").textContent =
+      `Each square is a ${this.subject}, and glows as it responds to your sum. Those that the edit touches are struck out. ` +
+      `Click one to ${toggles ? "silence it, or to wake it" : "see what it looks for and what it paints"}.`;
+  }
+}

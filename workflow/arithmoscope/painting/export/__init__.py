@@ -1,0 +1,1 @@
+"""The painter as ONNX graphs."""

@@ -1,0 +1,58 @@
+"""Exporting a painter, and checking in onnxruntime that its graphs compute what JAX does."""
+
+from dataclasses import dataclass
+
+import jax
+import numpy as np
+import onnxruntime
+
+from arithmoscope.painting import inference
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.evaluation import held_out_sample
+from arithmoscope.painting.export.graphs import INPUTS, decode_graph, encode_graph
+from arithmoscope.painting.painter import Painter
+
+TOLERANCE = 1e-4
+CHECKED_TRIPLES = 64
+
+
+@dataclass(frozen=True)
+class Export:
+    """Both files' content, and for each of their outputs the largest difference from JAX's."""
+
+    encode: bytes
+    decode: bytes
+    differences: dict[str, float]
+
+
+def export(model: Painter, data: PaintingData) -> Export:
+    encode, decode = encode_graph(model), decode_graph(model)
+    return Export(encode, decode, check(model, data, encode, decode))
+
+
+def check(model: Painter, data: PaintingData, encode: bytes, decode: bytes) -> dict[str, float]:
+    """The largest difference in each output on held-out triples, if all are within `TOLERANCE`."""
+    sample = held_out_sample(data, CHECKED_TRIPLES, noisy=True)
+    assert model.heads.symbol is not None
+    with jax.default_matmul_precision("highest"):  # a GPU would otherwise round to 10 bits
+        embeddings = inference.embed(model, sample.images)
+        fused = inference.fuse(model, sample, embeddings)
+        t = inference.trunk_vectors(model, fused)
+        symbols = np.asarray(model.heads.symbol.linear(embeddings[sample.rows]))
+        expected = {"fused": fused, "trunk": t, "symbols": symbols, "painting": inference.paint(model, t)}
+    found = run(encode, **dict(zip(INPUTS, sample.images[sample.rows.T], strict=True)))
+    found |= run(decode, trunk=found["trunk"])
+    differences = {name: float(abs(found[name] - value).max()) for name, value in expected.items()}
+    for name, difference in differences.items():
+        if not difference <= TOLERANCE:
+            raise ArithmeticError(f"The exported `{name}` differs from JAX's by {difference:.2g}.")
+    return differences
+
+
+def run(graph: bytes, **inputs: np.ndarray) -> dict[str, np.ndarray]:
+    """A graph's outputs by name, on one thread."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    outputs = session.run(None, {name: np.asarray(x, np.float32) for name, x in inputs.items()})
+    return {output.name: value for output, value in zip(session.get_outputs(), outputs, strict=True)}
