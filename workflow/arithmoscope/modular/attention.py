@@ -1,5 +1,7 @@
 """Attention 0.0 and Attention 1.0 (Section 3), and every rate between them."""
 
+from collections.abc import Sequence
+
 import equinox as eqx
 import jax
 import jax.numpy as jnp
@@ -20,17 +22,25 @@ class Attention(eqx.Module):
     heads: int = eqx.field(static=True)
     rate: float = eqx.field(static=True)
 
-    def __call__(
-        self, x: Float[Array, " embedding"], stream: Float[Array, "position embedding"]
-    ) -> Float[Array, " embedding"]:
-        """What the position that holds `x` reads from the whole stream."""
+    def __call__(self, x: Embedding, stream: Sequence[Embedding]) -> Embedding:
+        """What the position that holds `x` reads from the whole stream.
+
+        The few positions are a list, as XLA's gradient of a sum along so short an axis is very slow.
+        """
         if self.query is None or self.key is None:
-            return stream.sum(axis=0) @ self.value @ self.output
-        query = (x @ self.query).reshape(self.heads, -1)
-        keys, values = ((stream @ w).reshape(len(stream), self.heads, -1) for w in (self.key, self.value))
-        scores = (keys * query).sum(axis=-1, keepdims=True) * query.shape[-1] ** -0.5
-        weights = self.rate * jax.nn.softmax(scores, axis=0) + (1 - self.rate)
-        return (weights * values).sum(axis=0).ravel() @ self.output
+            return sum(stream[1:], stream[0]) @ self.value @ self.output
+        query = self._heads(x @ self.query)
+        # Softmax ignores a common offset, so scores relative to the last position's need one key fewer.
+        scores = [(self._heads((y - stream[-1]) @ self.key) * query).sum(axis=-1) for y in stream[:-1]]
+        softmax = jax.nn.softmax(
+            jnp.stack([*scores, jnp.zeros(self.heads)]) * query.shape[-1] ** -0.5, axis=0
+        )
+        weights = self.rate * softmax + (1 - self.rate)
+        read = [w[:, None] * self._heads(y @ self.value) for w, y in zip(weights, stream, strict=True)]
+        return sum(read[1:], read[0]).ravel() @ self.output
+
+    def _heads(self, inner: Float[Array, " inner"]) -> Float[Array, "head width"]:
+        return inner.reshape(self.heads, -1)
 
 
 class Transformer(Layered):
@@ -60,7 +70,7 @@ class Transformer(Layered):
         return self.embedding[a], self.embedding[b]
 
     def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
-        stream = jnp.stack([e_a, e_b]) + self.positions
+        stream = [e_a + self.positions[0], e_b + self.positions[1]]
         return stream[-1] + self.attention(stream[-1], stream)
 
     def unembed(self, joined: Float[Array, " joined"], output: Array) -> Float[Array, " classes"]:

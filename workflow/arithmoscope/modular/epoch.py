@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import equinox as eqx
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from jaxtyping import Array, Float, Int
 
@@ -30,6 +31,12 @@ class Moments(NamedTuple):
     first: Packed
     second: Packed
     steps: Any
+
+
+def fresh_moments(weights: Packed) -> Moments:
+    """Adam's state before the first step, for a block's stacked weights."""
+    first, second = (jax.tree.map(lambda w: np.zeros(w.shape, w.dtype), weights) for _ in range(2))
+    return Moments(first, second, steps=np.zeros(len(jax.tree.leaves(weights)[0]), np.int32))
 
 
 def run_epoch(

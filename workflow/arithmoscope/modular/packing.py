@@ -6,12 +6,15 @@ layer's weights are cut into such panels, and the activations are held as `[neur
 """
 
 import abc
+from collections.abc import Sequence
 
 import equinox as eqx
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jaxtyping import Array, Float, Int
 
+from arithmoscope.errors import UserError
 from arithmoscope.modular.layers import Dense, Layered, is_layered
 from arithmoscope.modular.network import Network
 
@@ -21,7 +24,7 @@ Tokens = Int[Array, " batch"]
 
 
 class Packed(eqx.Module):
-    """What the optimiser updates. Adam treats each weight alone, so their arrangement does not matter to it."""
+    """What the optimiser updates. Adam treats each weight alone, so their arrangement is nothing to it."""
 
     modulus: int = eqx.field(static=True)
 
@@ -103,6 +106,15 @@ def pack(network: Network) -> Packed:
         return AsWritten(network.modulus, network)
     first, *later = network.hidden
     return Panelled(network.modulus, _with_hidden(network, ()), (FirstLayer(first), *map(LaterLayer, later)))
+
+
+def pack_block(models: Sequence[Network]) -> tuple[Packed, Packed]:
+    """The networks' weights along a new first axis, and everything else about them, which they share."""
+    weights, rests = zip(*(eqx.partition(pack(model), eqx.is_inexact_array) for model in models), strict=True)
+    architectures = [(jax.tree.map(np.shape, w), rest) for w, rest in zip(weights, rests, strict=True)]
+    if not eqx.tree_equal(*architectures):
+        raise UserError("The networks of a block must have the same architecture and sizes.")
+    return jax.tree.map(lambda *leaves: jax.device_put(np.stack(leaves)), *weights), rests[0]
 
 
 @eqx.filter_jit

@@ -11,9 +11,9 @@ import numpy as np
 from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.epoch import Moments, run_epoch
+from arithmoscope.modular.epoch import Moments, fresh_moments, run_epoch
 from arithmoscope.modular.network import Network
-from arithmoscope.modular.packing import Packed, pack, unpack
+from arithmoscope.modular.packing import Packed, pack_block, unpack
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.stopping import Check, check, rule_is_met
 from arithmoscope.modular.task import batches, split
@@ -59,7 +59,7 @@ def train_block(
     """Train networks of one architecture side by side, each with its own seed, split and stopping rule."""
     if not models or len(models) != len(seeds):
         raise UserError(f"A block needs networks, and a seed each: it has {len(models)} and {len(seeds)}.")
-    weights, rest = _stack(models)
+    weights, rest = pack_block(models)
     splits = [split(models[0].modulus, settings.train_fraction, seed) for seed in seeds]
     train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
 
@@ -93,23 +93,13 @@ def train_block(
     return [_result(state, index, rest, settings) for index in range(len(seeds))]
 
 
-def _stack(models: Sequence[Network]) -> tuple[Packed, Packed]:
-    """The networks' weights along a new first axis, and everything else about them, which they share."""
-    weights, rests = zip(*(eqx.partition(pack(model), eqx.is_inexact_array) for model in models), strict=True)
-    architectures = [(jax.tree.map(np.shape, w), rest) for w, rest in zip(weights, rests, strict=True)]
-    if not eqx.tree_equal(*architectures):
-        raise UserError("The networks of a block must have the same architecture and sizes.")
-    return jax.tree.map(lambda *leaves: jax.device_put(np.stack(leaves)), *weights), rests[0]
-
-
 def _row(epoch: int, settings: TrainingSettings) -> int:
     """Where the check made at `epoch` goes. The cap has one too, even between two regular checks."""
     return math.ceil(epoch / settings.check_every)
 
 
 def _start(weights: Packed, size: int, settings: TrainingSettings) -> State:
-    first, second = (jax.tree.map(lambda w: np.zeros(w.shape, w.dtype), weights) for _ in range(2))
-    moments = Moments(first, second, steps=np.zeros(size, np.int32))
+    moments = fresh_moments(weights)
     checks = np.full((size, _row(settings.max_epochs, settings) + 1, len(Check._fields)), np.nan, np.float32)
     return State(
         weights, moments, np.zeros((), np.int32), checks, np.zeros(size, np.int32), np.zeros(size, bool)

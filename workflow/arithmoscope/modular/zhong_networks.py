@@ -62,14 +62,14 @@ class ZhongTransformer(TwoTables):
 
     def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
         tokens = [e_a, e_b] if self.equals_sign is None else [e_a, e_b, self.equals_sign]
-        stream = jnp.stack(tokens) + self.positions
+        stream = [token + position for token, position in zip(tokens, self.positions, strict=True)]
         pre, post = [], []
         for block in self.blocks:
-            x = stream[-1:] if block is self.blocks[-1] else stream  # nothing reads the other positions' ends
-            x = x + jax.vmap(block.attention, in_axes=(0, None))(x, stream)
-            before = block.hidden(x)
-            after = NONLINEARITIES[self.nonlinearity](before)
-            stream = x + block.output(after)
+            # Only the last position's result is used, and the compiler drops whatever does not lead to it.
+            attended = [x + block.attention(x, stream) for x in stream]
+            before = [block.hidden(x) for x in attended]
+            after = [NONLINEARITIES[self.nonlinearity](x) for x in before]
+            stream = [x + block.output(y) for x, y in zip(attended, after, strict=True)]
             pre.append(before[-1])
             post.append(after[-1])
         return Activations(tuple(pre), tuple(post), stream[-1] @ self.unembedding)

@@ -1,0 +1,65 @@
+"""An epoch of each modular architecture at depths 1 and 3, against eager PyTorch with fused Adam."""
+
+from dataclasses import replace
+
+import jax
+import numpy as np
+
+from arithmoscope.modular.attention import Transformer
+from arithmoscope.modular.epoch import fresh_moments, run_epoch
+from arithmoscope.modular.mlp import MLP
+from arithmoscope.modular.models import build
+from arithmoscope.modular.packing import pack_block
+from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.task import batches, split
+from benchmarks.harness import Row, side_by_side
+from benchmarks.modular_epoch_torch import TorchTrainer
+
+ARCHITECTURES = {
+    "MLP-Add": ModelSettings("mlp_add"),
+    "MLP-Concat": ModelSettings("mlp_concat"),
+    "Attention 0.0": ModelSettings("attention", attention_rate=0),
+    "Attention 1.0": ModelSettings("attention", attention_rate=1),
+}
+TARGETS = {1: 2.0, 3: 1.3}
+
+
+def flops_per_pair(model: MLP | Transformer) -> int:
+    """A weight costs two operations going forward and four coming back, each time that it is used."""
+    matrices = [layer.weight for layer in (*model.hidden, model.output)]
+    if isinstance(model, Transformer):
+        attention = model.attention
+        matrices += [model.unembedding, attention.value, attention.output]
+        if attention.query is not None and attention.key is not None:
+            matrices += [attention.query, attention.key, attention.value]
+    return 6 * sum(matrix.size for matrix in matrices)
+
+
+def row(name: str, settings: ModelSettings) -> Row:
+    model, training = build(settings, jax.random.key(0)), TrainingSettings()
+    assert isinstance(model, MLP | Transformer)
+    order = batches(split(settings.modulus, training.train_fraction, 0)[0], training.batch_size, 0, 1)
+    theirs = TorchTrainer(model, training)
+    weights, rest = pack_block([model])
+    moments = fresh_moments(weights)
+
+    def ours() -> float:
+        nonlocal weights, moments
+        weights, moments, loss = run_epoch(weights, moments, order[None], np.ones(1, bool), rest, training)
+        return float(np.asarray(loss)[0])
+
+    # The second epoch sees the same batches again, so its loss shows what the first one learned.
+    for _ in range(2):
+        np.testing.assert_allclose(ours(), theirs.epoch(order), rtol=1e-3)
+    times = side_by_side(lambda: theirs.epoch(order), ours, repeats=9 if settings.depth == 1 else 3)
+    work = f"modular epoch, {name}, depth {settings.depth}"
+    return Row(work, *times, TARGETS[settings.depth], flops=flops_per_pair(model) * order.size)
+
+
+def rows() -> list[Row]:
+    return [
+        row(name, replace(settings, depth=depth))
+        for depth in TARGETS
+        for name, settings in ARCHITECTURES.items()
+    ]

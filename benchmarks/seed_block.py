@@ -1,0 +1,58 @@
+"""Networks per minute on a GPU: a block of seeds under `vmap`, against one seed at a time.
+
+Run `PYTHONPATH=workflow python -m benchmarks.seed_block`. It needs only JAX, Equinox, Optax and NumPy.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import jax
+import numpy as np
+
+from arithmoscope.modular.models import build
+from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.training import train, train_block
+from benchmarks.harness import Row
+
+SEEDS, EPOCHS = 256, 250
+
+
+def elapsed(work: Callable[[], object]) -> float:
+    """Wall time, as the work is not the CPU's."""
+    start = time.perf_counter()
+    jax.block_until_ready(work())
+    return time.perf_counter() - start
+
+
+def row(seeds: int, epochs: int) -> Row:
+    """Seconds for each MLP-Add network, with its checks, after compilation."""
+    models = [build(ModelSettings(), jax.random.key(seed)) for seed in range(seeds)]
+    settings = TrainingSettings(max_epochs=epochs, early_stop=False)
+    brief = replace(settings, max_epochs=2)
+    _, alone = train(models[-1], brief, seeds - 1)
+    _, together = train_block(models, brief, range(seeds))[-1]
+    np.testing.assert_allclose(together["train_loss"], alone["train_loss"], rtol=1e-3)
+
+    lone_s = elapsed(lambda: train(models[0], settings, 0))
+    block_s = elapsed(lambda: train_block(models, settings, range(seeds))) / seeds
+    note = (
+        f"{60 / block_s:.0f} networks a minute against {60 / lone_s:.0f}; "
+        f"{seeds} seeds, {epochs} epochs, {jax.devices()[0].device_kind}"
+    )
+    return Row("a modular network, in a block of seeds", lone_s, block_s, target=20, note=note)
+
+
+def rows() -> list[Row]:
+    """No row on a CPU, which a single network already keeps busy."""
+    return [] if jax.default_backend() == "cpu" else [row(SEEDS, EPOCHS)]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=SEEDS)
+    parser.add_argument("--epochs", type=int, default=EPOCHS)
+    result = row(**vars(parser.parse_args()))
+    print(f"{result.ratio:.1f}× (target {result.target:.0f}×): {result.note}")
