@@ -1,5 +1,57 @@
 """Everything that the painting study makes from its networks."""
 
-from arithmoscope.pipeline.catalogue import Catalogue
+from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Labels, Summary
+from arithmoscope.pipeline.job import Cost
 
-CATALOGUE = Catalogue(analyses=[], summaries=[], figures=[], tables=[], claims=[])
+
+def joint(labels: Labels) -> bool:
+    return labels["population"] == "joint"
+
+
+def phased(labels: Labels) -> bool:
+    return labels["population"] == "phased"
+
+
+CATALOGUE = Catalogue(
+    analyses=[
+        Analysis("performance", cost=Cost(0.35, 1200)),
+        Analysis("divergence", on=joint, cost=Cost(0.1, 800)),
+        Analysis("geometry", on=phased, cost=Cost(0.15, 800)),
+        Analysis("prototypes", on=phased, cost=Cost(0.15, 800)),
+        Analysis("atlas", on=phased, cost=Cost(0.15, 1200)),
+        Analysis("knockouts", on=phased, cost=Cost(45, 1000)),
+        Analysis("flips", on=phased, cost=Cost(1.5, 800)),
+        Analysis("knowledge", on=phased, cost=Cost(1.2, 800)),
+    ],
+    summaries=[Summary("proposition", cost=Cost(0.1, 400))],
+    figures=[
+        "figure_01_architecture",
+        "figure_02_phases",
+        "figure_03_trunk_geometry",
+        "figure_04_decoder_atlas",
+        "figure_05_jacobian_energy",
+        "figure_06_prototype_gallery",
+        "figure_07_interventions",
+        "figure_08_knockouts",
+        "figure_09_operator_geometry",
+        "figure_10_steering",
+        "figure_11_knowledge",
+        "figure_12_gram_matrices",
+        "figure_13_answer_centroids",
+        "painted_answers",
+        "training_curves",
+        "operator_divergence",
+    ],
+    tables=[
+        "table_1",
+        "table_2",
+        "headline",
+        "errors",
+        "operator_directions",
+        "jacobian_energy",
+        "steering",
+        "formulas",
+        "proposition_1",
+    ],
+    claims=["accuracy", "ablations", "geometry", "decoder", "circuits", "units"],
+)

@@ -1,0 +1,87 @@
+"""How well a painter does, where it errs, and how it was trained (Sections 3, 4 and 9)."""
+
+import jax
+import numpy as np
+import xarray as xr
+
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.analyses.errors import error_shares
+from arithmoscope.painting.analyses.stages import stage_record
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.evaluation import Outcome, evaluate, held_out_sample
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.sampling import Sample
+from arithmoscope.painting.settings.analysis import PerformanceSettings
+from arithmoscope.store.labelled import labelled
+
+ANSWERS = ("answer", *(f"answer_{name}" for name in task.OPERATOR_NAMES))
+MEASURES = (*ANSWERS, "noisy_answer", "symbol", *(f"modular_{name}" for name in task.MODULAR), "slots")
+EXAMPLES = 12
+
+
+def analyse(
+    model: Painter,
+    untrained: Painter,
+    stages: dict[str, Painter],
+    history: dict[str, dict[str, np.ndarray]],
+    data: PaintingData,
+    performance_settings: PerformanceSettings,
+) -> xr.Dataset:
+    sample = held_out_sample(data, performance_settings.samples)
+    clean, noisy = _both(model, sample, held_out_sample(data, performance_settings.samples, noisy=True), data)
+    shares = clean.accuracies()
+    if model.operators is None:  # v1 never sees the glyph
+        shares["noisy_answer"] = float(noisy.correct.mean())
+    of_operator = [clean.results[clean.expressions[:, 1] == op] for op in range(len(task.OPERATORS))]
+    constant = [np.unique_counts(r).counts.max() / len(r) for r in (clean.results, *of_operator)]
+    variables = {
+        "accuracy": labelled("measure", _percent(shares), "test accuracy (%); NaN for a missing head"),
+        "constant_accuracy": labelled(
+            "measure", _percent(dict(zip(ANSWERS, constant, strict=True))), "the best constant answer's (%)"
+        ),
+        "samples": labelled("", len(clean.results), "test triples"),
+    }
+    parts = [xr.Dataset(variables, {"measure": [*MEASURES]}), error_shares(clean)]
+    if model.decoder is not None:
+        parts.append(_examples(model, sample, clean))
+    return xr.merge([*parts, stage_record(untrained, stages, history)])
+
+
+def _percent(shares: dict[str, float]) -> list[float]:
+    return [100 * shares.get(name, np.nan) for name in MEASURES]
+
+
+def _both(model: Painter, clean: Sample, noisy: Sample, data: PaintingData) -> tuple[Outcome, Outcome]:
+    """The two samples differ only in their glyphs, so they are run as one and the digits encoded once."""
+    glyph = clean.symbols >= task.DIGITS
+    rows = noisy.rows.copy()
+    rows[:, 1] = len(noisy.images) + np.cumsum(glyph)[clean.rows[:, 1]] - 1
+    joined = Sample(
+        np.concatenate([noisy.images, clean.images[glyph]]),
+        np.concatenate([noisy.symbols, clean.symbols[glyph]]),
+        np.concatenate([rows, noisy.rows]),
+    )
+    outcome = vars(evaluate(model, joined, data.targets))
+    first, second = (
+        Outcome(**jax.tree.map(lambda values, half=half: np.split(values, 2)[half], outcome))
+        for half in (0, 1)
+    )
+    return first, second
+
+
+def _examples(model: Painter, sample: Sample, outcome: Outcome) -> xr.Dataset:
+    """The sample's first right answers and its first wrong ones, so that none is chosen for its looks."""
+    chosen = np.concatenate([np.flatnonzero(outcome.correct == right)[:EXAMPLES] for right in (True, False)])
+    rows = sample.rows[chosen]
+    fused = inference.embed(model, sample.images[rows.ravel()]).reshape(len(rows), -1)
+    t = inference.trunk_vectors(model, fused)
+    return xr.Dataset(
+        {
+            "inputs": labelled(
+                "example row column", np.concatenate(sample.images[rows.T], axis=2), "a, the operator and b"
+            ),
+            "painted": labelled("example row column", inference.paint(model, t), "the painted answer"),
+            "result": labelled("example", outcome.results[chosen], "the true result"),
+            "answer": labelled("example", outcome.answers[chosen], "the painting, as OCR reads it"),
+        }
+    )

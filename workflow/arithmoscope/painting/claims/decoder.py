@@ -1,0 +1,57 @@
+"""Which slot of the answer each unit paints (Section 6)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from arithmoscope.claims.claim import Finding, claim
+from arithmoscope.claims.criterion import above, below, between
+from arithmoscope.painting.claims.findings import control, finding
+
+OTHERS = ["plus", "minus", "divide"]
+
+
+@claim("P10", "about 30% of units paint the units slot, and 25% the tens", evidence="figure_04_decoder_atlas")
+def specialists(atlas: xr.Dataset) -> Iterator[Finding]:
+    for slot, figure in (("units", 30), ("tens", 25)):
+        share = atlas["specialists"].sel(slot=slot)
+        yield finding(
+            slot,
+            f"units that specialise in the {slot} slot (%)",
+            share.sel(probe="units"),
+            between(figure - 10, figure + 10),
+            control("random directions", share.sel(probe="random")),
+            paper=str(figure),
+        )
+
+
+@claim(
+    "P11", "units tagged × paint the tens slot, and the others do not", evidence="figure_05_jacobian_energy"
+)
+def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
+    tens = atlas["energy"].sel(slot="tens")
+    times, others = tens.sel(tag="times", drop=True), tens.sel(tag=OTHERS)
+    yield finding(
+        "times.as_published",
+        "energy in the tens slot of the × units, at ×'s operating point (%)",
+        times.sel(point="times"),
+        above(50),
+        control("the other tags at that point, the least", others.sel(point="times").min("tag")),
+        paper="74.7",
+    )
+    at_own_point = others.where(others["tag"] == others["point"])
+    yield finding(
+        "others.as_published",
+        "the most of any other tag, at its own operating point (%)",
+        at_own_point.max(["tag", "point"]),
+        below(50),
+        control("the × units at those points, the most", times.sel(point=OTHERS).max("point")),
+        paper="28",
+    )
+    yield finding(
+        "controlled",
+        "margin by which × is over 50% and the other tags under, at the most favourable common point (points)",
+        np.minimum(times - 50, 50 - others.max("tag")).max("point"),  # type: ignore[call-overload]
+        above(0),
+    )

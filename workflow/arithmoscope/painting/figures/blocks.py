@@ -1,0 +1,32 @@
+"""Boxes and arrows, for Figures 1 and 2."""
+
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import FancyBboxPatch
+
+from arithmoscope.report.style import PALETTE
+
+Point = tuple[float, float]
+
+PART_COLOUR = {
+    "encoder": PALETTE[9],
+    "trunk": "#6a5acd",
+    "decoder": PALETTE[5],
+    "symbol_head": "#8c2d4a",
+    "trunk_heads": "#8c2d4a",
+}
+
+
+def box(axes: Axes, centre: Point, size: Point, text: str, colour: str, *, dashed: bool = False) -> None:
+    corner = (centre[0] - size[0] / 2, centre[1] - size[1] / 2)
+    fill, line = ("white", "--") if dashed else (to_rgba(colour, 0.25), "-")
+    axes.add_patch(
+        FancyBboxPatch(corner, *size, "round,pad=0,rounding_size=0.1", fc=fill, ec=colour, ls=line, lw=1.2)
+    )
+    axes.text(*centre, text, ha="center", va="center", fontsize="small", color=colour if dashed else "black")
+
+
+def arrow(axes: Axes, start: Point, end: Point, colour: str = "0.2") -> None:
+    axes.annotate(
+        "", end, start, arrowprops={"arrowstyle": "-|>", "color": colour, "shrinkA": 0, "shrinkB": 0}
+    )
