@@ -13,7 +13,7 @@ BAND = 0.2  # "near" the diagonal and "farthest" from it are each this share of 
 
 
 def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
-    """The first layer's phases, to the nearest cell; NaN for a neuron in no cluster. `post` is that layer's."""
+    """Phases to the nearest cell, and NaN for a neuron in no cluster. `post` is the first layer's."""
     n, members = stages.modulus, stages.layers["layer 1"].members
     cells, raw = np.full((2, len(ESTIMATORS), post.shape[-1], 2), np.nan, np.float32)
     key_frequency, printed = np.full(post.shape[-1], np.nan, np.float32), np.full_like(cells[0], np.nan)
