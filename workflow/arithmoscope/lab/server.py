@@ -1,5 +1,6 @@
 """Serving the lab's folder to this machine alone."""
 
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -14,6 +15,10 @@ TYPES = {".js": "text/javascript", ".wasm": "application/wasm"}
 
 class _Handler(SimpleHTTPRequestHandler):
     extensions_map = SimpleHTTPRequestHandler.extensions_map | TYPES
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # the reader left while a file was on its way
+            super().handle()
 
     def end_headers(self) -> None:
         self.send_header("Cache-Control", "no-cache")  # the next lab on this port may hold another painter

@@ -102,7 +102,10 @@ class Page {
   }
 
   #press(unit) {
-    if (this.#view.panel.id !== "units") return this.update({ panel: "unit", unit: String(unit) });
+    if (this.#view.panel.id !== "units") {
+      this.update({ panel: "unit", unit: String(unit) });
+      return byId("controls").scrollIntoView({ block: "nearest" }); // on a phone, the portrait is far above
+    }
     const { silenced } = this.#view.values;
     const toggled = silenced.includes(unit) ? silenced.filter((other) => other !== unit) : [...silenced, unit];
     this.update({ silenced: toggled.join(".") });

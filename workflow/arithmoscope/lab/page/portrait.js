@@ -13,7 +13,7 @@ export async function showPortrait(lab, engine, unit) {
     draw(canvas);
     return element("figure", { id }, canvas, element("figcaption", { class: "small" }, caption));
   };
-  const sum = rows.map((row) => SYMBOLS[lab.gallerySymbols[row]]).join(" ");
+  const sum = rows.map((row) => SYMBOLS[lab.gallerySymbols[row]]).join("\u00a0");
   const tag = lab.tags[unit] < 0 ? "has no tag" : `is tagged ${OPERATORS[lab.tags[unit]]}`;
   const purity = lab.tags[unit] < 0 ? "" : `, with a purity of ${lab.purity[unit].toFixed(2)}`;
   const shares = slotShares(footprint).map((share, slot) => `${share.toFixed(0)}% ${SLOTS[slot]}`);
