@@ -1,4 +1,4 @@
-"""What each training step sees. A batch depends only on the seed and the step, so a run can resume anywhere."""
+"""What each training step sees. Its randomness comes from the seed and the step, so a run can resume."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,15 +9,17 @@ from jaxtyping import Float, Int, UInt8
 
 from arithmoscope.painting import task
 from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.sampling import Examples, library
+from arithmoscope.painting.sampling import Examples, library, stratified_order
 from arithmoscope.painting.settings.training import Schedule
 
-STEP, FIXED_SET, ORDER = range(3)  # independent streams of random numbers
+STEP, FIXED_SET, ORDER, KEPT = range(4)  # independent streams of random numbers
+NEVER_SEEN = 1e-12  # the odds of replaying an image that has no difficulty yet
 
 
 class Batch(NamedTuple):
     """Triple i is written with `inputs[rows[i]]`. Only the first triples are painted, and have `targets`."""
 
+    chosen: Int[np.ndarray, " images"]  # where each of `inputs` is in `Batches.inputs`
     inputs: UInt8[np.ndarray, "images 28 28"] | Float[np.ndarray, "images embedding"]
     symbols: Int[np.ndarray, " images"]
     rows: Int[np.ndarray, "n 3"]
@@ -35,7 +37,8 @@ class Batches:
         if not schedule.hold_out:
             digits = np.concatenate([digits, data.validation_images])
             labels = np.concatenate([labels, data.validation_labels])
-        self.inputs, self.symbols = library(digits, labels, data.train_glyphs)
+        kept = np.sort(stratified_order(labels, np.random.default_rng([*seed, KEPT]))[: schedule.max_digits])
+        self.inputs, self.symbols = library(digits[kept], labels[kept], data.train_glyphs)
         self.targets, self.schedule, self.seed = data.targets, schedule, seed
         self.examples = Examples(self.symbols)
         if schedule.sampling == "epochs":
@@ -43,11 +46,11 @@ class Batches:
             wanted = task.symbols_of(task.draw_expressions(rng, schedule.samples))
             self.fixed_set = self.examples.draw(rng, wanted)
 
-    def __call__(self, step: int) -> Batch:
+    def __call__(self, step: int, difficulty: Float[np.ndarray, " inputs"]) -> Batch:
+        """`difficulty` says how hard each input was when it was last seen, and is 0 for one not seen yet."""
         rng = np.random.default_rng([*self.seed, STEP, step])
-        chosen, rows = (
-            self._from_pool(step, rng) if self.schedule.sampling == "pool" else self._from_set(step)
-        )
+        pooled = self.schedule.sampling == "pool"
+        chosen, rows = self._from_pool(step, difficulty, rng) if pooled else self._from_set(step)
         inputs, symbols = self.inputs[chosen], self.symbols[chosen]
         if self.schedule.distortion and inputs.ndim == 3:
             digits = symbols < task.DIGITS
@@ -56,7 +59,14 @@ class Batches:
         results = task.result(a, op - task.DIGITS, b)
         targets = self.targets[results[: self.schedule.painted] - task.LOWEST_RESULT]
         return Batch(
-            inputs, symbols, rows, results, task.slot_labels(results), task.modular_labels(results), targets
+            chosen,
+            inputs,
+            symbols,
+            rows,
+            results,
+            task.slot_labels(results),
+            task.modular_labels(results),
+            targets,
         )
 
     def _from_set(self, step: int) -> tuple[np.ndarray, np.ndarray]:
@@ -64,8 +74,10 @@ class Batches:
         triples = self.fixed_set[_turn((*self.seed, ORDER), len(self.fixed_set), self.schedule.triples, step)]
         return triples.ravel(), np.arange(triples.size).reshape(-1, 3)
 
-    def _from_pool(self, step: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """The next few images of every symbol, and random triples that share them."""
+    def _from_pool(
+        self, step: int, difficulty: np.ndarray, rng: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The next few images of every symbol, a few hard ones again, and random triples that share them."""
         examples, schedule = self.examples, self.schedule
         shares = [schedule.pool_digits] * task.DIGITS + [schedule.pool_glyphs] * len(task.OPERATORS)
         places = [
@@ -73,12 +85,15 @@ class Batches:
             for symbol, share in enumerate(shares)
         ]
         pool = examples.order[np.concatenate(places)]
+        if schedule.pool_replays:
+            odds = np.nan_to_num(difficulty).astype(float) + NEVER_SEEN
+            pool = np.append(pool, rng.choice(len(odds), schedule.pool_replays, p=odds / odds.sum()))
         wanted = task.symbols_of(task.draw_expressions(rng, schedule.triples))
         return pool, Examples(self.symbols[pool]).draw(rng, wanted)
 
 
 def _turn(seed: tuple[int, ...], total: int, count: int, step: int) -> Int[np.ndarray, " count"]:
-    """A step's `count` of `total` things, which are gone through again and again, each time in a new order."""
+    """A step's `count` of `total` things, which are gone through in a new order each epoch."""
     first, start = divmod(step * count, total)
     epochs = range(first, first + (start + count - 1) // total + 1)
     return np.concatenate([_order((*seed, epoch), total) for epoch in epochs])[start : start + count]
@@ -92,7 +107,7 @@ def _order(seed: tuple[int, ...], total: int) -> Int[np.ndarray, " total"]:
 def distorted(
     images: UInt8[np.ndarray, "n 28 28"], strength: float, rng: np.random.Generator
 ) -> UInt8[np.ndarray, "n 28 28"]:
-    """A random affine warp of each image. Strength 1 is about ±8° of turn and shear, ±12% of size, ±1.5 px."""
+    """A random affine warp of each image. Strength 1 is ±8° of turn and shear, ±12% of size and ±1.5 px."""
     centre = (task.SIDE - 1) / 2
     pixels = np.indices((task.SIDE, task.SIDE)).reshape(2, -1)
     warps = strength * rng.uniform(-1, 1, (len(images), 2, 3)) * [[0.12, 0.14, 1.5], [0.14, 0.12, 1.5]]

@@ -24,15 +24,16 @@ def pixel_loss(
 
 
 def loss_blocks(
-    model: Painter, batch: Batch, stage: Stage, symbol_weight: float
+    model: Painter, batch: Batch, stage: Stage, symbol_weight: float, nudge: Array | float = 0.0
 ) -> dict[str, Float[Array, ""]]:
     """The weighted blocks that the stage trains on and that the model has heads for. The loss is their sum.
 
-    No gradient reaches a frozen part: `stop_gradient` cuts each hand-over from a frozen part to a trained one.
+    No gradient reaches a frozen part: `stop_gradient` cuts each hand-over from a frozen part.
+    `nudge` is added to the embeddings, for a caller who wants the gradient there.
     """
     heads, blocks = model.heads, {}
     inputs, symbols, rows = jnp.asarray(batch.inputs), jnp.asarray(batch.symbols), jnp.asarray(batch.rows)
-    embeddings = model.encoder.batch(inputs) if inputs.ndim == 3 else inputs
+    embeddings = (model.encoder.batch(inputs) if inputs.ndim == 3 else inputs) + nudge
     if stage in ("joint", 1) and heads.symbol is not None:
         blocks["symbol"] = (
             symbol_weight * heads.symbol.cross_entropy(embeddings, symbols[:, None])[rows].mean()

@@ -20,10 +20,11 @@ def phase_of(path: jax.tree_util.KeyPath) -> int:
 
 
 class Strengths(NamedTuple):
-    """A schedule's numbers at one step. They are arguments of the compiled step, so changing one compiles nothing."""
+    """A schedule's numbers at one step. As arguments of the compiled step, they change at no cost."""
 
     learning_rate: float
     trunk_rate: float
+    decoder_rate: float
     weight_decay: float
     clip: float
     symbol_weight: float
@@ -36,7 +37,13 @@ def strengths_by_step(schedule: Schedule) -> list[Strengths]:
         0.0, schedule.learning_rate, warmup, schedule.steps, schedule.final_learning_rate
     )
     rates = np.asarray(jax.jit(curve)(np.arange(schedule.steps))).tolist()
-    fixed = (schedule.trunk_rate, schedule.weight_decay, schedule.clip, schedule.symbol_weight)
+    fixed = (
+        schedule.trunk_rate,
+        schedule.decoder_rate,
+        schedule.weight_decay,
+        schedule.clip,
+        schedule.symbol_weight,
+    )
     return [Strengths(rate, *map(float, fixed)) for rate in rates]
 
 
@@ -49,16 +56,14 @@ def optimiser(name: str, stage: Stage, strengths: Strengths) -> optax.GradientTr
             return "frozen"
         if phase == 2:
             return "trunk"
-        # The decoder's linear map is so large that rotating it would cost more than the rest of its step.
-        rotated = leaf.ndim == 4 or (phase == 1 and leaf.ndim == 2)
-        return "soap" if rotated and name == "soap" else "adamw"
+        if phase == 3 and leaf.ndim == 2:
+            return "canvas"
+        return "weights" if leaf.ndim > 1 else "biases"
 
     def labels(model: Painter) -> Painter:
         return jax.tree.map_with_path(label, model)
 
-    def descent(
-        direction: optax.GradientTransformation, multiple: float = 1.0
-    ) -> optax.GradientTransformation:
+    def descent(direction: optax.GradientTransformation, multiple: float) -> optax.GradientTransformation:
         return optax.chain(
             direction,
             optax.add_decayed_weights(strengths.weight_decay),
@@ -67,8 +72,10 @@ def optimiser(name: str, stage: Stage, strengths: Strengths) -> optax.GradientTr
 
     groups = {
         "frozen": optax.set_to_zero(),
+        "weights": descent(scale_by_soap() if name == "soap" else optax.scale_by_adam(), 1),
+        "biases": descent(optax.scale_by_adam(), 1),
         "trunk": descent(optax.scale_by_adam(), strengths.trunk_rate),
-        "adamw": descent(optax.scale_by_adam()),
-        "soap": descent(scale_by_soap()),
+        # The decoder's linear map, so large that SOAP's rotations would cost more than the decoder itself.
+        "canvas": descent(optax.scale_by_adam(), strengths.decoder_rate),
     }
     return optax.chain(optax.clip_by_global_norm(strengths.clip), optax.multi_transform(groups, labels))

@@ -1,12 +1,12 @@
 """From MNIST's files and a font to `PaintingData`."""
 
 import numpy as np
-from jaxtyping import Int, UInt8
 
 from arithmoscope.errors import UserError
 from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.glyphs import augmented_glyphs, clean_glyphs, result_images
 from arithmoscope.painting.mnist import read_mnist
+from arithmoscope.painting.sampling import stratified_order
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.task import DIGITS
 
@@ -17,13 +17,13 @@ def prepare(settings: DataSettings) -> PaintingData:
     """Hold the validation digits out of MNIST's training digits, and draw the glyphs and targets."""
     (images, labels), (test_images, test_labels) = read_mnist(settings.mnist_folder)
     splitting, train_bank, test_bank = np.random.default_rng(DATA_SEED).spawn(3)
-    validation, train = np.split(_stratified_order(labels, splitting), [settings.validation_digits])
+    validation, train = np.split(stratified_order(labels, splitting), [settings.validation_digits])
     if len(np.unique(labels[train])) < DIGITS:
         raise UserError(
             f"Holding out {settings.validation_digits} of {len(labels)} digits for validation leaves too few "
             "to train on. Lower validation_digits."
         )
-    test = _stratified_order(test_labels, splitting)
+    test = stratified_order(test_labels, splitting)
     train, validation, test = (np.sort(rows[: settings.max_digits]) for rows in (train, validation, test))
     return PaintingData(
         train_images=images[train],
@@ -37,12 +37,3 @@ def prepare(settings: DataSettings) -> PaintingData:
         test_glyphs=augmented_glyphs(test_bank, settings.glyphs_per_operator),
         targets=result_images(),
     )
-
-
-def _stratified_order(labels: UInt8[np.ndarray, " n"], rng: np.random.Generator) -> Int[np.ndarray, " n"]:
-    """A random order that deals the digits in turn, so that even a short run of it holds all ten."""
-    turn = np.empty(len(labels), int)
-    for digit in range(DIGITS):
-        rows = np.flatnonzero(labels == digit)
-        turn[rows] = rng.permutation(len(rows))
-    return np.lexsort((labels, turn))

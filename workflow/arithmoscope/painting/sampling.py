@@ -60,3 +60,12 @@ def write(
     digits, operators = examples.draw(rng, wanted[:, ::2]), examples.draw(rng, wanted[:, 1])
     used, rows = np.unique(np.insert(digits, 1, operators, axis=1), return_inverse=True)
     return Sample(images[used], symbols[used], rows.reshape(-1, 3))
+
+
+def stratified_order(labels: UInt8[np.ndarray, " n"], rng: np.random.Generator) -> Int[np.ndarray, " n"]:
+    """A random order that deals the digits in turn, so that even a short run of it holds all ten."""
+    turn = np.empty(len(labels), int)
+    for digit in range(task.DIGITS):
+        rows = np.flatnonzero(labels == digit)
+        turn[rows] = rng.permutation(len(rows))
+    return np.lexsort((labels, turn))

@@ -14,7 +14,7 @@ from jaxtyping import Array
 
 MOMENTUM = 0.9
 MEMORY = 0.99
-REFRESH_STEPS = 10
+REFRESH_STEPS = 20
 EPSILON = 1e-8
 
 

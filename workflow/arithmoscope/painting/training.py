@@ -6,24 +6,28 @@ from functools import partial
 from typing import NamedTuple
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 import optax
-from jaxtyping import Array, Float, UInt8
+from jaxtyping import Array, Float, Int
 
 from arithmoscope.errors import UserError
 from arithmoscope.monitor import Monitor
 from arithmoscope.painting import inference, task
 from arithmoscope.painting.batches import Batch, Batches
+from arithmoscope.painting.coordinates import fold_whitening, with_embedding_norm, with_whitening
 from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.loss import loss_blocks
 from arithmoscope.painting.optimiser import Strengths, optimiser, strengths_by_step
 from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.sampling import Sample, library, write
 from arithmoscope.painting.settings.training import Schedule, Stage
+from arithmoscope.painting.validation import stage_accuracy, validation_sample
 
 STAGES: tuple[Stage, ...] = ("joint", 1, 2, 3)
 BLOCKS = ("pixel", "slots", "modular", "symbol", "result")
 REPORT_SECONDS = 2.0
+WHITENING_TRIPLES = 4096
+SCALING_TRIPLES = 128
 
 History = dict[str, np.ndarray]
 
@@ -36,21 +40,26 @@ class State(NamedTuple):
     done: np.ndarray
     losses: Float[np.ndarray, "steps blocks"]
     accuracies: Float[np.ndarray, " checks"]
+    difficulty: Float[np.ndarray, " inputs"]
 
 
 @partial(jax.jit, static_argnums=(4, 5), donate_argnums=(0, 1))
 def train_step(
     model: Painter, moments: optax.OptState, batch: Batch, strengths: Strengths, name: str, stage: Stage
-) -> tuple[Painter, optax.OptState, dict[str, Array]]:
-    """One update, and the blocks of the loss before it. It writes over `model` and `moments`."""
+) -> tuple[Painter, optax.OptState, dict[str, Array], Float[Array, " images"]]:
+    """One update, which writes over `model` and `moments`.
 
-    def loss(model: Painter) -> tuple[Array, dict[str, Array]]:
-        blocks = loss_blocks(model, batch, stage, strengths.symbol_weight)
+    Also gives the blocks of the loss, and each image's difficulty: the size of the gradient at its embedding.
+    """
+
+    def loss(model: Painter, nudge: Array) -> tuple[Array, dict[str, Array]]:
+        blocks = loss_blocks(model, batch, stage, strengths.symbol_weight, nudge)
         return optax.tree.sum(blocks), blocks
 
-    gradients, blocks = jax.grad(loss, has_aux=True)(model)
+    nudge = jnp.zeros((len(batch.inputs), model.settings.embedding))
+    (gradients, pulls), blocks = jax.grad(loss, (0, 1), has_aux=True)(model, nudge)
     updates, moments = optimiser(name, stage, strengths).update(gradients, moments, model)
-    return optax.apply_updates(model, updates), moments, blocks
+    return optax.apply_updates(model, updates), moments, blocks, jnp.linalg.norm(pulls, axis=1)
 
 
 def train(
@@ -68,18 +77,20 @@ def train(
     """
     _check(model, stage)
     monitor = monitor or Monitor()
+    batches = Batches(data, schedule, (seed, STAGES.index(stage)))
+    if stage in (2, 3):
+        batches.inputs = inference.embed(model, batches.inputs)
+    if whiten := stage == 3 and schedule.whiten:
+        fused = batches.inputs[_some_triples(batches, WHITENING_TRIPLES)].reshape(WHITENING_TRIPLES, -1)
+        model = with_whitening(model, inference.trunk_vectors(model, fused))
+
     checks = np.unique(np.ceil(np.linspace(0, schedule.steps, schedule.checks + 1)[1:]).astype(int))
     strengths = strengths_by_step(schedule)
     moments = jax.jit(optimiser(schedule.optimiser, stage, strengths[0]).init)(model)
     losses = np.zeros((schedule.steps, len(BLOCKS)), np.float32)
-    state = monitor.restore(
-        State(model, moments, np.zeros((), np.int32), losses, np.zeros(len(checks), np.float32))
-    )
-
-    batches = Batches(data, schedule, (seed, STAGES.index(stage)))
-    if stage in (2, 3):
-        batches.inputs = inference.embed(model, batches.inputs)
-    validation = _validation_sample(data, schedule.validation_triples)
+    accuracies, difficulty = np.zeros(len(checks), np.float32), np.zeros(len(batches.inputs), np.float32)
+    state = monitor.restore(State(model, moments, np.zeros((), np.int32), losses, accuracies, difficulty))
+    validation = validation_sample(data, schedule.validation_triples)
     step = partial(train_step, name=schedule.optimiser, stage=stage)
 
     while (start := int(state.done)) < schedule.steps:
@@ -87,13 +98,18 @@ def train(
         state = _advance(state, step, batches, strengths[: checks[check]])
         done, metrics = int(state.done), {}
         if done == checks[check]:
-            metrics["accuracy"] = _accuracy(state.model, validation, data.targets, stage)
+            metrics["accuracy"] = stage_accuracy(state.model, validation, data.targets, stage)
             accuracies = np.array(state.accuracies)
             accuracies[check] = metrics["accuracy"]
             state = state._replace(accuracies=accuracies)
         loss = float(state.losses[start:done].sum(axis=1).mean())
         monitor.update(state, done, schedule.steps, unit="step", loss=loss, **metrics)
-    return state.model, _history(state, checks)
+
+    model = fold_whitening(state.model) if whiten else state.model
+    if stage == 1 and schedule.embedding_norm is not None:
+        images = batches.inputs[_some_triples(batches, SCALING_TRIPLES).ravel()]
+        model = with_embedding_norm(model, images, schedule.embedding_norm)
+    return model, _history(state, checks)
 
 
 def _check(model: Painter, stage: Stage) -> None:
@@ -105,38 +121,25 @@ def _check(model: Painter, stage: Stage) -> None:
         )
 
 
+def _some_triples(batches: Batches, count: int) -> Int[np.ndarray, "count 3"]:
+    rng = np.random.default_rng(batches.seed)
+    return batches.examples.draw(rng, task.symbols_of(task.draw_expressions(rng, count)))
+
+
 def _advance(state: State, step: Callable, batches: Batches, strengths: list[Strengths]) -> State:
     """Take steps until `strengths` run out or it is time to report. `state` is left as it was."""
     model, moments = jax.device_put(jax.tree.map(np.array, (state.model, state.optimiser)))
-    done, losses = int(state.done), np.array(state.losses)
-    deadline, batch = time.monotonic() + REPORT_SECONDS, batches(done)
+    done, losses, difficulty = int(state.done), np.array(state.losses), np.array(state.difficulty)
+    deadline = time.monotonic() + REPORT_SECONDS
     while True:
-        model, moments, blocks = step(model, moments, batch, strengths[done])
-        batch = batches(done + 1)  # drawn while an accelerator is still busy with the step
-        losses[done] = [float(blocks.get(name, 0)) for name in BLOCKS]
+        batch = batches(done, difficulty)
+        model, moments, *report = step(model, moments, batch, strengths[done])
+        blocks, difficulty[batch.chosen] = jax.device_get(report)
+        losses[done] = [blocks.get(name, 0) for name in BLOCKS]
         done += 1
-        if done == len(strengths) or time.monotonic() > deadline:
-            return State(model, moments, np.array(done, np.int32), losses, state.accuracies)
-
-
-def _validation_sample(data: PaintingData, count: int) -> Sample:
-    rng = np.random.default_rng(0)
-    images = library(data.validation_images, data.validation_labels, data.clean_glyphs[:, None])
-    return write(task.draw_expressions(rng, count), *images, rng)
-
-
-def _accuracy(model: Painter, sample: Sample, targets: UInt8[np.ndarray, "91 28 84"], stage: Stage) -> float:
-    embeddings = inference.embed(model, sample.images)
-    if stage == 1 and model.heads.symbol is not None:
-        return float(
-            (inference.predict(model.heads.symbol, embeddings)[:, 0] == sample.symbols)[sample.rows].mean()
-        )
-    t = inference.trunk_vectors(model, inference.fuse(model, sample, embeddings))
-    if stage == 2 and model.heads.slots is not None:
-        return float(
-            (inference.predict(model.heads.slots, t) == task.slot_labels(sample.results)).all(axis=1).mean()
-        )
-    return float((inference.read(model, t, targets) == sample.results).mean())
+        diverged = not np.isfinite(losses[done - 1]).all()
+        if done == len(strengths) or diverged or time.monotonic() > deadline:
+            return State(model, moments, np.array(done, np.int32), losses, state.accuracies, difficulty)
 
 
 def _history(state: State, checks: np.ndarray) -> History:

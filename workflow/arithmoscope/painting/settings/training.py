@@ -22,16 +22,25 @@ class Schedule(Section):
     samples: int = setting(60000, "With epochs: triples in the fixed set.", ge=1)
     pool_digits: int = setting(4, "With a pool: its images of each digit.", ge=1)
     pool_glyphs: int = setting(2, "With a pool: its glyphs of each operator.", ge=1)
+    pool_replays: int = setting(0, "With a pool: its images seen before, picked for being hard.", ge=0)
     hold_out: bool = setting(False, "Keep the validation digits out of training.")
+    max_digits: int | None = setting(
+        None, "Train on this many digits only, which spares a frozen encoder embedding the rest.", ge=10
+    )
     distortion: float = setting(
-        0.0, "Strength of the random warps of digits. 0 leaves them alone.", ge=0, le=2
+        0.0, "Strength of the random warps of digits, in stages that train the encoder.", ge=0, le=2
     )
     symbol_weight: float = setting(0.2, "Weight of the symbol block of the loss.", ge=0)
     optimiser: Literal["adamw", "soap"] = setting(
-        "adamw", "For the encoder's weights and the decoder's kernels. Everything else always uses AdamW."
+        "adamw", "For the encoder's weights and the decoder's kernels. The rest always uses AdamW."
     )
+    embedding_norm: float | None = setting(
+        None, "After phase 1, scale the embeddings to this mean length. Empty leaves them as they are.", gt=0
+    )
+    whiten: bool = setting(False, "In phase 3, train the decoder's linear map on whitened trunk vectors.")
     learning_rate: float = setting(2e-3, "Peak learning rate.", gt=0)
     trunk_rate: float = setting(1.0, "The trunk's and heads' learning rate, as a multiple of that.", gt=0)
+    decoder_rate: float = setting(1.0, "The same for the decoder's linear map.", gt=0)
     final_learning_rate: float = setting(1e-5, "Where the cosine decay ends.", ge=0)
     warmup: float = setting(0.05, "Share of the steps over which the rate rises from 0.", ge=0, lt=1)
     weight_decay: float = setting(1e-4, "Decoupled weight decay.", ge=0)
@@ -50,15 +59,26 @@ class Recipe(Section):
     phase3: Schedule = setting(Schedule(steps=2813), "The decoder.")
 
 
-_POOLED = Schedule(sampling="pool", hold_out=True, optimiser="soap", painted=8, learning_rate=4e-3)
+_POOL = Schedule(sampling="pool", hold_out=True, optimiser="soap")
+# 32 images a step: the encoder takes 8 at a time, and pads a pool that is not a multiple of that.
+_ENCODING = replace(
+    _POOL, pool_digits=2, pool_glyphs=1, pool_replays=8, learning_rate=1.2e-2, weight_decay=0.04
+)
+_FROZEN = replace(_POOL, pool_digits=50, pool_glyphs=20, max_digits=10000)
 
-RECIPES: dict[str, Recipe] = {
-    "paper": Recipe(),
-    "pooled": Recipe(
-        joint=replace(_POOLED, steps=2000),
-        phase1=replace(_POOLED, steps=1000, symbol_weight=1.0),
-        phase2=replace(_POOLED, steps=4000, pool_digits=50, pool_glyphs=20),
-        phase3=replace(_POOLED, steps=1000, triples=16, painted=16),
+_POOLED = Recipe(
+    joint=replace(_ENCODING, steps=2600, painted=16, symbol_weight=0.5, trunk_rate=1.5, decoder_rate=0.3),
+    phase1=replace(_ENCODING, steps=1500, symbol_weight=1.0, embedding_norm=3.5),
+    phase2=replace(_FROZEN, steps=6000, learning_rate=2e-2),
+    phase3=replace(
+        _FROZEN, steps=1600, triples=16, painted=16, whiten=True, learning_rate=1e-2, decoder_rate=0.3
     ),
-}
-RECIPES["best"] = RECIPES["pooled"]
+)
+_BEST = Recipe(
+    joint=replace(_POOLED.joint, steps=8000, distortion=0.7, weight_decay=0.02),
+    phase1=replace(_POOLED.phase1, steps=6000, distortion=0.7, weight_decay=0.02),
+    phase2=replace(_POOLED.phase2, steps=20000, max_digits=None),
+    phase3=replace(_POOLED.phase3, steps=6000, max_digits=None),
+)
+
+RECIPES: dict[str, Recipe] = {"paper": Recipe(), "pooled": _POOLED, "best": _BEST}
