@@ -1,1 +1,63 @@
-"""Train small networks to do arithmetic, and measure how they do it."""
+"""Train small networks to do arithmetic, and measure how they do it. docs/python.md shows these names in use.
+
+Each is imported when it is first asked for, so that importing the package, or any part of it, loads no JAX.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from arithmoscope.errors import UserError
+    from arithmoscope.modular.inspection.measure import inspect
+    from arithmoscope.modular.inspection.page import write_page
+    from arithmoscope.modular.inspection.sources import load_network
+    from arithmoscope.modular.inspection.summary import as_json, summary
+    from arithmoscope.modular.network import Activations, Network
+    from arithmoscope.painting.api import answers, load_painter, operator_direction, paint, tagged_units
+    from arithmoscope.painting.interventions import zero_operator_slot, zero_random_rows, zero_rows
+    from arithmoscope.store.results import load_results
+
+__all__ = [
+    "Activations",
+    "Network",
+    "UserError",
+    "answers",
+    "as_json",
+    "inspect",
+    "load_network",
+    "load_painter",
+    "load_results",
+    "operator_direction",
+    "paint",
+    "summary",
+    "tagged_units",
+    "write_page",
+    "zero_operator_slot",
+    "zero_random_rows",
+    "zero_rows",
+]
+
+_HOMES = {
+    "errors": "UserError",
+    "modular.inspection.measure": "inspect",
+    "modular.inspection.page": "write_page",
+    "modular.inspection.sources": "load_network",
+    "modular.inspection.summary": "as_json summary",
+    "modular.network": "Activations Network",
+    "painting.api": "answers load_painter operator_direction paint tagged_units",
+    "painting.interventions": "zero_operator_slot zero_random_rows zero_rows",
+    "store.results": "load_results",
+}
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # else a type checker would accept any name
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(import_module(f"{__name__}.{home}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from arithmoscope.errors import UserError
+from arithmoscope.pipeline.local import module_name, search_path
 
 PACKAGE = "arithmoscope"
 ROOT = Path(__file__).resolve().parents[2]
@@ -19,13 +20,23 @@ def digest(*parts: str | bytes) -> str:
 
 @cache
 def code_digest(*modules: str) -> str:
-    """A digest of the modules and of all the package's modules that they import, less comments and docstrings."""
-    return digest(*(f"{name} {_module_digest(name)}" for name in sorted(imported(*modules))))
+    """A digest of the modules and of the package's modules that they import, less comments and docstrings.
+
+    A name that ends in .py is a user's own file. It counts with the local modules that it imports.
+    """
+    local = {name: path for file in modules if file.endswith(".py") for name, path in _local(Path(file))}
+    ours = [name for name in modules if not name.endswith(".py")]
+    ours += [name for own, path in local.items() for name in _in_package(_named(own, path))]
+    paths = {name: _found(name) for name in imported(*ours)} | local
+    return digest(*(f"{name} {_tree_digest(paths[name])}" for name in sorted(paths)))
 
 
 @cache
 def file_digest(path: Path) -> str:
-    return digest(path.read_bytes())
+    if path.suffix == ".py":
+        return code_digest(str(path))
+    with path.open("rb") as file:  # a user's activations may be gigabytes
+        return hashlib.file_digest(file, "sha256").hexdigest()[:20]
 
 
 def imported(*modules: str) -> set[str]:
@@ -69,19 +80,36 @@ def _names(function: ast.FunctionDef) -> tuple[str, ...]:
 
 
 def _functions(module: str) -> list[ast.FunctionDef]:
-    return [node for node in _tree(module).body if isinstance(node, ast.FunctionDef)]
+    return [node for node in _tree(_found(module)).body if isinstance(node, ast.FunctionDef)]
 
 
-def _path(module: str) -> Path | None:
-    stem = ROOT.joinpath(*module.split("."))
+def _path(module: str, root: Path = ROOT) -> Path | None:
+    stem = root.joinpath(*module.split("."))
     return next((path for path in (stem.with_suffix(".py"), stem / "__init__.py") if path.is_file()), None)
 
 
-@cache
-def _tree(module: str) -> ast.Module:
+def _found(module: str) -> Path:
     path = _path(module)
     if path is None:
         raise UserError(f"There is no module {module}: check its name in the study's catalogue.")
+    return path
+
+
+def _local(file: Path) -> Iterator[tuple[str, Path]]:
+    """A user's file, and the modules beside it that it imports at any remove, with their packages."""
+    roots, waiting, seen = search_path(file), [module_name(file)], {"", PACKAGE}
+    while waiting:
+        name = waiting.pop()
+        if name not in seen and not name.startswith(f"{PACKAGE}."):
+            seen.add(name)
+            waiting.append(name.rpartition(".")[0])
+            if path := next(filter(None, (_path(name, root) for root in roots)), None):
+                yield name, path
+                waiting += _named(name, path)
+
+
+@cache
+def _tree(path: Path) -> ast.Module:
     try:
         return ast.parse(path.read_bytes())
     except SyntaxError as error:
@@ -90,14 +118,24 @@ def _tree(module: str) -> ast.Module:
 
 @cache
 def _imports(module: str) -> list[str]:
+    return _in_package(_named(module, _found(module)))
+
+
+def _named(module: str, path: Path) -> list[str]:
+    """Whatever a module's imports could mean. In `from a import b`, both a and a.b may be modules."""
     names: list[str] = []
-    for node in _running(_tree(module)):
+    within = f"{module}.__init__" if path.stem == "__init__" else module
+    for node in _running(_tree(path)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            parent = module.rsplit(".", node.level)[0] if node.level else None
+            parent = within.rsplit(".", node.level)[0] if node.level else None
             base = ".".join(part for part in (parent, node.module) if part)
             names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
+    return names
+
+
+def _in_package(names: list[str]) -> list[str]:
     parts = (name.split(".") for name in names)
     ours = (".".join(name) for name in parts if name[0] == PACKAGE and "settings" not in name)
     return [name for name in ours if _path(name)]
@@ -119,8 +157,8 @@ def _inert(node: object) -> bool:
 
 
 @cache
-def _module_digest(module: str) -> str:
-    return digest(_spelled(_tree(module)))
+def _tree_digest(path: Path) -> str:
+    return digest(_spelled(_tree(path)))
 
 
 def _spelled(node: object) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from arithmoscope.modular.settings.analysis import AnalysisSettings
+from arithmoscope.modular.settings.guests import OutsideModel, OwnArchitecture
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.schema import Section, excerpt, setting
@@ -61,6 +62,12 @@ class ModularSettings(Section):
     )
     zhong_folder: str | None = setting(
         None, "A folder of Zhong et al.'s model_ID.pt and config_ID.json files, to measure beside ours."
+    )
+    outside_models: tuple[OutsideModel, ...] = setting(
+        (), "Models trained elsewhere, to measure beside ours: a list of {name, file}. See own-models.md."
+    )
+    own_architectures: tuple[OwnArchitecture, ...] = setting(
+        (), "Your own Equinox networks, to train beside ours: a list of {name, source}. See own-models.md."
     )
     exclude: tuple[str, ...] = setting((), "Networks to leave out, such as mlp_add_depth1/seed_7.")
     analysis: AnalysisSettings = setting(AnalysisSettings(), "The instruments.")

@@ -1,0 +1,16 @@
+"""What an analysis may ask for of a model that was trained elsewhere."""
+
+from arithmoscope.modular.inspection.sources import opened
+from arithmoscope.modular.settings.guests import Reading
+from arithmoscope.steps.task import Task
+from arithmoscope.store.checkpoints import read_header
+from arithmoscope.store.sections import restored
+
+
+class Subject:
+    failure = history = untrained = None
+    seed = 0
+
+    def __init__(self, task: Task) -> None:
+        reading = read_header(task.input("admitted"))[1].settings["reading"]
+        self.model = opened(task.input("file"), restored(Reading, reading)).model
