@@ -1,4 +1,4 @@
-"""Train small networks to do arithmetic, and measure how they do it. See docs/architecture.md."""
+# Train small networks to do arithmetic, and measure how they do it. See docs/architecture.md.
 
 from arithmoscope.errors import UserError
 from arithmoscope.pipeline.rules import Run

@@ -1,4 +1,4 @@
-"""From checkpoints to datasets, in either study. Each study's catalogue.py lists the analyses."""
+# From checkpoints to datasets, in either study. Each study's catalogue.py lists the analyses.
 
 SCRIPT = "../workflow/scripts/run_job.py"
 ANALYSE = RUN.rule("datasets/{study}/{network}/{name}", "nc")

@@ -1,4 +1,4 @@
-"""The Manifolds of Modular Addition."""
+# The Manifolds of Modular Addition.
 
 TRAIN_MODULAR = RUN.rule("checkpoints/modular/{network}", "safetensors", trains=True)
 TRAIN_BLOCK = RUN.rule(".finished/blocks/{network}", "json", trains=True)

@@ -1,4 +1,4 @@
-"""Painting Arithmetic."""
+# Painting Arithmetic.
 
 PAINTING_DATA = RUN.rule("data/painting", "safetensors")
 TRAIN_PAINTER = RUN.rule("checkpoints/painting/{network}", "safetensors", trains=True)

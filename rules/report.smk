@@ -1,4 +1,4 @@
-"""From finished datasets to what people read. None of these jobs imports JAX."""
+# From finished datasets to what people read. None of these jobs imports JAX.
 
 FIGURE = RUN.rule("figures/{study}/{name}", "json", "png", "pdf")
 TABLE = RUN.rule("tables/{study}/{name}", "json", "csv", "md", "tex")

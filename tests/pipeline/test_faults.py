@@ -139,7 +139,7 @@ def test_the_gpu_profile_never_falls_back_to_the_cpu(checkout):
 
 def test_a_block_trains_only_the_seeds_that_are_missing_each_into_its_own_checkpoint(checkout):
     paths = [NETWORK.replace("seed_0", f"seed_{seed}") for seed in range(3)]
-    checkout.snakemake(*paths[:2], "--cores", 1, modular={"block": 4})
+    checkout.snakemake(*paths[:2], "--cores", 1, modular={"block": 4, "seeds": {"depth_1": 2}})
     first = (checkout.folder / paths[0]).stat()
     more = {"block": 4, "seeds": {"depth_1": 3}}
     checkout.snakemake(*paths, "--cores", 1, "--no-hooks", modular=more)

@@ -88,9 +88,9 @@ def test_the_report_is_one_folder_whose_links_all_lead_somewhere(run):
 
 
 def test_datasets_open_in_plain_xarray_and_say_how_they_were_made(run):
-    dataset = xr.load_dataset(run.results / "datasets/modular/mlp_add_depth1/seed_1/geometry.nc")
+    dataset = xr.load_dataset(run.results / "datasets/modular/mlp_add_depth1/seed_0/geometry.nc")
     provenance = json.loads(dataset.attrs["arithmoscope"])
-    assert (provenance["format_version"], provenance["seed"]) == (1, 1)
+    assert (provenance["format_version"], provenance["seed"]) == (1, 0)
     assert {"jax", "xarray"} <= set(provenance["libraries"])
     assert provenance["code"]
     assert provenance["settings"]["clusters_settings"]["smallest"] == 5
@@ -139,9 +139,9 @@ def test_comments_and_docstrings_rerun_nothing(run):
 
 
 def test_adding_seeds_trains_only_the_new_ones(run):
-    due = run.would_make(modular={"seeds": {"depth_1": 3}}, painting={"seeds": {"joint": 2}})
+    due = run.would_make(modular={"seeds": {"depth_1": 2}}, painting={"seeds": {"joint": 2}})
     architectures = ("mlp_add", "mlp_concat", "attention_0", "attention_1")
-    assert trained(due) == {f"modular/{name}_depth1/seed_2" for name in architectures} | {
+    assert trained(due) == {f"modular/{name}_depth1/seed_1" for name in architectures} | {
         "painting/joint/seed_1"
     }
     assert not any("depth1/seed_0/" in name for name in due)
@@ -157,7 +157,7 @@ def test_a_setting_reruns_only_what_reads_it(run):
         painting={"training": {"phase2": {"steps": 61}}},
     )
     assert trained(due) == {
-        *(f"modular/mlp_add_{name}" for name in ("depth1/seed_0", "depth1/seed_1", "depth2/seed_0")),
+        *(f"modular/mlp_add_{name}" for name in ("depth1/seed_0", "depth2/seed_0")),
         *(f"painting/phased/seed_0_phase_{phase}" for phase in (2, 3)),
     }
     assert run.would_make(save_every=5, slurm={"account": "other"}, gpu=True) == set()

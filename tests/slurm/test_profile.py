@@ -50,7 +50,7 @@ def megabytes(job):
 
 
 def test_a_cancelled_group_is_retried_with_more_and_keeps_its_finished_networks(checkout, submitted):
-    command = checkout.command(*SEEDS, *PROFILE, slurm=WHERE)
+    command = checkout.command(*SEEDS, *PROFILE, slurm=WHERE, modular={"seeds": {"depth_1": 2}})
     with (checkout.folder / "out").open("w") as out:
         run = subprocess.Popen(command, cwd=checkout.folder, env=checkout.environment, stdout=out, stderr=out)
         while not (held := [*checkout.results.glob(".finished/checkpoints/**/seed_*.safetensors")]):

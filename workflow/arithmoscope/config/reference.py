@@ -1,4 +1,4 @@
-"""The table of settings in docs/settings.md, from their declarations: `python -m arithmoscope.config.reference`."""
+"""The tables of docs/settings.md, from the declarations: `python -m arithmoscope.config.reference`."""
 
 import json
 from collections.abc import Iterator

@@ -6,7 +6,6 @@ Lengths are in units of the cloud's root-mean-square radius. The constants are f
 from typing import NamedTuple
 
 import numpy as np
-import persim
 from jaxtyping import Float
 from ripser import ripser
 from scipy.spatial.distance import pdist, squareform
@@ -92,6 +91,8 @@ def persistence(
 
 def bottleneck(first: Bars, second: Bars) -> float:
     """The bottleneck distance between two diagrams of one degree. Bars that never die are left out."""
+    import persim  # it loads matplotlib and scipy.stats, which take longer than a network's Betti numbers
+
     return float(persim.bottleneck(*(bars[np.isfinite(bars[:, 1])] for bars in (first, second))))
 
 

@@ -1,5 +1,6 @@
 """Everything that the modular study makes from its networks. A new module needs one entry here."""
 
+from arithmoscope.modular.settings.analysis import AnalysisSettings
 from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Labels, Summary
 from arithmoscope.pipeline.job import Cost
 
@@ -13,11 +14,17 @@ def is_example(labels: Labels) -> bool:
     return first or labels["architecture"] in ("zhong_pizza", "zhong_clock")
 
 
+def homology_cost(settings: AnalysisSettings) -> Cost:
+    """Ripser's work grows with the triangles among the landmarks."""
+    triangles = (settings.homology.landmarks / 250) ** 3
+    return Cost(0.07 + 0.05 * triangles, round(1000 + 100 * triangles))
+
+
 CATALOGUE = Catalogue(
     analyses=(
         Analysis("behaviour", cost=Cost(0.2, 1000)),
         Analysis("geometry", cost=Cost(0.15, 1000)),
-        Analysis("topology", on=in_figure_6, cost=Cost(0.2, 1200)),
+        Analysis("topology", on=in_figure_6, cost=homology_cost),
         Analysis("examples", on=is_example, cost=Cost(0.1, 1000)),
     ),
     summaries=(

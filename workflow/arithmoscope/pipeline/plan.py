@@ -45,7 +45,7 @@ class Plan:
         self.jobs |= {block.record: block for block in self.parts}
 
     def _products(self, study: StudyJobs) -> list[Job]:
-        """Where the datasets were copied without the checkpoints, an export is not worth training for again."""
+        """Where datasets were copied without the checkpoints, an export is not worth training for again."""
 
         def stored(jobs: Iterable[Job]) -> bool:
             return all((self.root / job.record).exists() for job in jobs)

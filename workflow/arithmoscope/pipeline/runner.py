@@ -1,5 +1,6 @@
 """A job's own process: its threads, device, log and errors."""
 
+import gc
 import json
 import logging
 import os
@@ -9,7 +10,7 @@ from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from arithmoscope.errors import UserError
 from arithmoscope.monitor import Monitor
@@ -23,8 +24,13 @@ LIBRARIES = ("arithmoscope", "jax", "jaxlib", "equinox", "optax", "numpy", "scip
 log = logging.getLogger("arithmoscope")
 
 
-def execute(order_text: str, threads: int, log_file: str) -> None:
-    """Do the job that `Run.order` describes."""
+def execute(order_text: str, threads: int, log_file: str) -> NoReturn:
+    """Do the job that `Run.order` describes, and end the process.
+
+    Most of a short job is importing libraries. Collecting garbage during that, and taking them all apart at
+    the end, would add half as much again.
+    """
+    gc.set_threshold(500_000)
     order = json.loads(order_text)
     root = Path(order["root"])
     _start_log(Path(log_file), name=order["outputs"][0].partition("/")[2].rpartition(".")[0])
@@ -38,6 +44,9 @@ def execute(order_text: str, threads: int, log_file: str) -> None:
         log.exception("This is a fault in the code, not in its input.")
         sys.exit(1)
     log.debug("Done.")
+    logging.shutdown()
+    sys.stdout.flush()
+    os._exit(0)
 
 
 def _work(order: dict[str, Any], root: Path) -> None:

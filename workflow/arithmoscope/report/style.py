@@ -7,7 +7,6 @@ import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
 
-CYCLIC = "twilight"
 SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
 PALETTE = tuple(sns.color_palette("colorblind").as_hex())

@@ -1,6 +1,6 @@
 # For tests: every rule runs, on networks too small and too briefly trained to show anything.
 modular:
-  seeds: {depth_1: 2, depth_2: 1, depth_3: 0, one_hot: 0, full_length: 0}
+  seeds: {depth_1: 1, depth_2: 1, depth_3: 0, one_hot: 0, full_length: 0}
   model: {modulus: 11, embedding_width: 16, hidden_width: 48, heads: 2}
   training: {batch_size: 16, max_epochs: 100}
   deep_max_epochs: 100

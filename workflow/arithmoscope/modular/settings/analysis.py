@@ -15,7 +15,7 @@ class ClusterSettings(Section):
 
 @dataclass(frozen=True)
 class HomologySettings(Section):
-    landmarks: int = setting(250, "The most points of a cloud that Ripser is given.", ge=4, le=500)
+    landmarks: int = setting(250, "The most points of a cloud that Ripser is given.", ge=4)
     components: int = setting(12, "Principal components of a cloud that are kept.", ge=4)
 
 
