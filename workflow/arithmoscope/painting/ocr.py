@@ -125,7 +125,7 @@ def _tiled(bias: Array, times: int) -> Array:
 
 
 def _upsampled(x: Array, layer: Convolution) -> Array:
-    """The layer and its GELU, as those blocks of `upsample_to_blocks` that lie between the inputs."""
+    """The layer and its GELU, as the blocks of `upsample_to_blocks` that do not overhang."""
     inputs, outputs = layer.weight.shape[2:]
     phases = layer.weight.reshape(2, 2, 2, 2, inputs, outputs)[:, ::-1, :, ::-1].transpose(0, 2, 4, 1, 3, 5)
     kernel = phases.reshape(2, 2, inputs, -1)

@@ -18,7 +18,7 @@ PLANTED_NOISE = 0.1  # as a share of the planted formula's standard deviation
 def formulas(
     y: np.ndarray, tags: np.ndarray, ranks: np.ndarray, settings: FormulaSettings, seed: int
 ) -> xr.Dataset:
-    """A formula is fitted on the first grid of `y`, at the unit's own operator, and held out on the others."""
+    """A formula is fitted on the first grid of `y`, at the unit's own operator, and scored on the others."""
     search = partial(
         find_formula, names="ab", complexity=settings.complexity, evaluations=settings.evaluations, seed=seed
     )

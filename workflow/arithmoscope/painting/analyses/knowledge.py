@@ -40,7 +40,7 @@ def analyse(
 def known_labels(
     y: np.ndarray, tags: np.ndarray, shuffles: ShuffleSettings, rng: np.random.Generator
 ) -> xr.Dataset:
-    """`y` holds the units' outputs on each grid. U is averaged over the grids, and then the best is picked."""
+    """`y` holds the units' outputs on each grid. U is averaged over them before the best is picked."""
     labels = np.vstack([EXPRESSIONS.T[[1, 0, 2]], RESULT, task.modular_labels(RESULT).T[:-1]])
     sources = {"units": y, "noise": rng.normal(size=y.shape)}
     u = np.mean(

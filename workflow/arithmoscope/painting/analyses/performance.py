@@ -41,10 +41,8 @@ def analyse(
         ),
         "samples": labelled("", len(clean.results), "test triples"),
     }
-    parts = [xr.Dataset(variables, {"measure": [*MEASURES]}), error_shares(clean)]
-    if model.decoder is not None:
-        parts.append(_examples(model, sample, clean))
-    return xr.merge([*parts, stage_record(untrained, stages, history)])
+    parts = (error_shares(clean), _examples(model, sample, clean), stage_record(untrained, stages, history))
+    return xr.merge([xr.Dataset(variables, {"measure": [*MEASURES]}), *parts])
 
 
 def _percent(shares: dict[str, float]) -> list[float]:
@@ -73,15 +71,14 @@ def _examples(model: Painter, sample: Sample, outcome: Outcome) -> xr.Dataset:
     """The sample's first right answers and its first wrong ones, so that none is chosen for its looks."""
     chosen = np.concatenate([np.flatnonzero(outcome.correct == right)[:EXAMPLES] for right in (True, False)])
     rows = sample.rows[chosen]
-    fused = inference.embed(model, sample.images[rows.ravel()]).reshape(len(rows), -1)
-    t = inference.trunk_vectors(model, fused)
-    return xr.Dataset(
-        {
-            "inputs": labelled(
-                "example row column", np.concatenate(sample.images[rows.T], axis=2), "a, the operator and b"
-            ),
-            "painted": labelled("example row column", inference.paint(model, t), "the painted answer"),
-            "result": labelled("example", outcome.results[chosen], "the true result"),
-            "answer": labelled("example", outcome.answers[chosen], "the painting, as OCR reads it"),
-        }
-    )
+    inputs = np.concatenate(sample.images[rows.T], axis=2)
+    variables = {
+        "inputs": labelled("example row column", inputs, "a, the operator and b"),
+        "result": labelled("example", outcome.results[chosen], "the true result"),
+        "answer": labelled("example", outcome.answers[chosen], "the model's answer"),
+    }
+    if model.decoder is not None:
+        fused = inference.embed(model, sample.images[rows.ravel()]).reshape(len(rows), -1)
+        painted = inference.paint(model, inference.trunk_vectors(model, fused))
+        variables["painted"] = labelled("example row column", painted, "the painted answer")
+    return xr.Dataset(variables)

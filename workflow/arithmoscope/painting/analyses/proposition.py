@@ -85,8 +85,8 @@ def _rises(unit: Unit, rng: np.random.Generator) -> tuple[bool, bool]:
 def _peak_on_ray(unit: Unit) -> tuple[bool, bool]:
     """(ii) The peak overshoots ‖W‖ by O(ε/‖W‖³), or by exactly ε‖W‖/(‖W‖² + b).
 
-    An order of magnitude cannot fail on one unit. It fails if the overshoot, in units of ε/‖W‖³, keeps growing
-    with ‖W‖: here, if it more than doubles at each tenfold lengthening of the row.
+    An order of magnitude cannot fail on one unit. It fails if the overshoot, in units of ε/‖W‖³, keeps
+    growing with ‖W‖: here, if it more than doubles at each tenfold lengthening of the row.
     """
     longer = [unit._replace(weight=unit.weight * times) for times in LENGTHS]
     relative = np.array([each.overshoot() * each.length**3 / each.epsilon for each in longer])

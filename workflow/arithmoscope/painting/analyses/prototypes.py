@@ -71,7 +71,7 @@ def _grams(model: Painter) -> list[np.ndarray]:
 
 
 def _gallery(model: Painter, known: Library, tags: Tags, data: PaintingData) -> xr.Dataset:
-    """The operands are the best-scoring digits and the operator the tag's best glyph, so each is an expression."""
+    """Outer slots are matched among the digits and the middle one among the glyphs, to make an expression."""
     units = tags.ranking[:GALLERY]
     tag = tags.operator[units]
     is_digit = known.symbols < task.DIGITS

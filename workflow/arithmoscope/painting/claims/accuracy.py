@@ -15,7 +15,10 @@ from arithmoscope.painting.task import MODULI
 def _attainable(networks: xr.Dataset) -> str:
     if "pooled" not in networks["recipe"].values:
         return ""
-    return "The pooled recipe is tuned for accuracy: it can show that the figure is attainable, not that it replicates."
+    return (
+        "The pooled recipe is tuned for accuracy, so this can show that the figure is attainable, "
+        "not that it replicates."
+    )
 
 
 @claim("P1", "the joint painter reaches 96.91% OCR, and 96.0–98.3% by operator", evidence="headline")

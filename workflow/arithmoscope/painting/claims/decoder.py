@@ -51,7 +51,7 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
     )
     yield finding(
         "controlled",
-        "margin by which × is over 50% and the other tags under, at the most favourable common point (points)",
+        "margin by which × is over 50% and the other tags under, at the best common point (points)",
         np.minimum(times - 50, 50 - others.max("tag")).max("point"),  # type: ignore[call-overload]
         above(0),
     )

@@ -89,7 +89,7 @@ def outline_diagonal(axes: Axes, values: np.ndarray) -> None:
 
 
 def tag_order(tags: np.ndarray, *then: np.ndarray) -> tuple[np.ndarray, list[float], list[str]]:
-    """Units sorted by tag, untagged last, and `then` by other keys; and the middle and name of each tag's run."""
+    """Units sorted by tag, untagged last, and `then` by other keys; and each tag's middle and name."""
     names = [*OPERATORS, "none"]
     places = tags % len(names)
     order, present = np.lexsort((*then[::-1], places)), np.unique(places)

@@ -14,9 +14,9 @@ from arithmoscope.report.style import nothing_to_show
 
 TITLE = "Figure 1. Architecture"
 CAPTION = (
-    "Three images share one encoder. Their embeddings are joined and pass through the Yat trunk, whose output t "
-    "the decoder paints as [sign | tens | units]. Dashed heads are used only in training. The sizes, the inputs "
-    "and the painting are those of a trained network."
+    "Three images share one encoder. Their embeddings are joined and pass through the Yat trunk, whose "
+    "output t the decoder paints as [sign | tens | units]. Dashed heads are used only in training. The "
+    "sizes, the inputs and the painting are those of a trained network."
 )
 
 

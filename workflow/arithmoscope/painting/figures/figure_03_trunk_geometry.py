@@ -13,11 +13,12 @@ from arithmoscope.report.style import CONTROL, PAPER
 
 TITLE = "Figure 3. Value lines and operator directions"
 CAPTION = (
-    "(a) The trunk vectors of one grid of 390 expressions in their first two principal components, by result and "
-    "by operator, and the same for an untrained trunk on the trained encoder. ρ is how well a line in the plane "
-    "orders each operator's results, averaged over the grids. (b) The share of the differences between two "
-    "operators that lies in their leading singular directions. The paper's SVD is uncentred, so a constant offset "
-    "counts as a direction. Grey is the untrained trunk, and black bars are the paper's ranges."
+    "(a) The trunk vectors of one grid of 390 expressions in their first two principal components, by "
+    "result and by operator, and the same for an untrained trunk on the trained encoder. ρ is how well a "
+    "line in the plane orders each operator's results, averaged over the grids. (b) The share of the "
+    "differences between two operators that lies in their leading singular directions. The paper's SVD is "
+    "uncentred, so a constant offset counts as a direction. Grey is the untrained trunk, and black bars are "
+    "the paper's ranges."
 )
 
 EXPRESSIONS = task.expressions()

@@ -19,10 +19,11 @@ from arithmoscope.painting.task import SLOTS
 
 TITLE = "Figure 5. Jacobian energy by slot"
 CAPTION = (
-    "Top: the painting's derivative by the units with the largest, at the mean trunk vector. Bottom left: the "
-    "tagged units' share of Jacobian energy in each slot (Eq. 4), each tag at its own operator's operating point, "
-    "as published. Bottom right: the share in the tens slot for every tag at every point. The paper reports the "
-    "outlined diagonal. If tags matter the rows differ, and if only the operating point does, the columns do."
+    "Top: the painting's derivative by the units with the largest, at the mean trunk vector. Bottom left: "
+    "the tagged units' share of Jacobian energy in each slot (Eq. 4), each tag at its own operator's "
+    "operating point, as published. Bottom right: the share in the tens slot for every tag at every point. "
+    "The paper reports the outlined diagonal. If tags matter the rows differ, and if only the operating "
+    "point does, the columns do."
 )
 
 

@@ -22,9 +22,9 @@ from arithmoscope.report.style import CONTROL, PAPER
 
 TITLE = "Figure 6. Prototype gallery"
 CAPTION = (
-    "Left: for the units with the purest operator tags, the library's images that best match the three slots of "
-    "the unit's row, and what the model paints for them; red titles mark wrong answers. Right: how many units "
-    "each operator tags, beside random rows of the same lengths and the paper's counts."
+    "Left: for the units with the purest operator tags, the library's images that best match the three "
+    "slots of the unit's row, and what the model paints for them; red titles mark wrong answers. Right: how "
+    "many units each operator tags, beside random rows of the same lengths and the paper's counts."
 )
 
 PAPERS_TAGS = (32, 14, 30, 47)
@@ -65,5 +65,6 @@ def _tile(axes: Axes, tile: xr.Dataset, tags: np.ndarray) -> None:
     undefined = symbol - task.DIGITS == task.DIVIDE and b == 0
     wrong = not undefined and answer != task.result(a, symbol - task.DIGITS, b)
     notes = ", untagged" * bool(tags[unit] < 0)
-    title = f"unit {unit}{notes}: {a} {task.SYMBOLS[symbol]} {b}{' (undefined)' * bool(undefined)} → {signed(answer)}"
+    expression = f"{a} {task.SYMBOLS[symbol]} {b}" + " (undefined)" * bool(undefined)
+    title = f"unit {unit}{notes}: {expression} → {signed(answer)}"
     axes.set_title(title, fontsize="small", pad=2, color=WRONG if wrong else RIGHT)

@@ -12,11 +12,12 @@ from arithmoscope.report.style import CONTROL
 
 TITLE = "Figure 10. Steering"
 CAPTION = (
-    "The painted answer as λ times the operator direction is added to the trunk vector, for each source (rows) and "
-    "target (columns). Lines take the colour of the operator whose answer is painted, and titles give the flip "
-    "rate at the chosen λ. As published, the direction is fitted and scored on the same images, and λ has a fixed "
-    "range. Controlled, it is scored on other handwriting, without the cells where both operators agree, and λ's "
-    "range follows the distance between the operators' means, since nothing fixes the scale of the trunk."
+    "The painted answer as λ times the operator direction is added to the trunk vector, for each source "
+    "(rows) and target (columns). Lines take the colour of the operator whose answer is painted, and titles "
+    "give the flip rate at the chosen λ. As published, the direction is fitted and scored on the same "
+    "images, and λ has a fixed range. Controlled, it is scored on other handwriting, without the cells "
+    "where both operators agree, and λ's range follows the distance between the operators' means, since "
+    "nothing fixes the scale of the trunk."
 )
 
 LINES: dict[str, dict] = {

@@ -13,10 +13,10 @@ from arithmoscope.report.style import CONTROL
 
 TITLE = "Figure 11. What each unit knows"
 CAPTION = (
-    "Theil's U of each unit for seven labels, with units sorted by tag (the coloured margin) and then by best "
-    "label; how many units know each label best; and which modulus each tag's units prefer. On 390 points U "
-    "favours labels with many classes, as the grey units of pure noise show. The controlled half subtracts U's "
-    "mean under shuffled labels."
+    "Theil's U of each unit for seven labels, with units sorted by tag (the coloured margin) and then by "
+    "best label; how many units know each label best; and which modulus each tag's units prefer. On 390 "
+    "points U favours labels with many classes, as the grey units of pure noise show. The controlled half "
+    "subtracts U's mean under shuffled labels."
 )
 
 

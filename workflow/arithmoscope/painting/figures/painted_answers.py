@@ -11,8 +11,8 @@ from arithmoscope.report.style import nothing_to_show
 
 TITLE = "Painted answers, right and wrong"
 CAPTION = (
-    "Each strip shows the three input images and what the network paints for them. They are the first right and "
-    "the first wrong answers of the test sample, so none was chosen for its looks."
+    "Each strip shows the three input images and what the network paints for them. They are the first right "
+    "and the first wrong answers of the test sample, so none was chosen for its looks."
 )
 
 

@@ -13,8 +13,8 @@ from arithmoscope.report.style import PALETTE, nothing_to_show
 TITLE = "Training curves"
 CAPTION = (
     "The weighted blocks of the loss (Eq. 2) and the accuracy on validation digits, with one line for each "
-    "network. The ablations' losses are not comparable, so only their accuracy is shown. The validation sample is "
-    "small, and under the paper's recipe its digits are trained on too."
+    "network. The ablations' losses are not comparable, so only their accuracy is shown. The validation "
+    "sample is small, and under the paper's recipe its digits are trained on too."
 )
 
 STAGES = {

@@ -7,10 +7,10 @@ from arithmoscope.painting.selection import among
 
 TITLE = "What the errors are (Sections 4.2 and 9)"
 CAPTION = (
-    "Per cent of each model's wrong answers that are of each kind. The kinds overlap. A symbol is misread if "
-    "the symbol head gets it wrong, and an answer is right as read if it is the result of the symbols that the "
-    "head saw; v1 and v2 have no such head. Blank tens are counted among the errors on two-digit results. "
-    "Brackets hold the 95% interval over three or more networks."
+    "Per cent of each model's wrong answers that are of each kind. The kinds overlap. A symbol is misread "
+    "if the symbol head gets it wrong, and an answer is right as read if it is the result of the symbols "
+    "that the head saw; v1 and v2 have no such head. Blank tens are counted among the errors on two-digit "
+    "results. Brackets hold the 95% interval over three or more networks."
 )
 
 KINDS = {

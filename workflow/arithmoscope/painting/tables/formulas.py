@@ -9,8 +9,8 @@ TITLE = "Formulas for the tagged units (Appendix A.5)"
 CAPTION = (
     "The best R² among each operator's purest units: of a formula in a and b on the handwriting that it was "
     "fitted to, of a formula on other handwriting, and of a plane. The formula shown is the first network's "
-    "best fit. The paper's best R² is 0.51. The last row shows that the search can succeed. Brackets hold the "
-    "95% interval over three or more networks."
+    "best fit. The paper's best R² is 0.51. The last row shows that the search can succeed. Brackets hold "
+    "the 95% interval over three or more networks."
 )
 
 SCORES = {"fitted": "R², fitted", "held_out": "R², other handwriting", "plane": "R² of a plane"}

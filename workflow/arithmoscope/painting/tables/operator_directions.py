@@ -7,8 +7,8 @@ from arithmoscope.claims.estimate import over_networks
 TITLE = "An operator as a direction (Definition 1)"
 CAPTION = (
     "The residual η* after one direction, and the share in three, of the differences between two operators' "
-    "trunk vectors. The paper's SVD is uncentred, so a constant offset counts as a direction; it reports η* of "
-    "0.38–0.56 and 55–78% in three. The untrained trunk reads the trained encoder. Brackets hold the 95% "
+    "trunk vectors. The paper's SVD is uncentred, so a constant offset counts as a direction; it reports η* "
+    "of 0.38–0.56 and 55–78% in three. The untrained trunk reads the trained encoder. Brackets hold the 95% "
     "interval over three or more networks."
 )
 

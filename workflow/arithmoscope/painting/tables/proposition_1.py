@@ -4,8 +4,9 @@ import xarray as xr
 
 TITLE = "Proposition 1, checked numerically"
 CAPTION = (
-    "Each statement on random units that meet the proposition's conditions. One unit on which a statement fails "
-    "refutes it. Statement (ii) fails as printed when its error term is read as a bound in ‖W‖ as well as in ε."
+    "Each statement on random units that meet the proposition's conditions. One unit on which a statement "
+    "fails refutes it. Statement (ii) fails as printed when its error term is read as a bound in ‖W‖ as "
+    "well as in ε."
 )
 
 

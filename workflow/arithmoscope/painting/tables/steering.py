@@ -7,11 +7,11 @@ from arithmoscope.painting.selection import SIGN
 
 TITLE = "Steering from one operator to another (Section 7.6)"
 CAPTION = (
-    "Per cent of answers that become the target operator's. As published, the direction and λ are fitted and "
-    "scored on the same images, with λ in a fixed range. Controlled, they are scored on other handwriting, "
-    "without the cells where both operators agree, and λ's range follows the distance between the operators' "
-    "means. Beside each are a random direction at its best λ and the best constant answer. Brackets hold the 95% "
-    "interval over three or more networks."
+    "Per cent of answers that become the target operator's. As published, the direction and λ are fitted "
+    "and scored on the same images, with λ in a fixed range. Controlled, they are scored on other "
+    "handwriting, without the cells where both operators agree, and λ's range follows the distance between "
+    "the operators' means. Beside each are a random direction at its best λ and the best constant answer. "
+    "Brackets hold the 95% interval over three or more networks."
 )
 
 RATES = {"rate": "flipped", "random_rate": "random direction", "constant_rate": "constant answer"}

@@ -8,10 +8,10 @@ from arithmoscope.painting.selection import among
 
 TITLE = "Table 1. Architecture ablation"
 CAPTION = (
-    "Test accuracy of the paper's four variants and of three that change one thing in v3, all trained jointly "
-    "for the number of steps shown. The paper's v3-MSE changes the pixel loss and the slot heads at once. "
-    "The last two rows are the headline painters, which have budgets of their own. A variant with no networks "
-    "is left out at this scale. Brackets hold the 95% interval over three or more networks."
+    "Test accuracy of the paper's four variants and of three that change one thing in v3, all trained "
+    "jointly for the number of steps shown. The paper's v3-MSE changes the pixel loss and the slot heads at "
+    "once. The last two rows are the headline painters, which have budgets of their own. A variant with no "
+    "networks is left out at this scale. Brackets hold the 95% interval over three or more networks."
 )
 
 VARIANTS = {

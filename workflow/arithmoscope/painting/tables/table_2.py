@@ -8,11 +8,11 @@ from arithmoscope.painting.selection import SIGN
 
 TITLE = "Table 2. Knock-outs of each operator's units"
 CAPTION = (
-    "ΔOCR in points on each operator after zeroing the tagged units' rows (ROW), their operator slots (SLOT), "
-    "or as many rows drawn once at random (RANDOM); and the specificity of Eq. 8. The last columns are the "
-    "control that the paper leaves undone: on a smaller sample, the specificity less the 95th percentile of "
-    "random subsets under the same edit, and the one-sided p-value. The first row is the accuracy before any "
-    "edit. Brackets hold the 95% interval over three or more networks."
+    "ΔOCR in points on each operator after zeroing the tagged units' rows (ROW), their operator slots "
+    "(SLOT), or as many rows drawn once at random (RANDOM); and the specificity of Eq. 8. The last columns "
+    "are the control that the paper leaves undone: on a smaller sample, the specificity less the 95th "
+    "percentile of random subsets under the same edit, and the one-sided p-value. The first row is the "
+    "accuracy before any edit. Brackets hold the 95% interval over three or more networks."
 )
 
 
