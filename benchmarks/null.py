@@ -1,0 +1,65 @@
+"""The null of random subsets (Definition 3), against a full forward pass for each subset."""
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.checkpoint import initial
+from arithmoscope.painting.evaluation import held_out_sample
+from arithmoscope.painting.interventions import random_units, zero_rows
+from arithmoscope.painting.painter import Painter, decoder_of
+from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.settings.data import DataSettings
+from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.painting.specificity import Knockouts
+from benchmarks.harness import Row, seconds
+
+TRIPLES, UNITS, SUBSETS = 800, 30, 1000
+TIMED_SLOWLY, TIMED_QUICKLY = 4, 40  # every subset costs the same, so a few are timed and scaled up
+BATCH = 32
+
+
+@jax.jit
+def forward(model: Painter, triples: jax.Array, targets: jax.Array) -> jax.Array:
+    """From pixels to answers, by the same batched layers that training uses."""
+    fused = model.encoder.batch(triples.reshape(-1, task.SIDE, task.SIDE)).reshape(len(triples), -1)
+    return inference.nearest_target(decoder_of(model).batch(model.trunk(fused)), targets)
+
+
+def rows() -> list[Row]:
+    data = prepare(DataSettings(glyphs_per_operator=1))
+    sample, targets = held_out_sample(data, TRIPLES), jnp.asarray(data.targets)
+    batches = jax.device_put(np.split(sample.images[sample.rows], TRIPLES // BATCH))
+    # Time does not depend on the weights. A large α makes an untrained painter's answers depend on its units.
+    model = initial(PainterSettings(depth=1), 0)
+    model = eqx.tree_at(lambda m: m.trunk.layers[0].alpha, model, replace_fn=lambda alpha: 1e3 * alpha)
+    rng = np.random.default_rng(0)
+    subsets = [random_units(model, UNITS, rng) for _ in range(TIMED_QUICKLY)]
+
+    def accuracy(painter: Painter) -> np.ndarray:
+        right = np.concatenate([forward(painter, batch, targets) for batch in batches]) == sample.results
+        return np.array([100 * right[sample.expressions[:, 1] == op].mean() for op in range(4)])
+
+    def set_up() -> Knockouts:
+        return Knockouts(model, inference.fuse(model, sample), sample.expressions, data.targets)
+
+    intact, knockouts = accuracy(model), set_up()
+    slow, fast = [], []
+    slow_s = seconds(
+        lambda: slow.extend(accuracy(zero_rows(model, s)) - intact for s in subsets[:TIMED_SLOWLY])
+    )
+    fast_s = seconds(lambda: fast.extend(knockouts.change(zero_rows, subsets)))
+    if not np.any(slow):
+        raise AssertionError("No subset changed any accuracy, so agreement would show nothing.")
+    np.testing.assert_allclose(fast[:TIMED_SLOWLY], slow, atol=1e-9)
+    return [
+        Row(
+            f"the null of random subsets, {SUBSETS:,} subsets on {TRIPLES} triples",
+            baseline_s=slow_s * SUBSETS / TIMED_SLOWLY,
+            ours_s=seconds(set_up) + fast_s * SUBSETS / TIMED_QUICKLY,
+            target=10,
+            note=f"Timed on {TIMED_SLOWLY} and {TIMED_QUICKLY} subsets, and scaled up.",
+        )
+    ]

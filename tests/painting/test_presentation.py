@@ -1,0 +1,150 @@
+"""Every analysis, then tables, claims and figures, on three seeds of tiny painters with no tagged units."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from inspect import signature
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.text import Text
+from small_painter import small_data
+
+from arithmoscope.claims.claim import Claim
+from arithmoscope.claims.scoreboard import rows
+from arithmoscope.painting.catalogue import CATALOGUE
+from arithmoscope.painting.checkpoint import initial
+from arithmoscope.painting.evaluation import evaluate, held_out_sample
+from arithmoscope.painting.settings import analysis
+from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.report.tables import as_markdown
+from arithmoscope.steps.gather import gathered
+
+SIZES = PainterSettings(depth=2, encoder_channels=1, embedding=4, trunk_width=6, decoder_channels=2)
+SETTINGS = analysis.AnalysisSettings(
+    performance=analysis.PerformanceSettings(100),
+    grid=analysis.GridSettings(2),
+    tag=analysis.TagSettings(digits=2, clean_glyphs=1, neighbours=20, purity=1),  # no symbol can be so pure
+    knockout=analysis.KnockoutSettings(100, 100, 19, 19),
+    steering=analysis.SteeringSettings(steps=1, multiples=1),
+    shuffle=analysis.ShuffleSettings(19, 2),
+    formula=analysis.FormulaSettings(evaluations=1000),
+    proposition=analysis.PropositionSettings(10),
+)
+ABLATIONS = {
+    "v3": 90,
+    "v1": 80,
+    "v2": 77,
+    "v3_mse": 50,
+    "v3_no_slots": 60,
+    "v3_mse_slots": 85,
+    "v3_one_layer": 88,
+}
+
+
+def module(folder, name):
+    return import_module(f"arithmoscope.painting.{folder}.{name}")
+
+
+def call(function, given):
+    return function(*(given[name] for name in signature(function).parameters))
+
+
+@cache
+def datasets():
+    model, curves = initial(SIZES, 0), {"step": np.arange(1, 3), "accuracy": np.ones(2)}
+    stages = dict.fromkeys(("phase_1", "phase_2", "phase_3"), model)
+    given = {f"{name}_settings": section for name, section in vars(SETTINGS).items()}
+    given |= {"model": model, "untrained": model, "stages": stages, "data": small_data(), "seed": 0}
+    given["history"] = dict.fromkeys(stages, curves)
+    groups = [("joint", "v3"), ("phased", "v3"), *(("ablation", name) for name in ABLATIONS)]
+    labels = [
+        {"network": f"{population}_{name}/{seed}", "population": population, "architecture": name}
+        | {"depth": 2, "seed": seed, "recipe": "pooled", "steps": 2}
+        for population, name in groups
+        for seed in range(3)
+    ]
+    found = {"proposition": call(module("analyses", "proposition").summarise, given)}
+    for entry in CATALOGUE.analyses:
+        given[entry.name] = call(module("analyses", entry.name).analyse, given)
+        own = [label for label in labels if entry.on(label)]
+        found[entry.name] = gathered([given[entry.name]] * len(own), own)
+    return found
+
+
+def board(**changed):
+    claims = [
+        c for name in CATALOGUE.claims for c in vars(module("claims", name)).values() if isinstance(c, Claim)
+    ]
+    return {
+        row.id: row for c in claims for row in rows(c, [*call(c.judge, datasets() | changed)], "painting")
+    }
+
+
+def test_every_claim_has_a_row_and_its_evidence():
+    judged = board()
+    assert {name.split(".")[0] for name in judged} == {f"P{number}" for number in range(1, 28)}
+    assert {row.evidence for row in judged.values()} <= {*CATALOGUE.figures, *CATALOGUE.tables}
+    assert all("attainable" in judged[name].note for name in ("P1.all", "P2.symbols", "P4.phase_3"))
+    assert judged["P1.all"].verdict == "differs"
+    assert judged["P13.controlled"].verdict == judged["P25.minus"].verdict == "inconclusive"
+    assert "No unit is tagged × in 3" in judged["P13.controlled"].note
+
+
+def test_ablations_are_compared_and_a_moved_frozen_part_is_caught():
+    performance = datasets()["performance"].copy(deep=True)
+    accuracy = np.where(
+        performance["population"] == "phased", 80, [*map(ABLATIONS.get, performance["architecture"].values)]
+    )
+    performance["accuracy"].loc[{"measure": "answer"}] = accuracy
+    performance["moved"].loc[{"stage": "phase_3", "part": "encoder"}] = 1
+    judged = board(performance=performance)
+    assert [(judged[name].measured, judged[name].verdict) for name in ("P5", "P6", "P27", "P4.frozen")] == [
+        (3, "holds"),
+        (30, "holds"),
+        (8, "holds"),
+        (1, "differs"),
+    ]
+
+
+def test_no_verdict_rests_on_the_best_recipe():
+    best = {
+        name: dataset.assign_coords(recipe=("network", ["best"] * dataset.sizes["network"]))
+        for name, dataset in datasets().items()
+        if "network" in dataset.dims
+    }
+    assert {row.verdict for name, row in board(**best).items() if not name.startswith("P23")} == {"not run"}
+
+
+@pytest.mark.parametrize("name", CATALOGUE.tables)
+def test_a_table_has_no_nan_and_says_where_no_units_are_tagged(name):
+    text = as_markdown(call(module("tables", name).tabulate, datasets()))
+    assert not re.search(r"\bnan\b", text)
+    assert ("no tagged units" in text) == (name in ("table_2", "jacobian_energy", "formulas"))
+
+
+@pytest.mark.parametrize("name", [CATALOGUE.figures[number - 1] for number in (5, 7, 8, 11)])
+def test_a_figure_says_where_no_units_are_tagged(name):
+    plt.switch_backend("agg")
+    figure = call(module("figures", name).draw, datasets())
+    texts = " ".join(text.get_text() for text in figure.findobj(Text))
+    plt.close(figure)
+    assert "no tagged units" in texts
+    assert not re.search(r"\bnan\b", texts)
+
+
+@pytest.mark.parametrize("variant", ["v2", "v3"])
+def test_clean_and_noisy_accuracy_are_those_of_separate_runs(variant):
+    model, data, curves = initial(replace(SIZES, variant=variant), 1), small_data(), {"step": np.ones(1)}
+    found = module("analyses", "performance").analyse(
+        model, model, {"joint": model}, {"joint": curves}, data, SETTINGS.performance
+    )
+    clean, noisy = (evaluate(model, held_out_sample(data, 100, noisy=n), data.targets) for n in (False, True))
+    for name, share in {**clean.accuracies(), "noisy_answer": noisy.correct.mean()}.items():
+        if name in found["measure"]:
+            assert found["accuracy"].sel(measure=name) == pytest.approx(100 * share)
+    other = datasets()["performance"].isel(network=0, drop=True)
+    painted = gathered([found, other], [{"network": "a"}, {"network": "b"}])["painted"]
+    assert painted.sel(network="a").notnull().any() == (variant == "v3")
