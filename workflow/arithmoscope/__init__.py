@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arithmoscope.errors import UserError
-    from arithmoscope.modular.inspection.measure import inspect
+    from arithmoscope.modular.inspection.api import inspect
     from arithmoscope.modular.inspection.page import write_page
     from arithmoscope.modular.inspection.sources import load_network
     from arithmoscope.modular.inspection.summary import as_json, summary
@@ -39,7 +39,7 @@ __all__ = [
 
 _HOMES = {
     "errors": "UserError",
-    "modular.inspection.measure": "inspect",
+    "modular.inspection.api": "inspect",
     "modular.inspection.page": "write_page",
     "modular.inspection.sources": "load_network",
     "modular.inspection.summary": "as_json summary",

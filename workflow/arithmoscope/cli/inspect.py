@@ -42,10 +42,10 @@ def inspect(
     ] = ClusterSettings.live_threshold,
 ) -> None:
     """Is a network for (a + b) mod n a disc, a torus or a Clock? No code is run from the file."""
-    from arithmoscope.modular.inspection import measure
+    from arithmoscope.modular.inspection import api
     from arithmoscope.modular.inspection.summary import as_json, summary
 
-    inspection = measure.inspect(
+    inspection = api.inspect(
         file,
         logits=logits,
         modulus=modulus,

@@ -6,11 +6,11 @@ from arithmoscope.pipeline.job import Cost
 
 
 def in_figure_6(labels: Labels) -> bool:
-    return labels["population"] in ("main", "published")
+    return labels["population"] in ("main", "published", "own", "outside")
 
 
 def is_example(labels: Labels) -> bool:
-    first = labels["population"] == "main" and labels["seed"] == 0
+    first = labels["population"] in ("main", "own", "outside") and labels["seed"] == 0
     return first or labels["architecture"] in ("zhong_pizza", "zhong_clock")
 
 

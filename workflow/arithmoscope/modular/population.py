@@ -9,7 +9,7 @@ from arithmoscope.errors import UserError
 from arithmoscope.modular.catalogue import CATALOGUE
 from arithmoscope.modular.settings.guests import OutsideModel, OwnArchitecture, Reading
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.modular.settings.study import ModularSettings
+from arithmoscope.modular.settings.study import ModularSettings, Optimiser
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.pipeline.catalogue import Member, Study
 from arithmoscope.pipeline.finished import FOLDER as FINISHED
@@ -61,8 +61,7 @@ def _own(own: OwnArchitecture, settings: ModularSettings, size: int, gpu: bool) 
             f"modular.own_architectures, {own.name}: Python cannot import a name like {file.name}."
         )
     model = ModelSettings(**vars(settings.model), depth=own.depth)
-    rates = {"learning_rate": own.learning_rate, "l2_penalty": own.l2_penalty}
-    training = TrainingSettings(**vars(settings.training), **rates)
+    training = _schedule(settings, own)
     if own.depth > 1:
         training = replace(training, max_epochs=settings.deep_max_epochs)
     shared = {"model": model, "training": training, "class": class_name, "options": own.options}
@@ -101,10 +100,13 @@ def _outside(model: OutsideModel, rule: str) -> Member:
 
 def _check_names(settings: ModularSettings) -> None:
     taken = {*vars(settings.architectures)}
-    for guest in (*settings.own_architectures, *settings.outside_models):
-        if guest.name.casefold() in taken or guest.name.startswith("zhong_"):
-            raise UserError(f"modular: the name {guest.name} is taken. Give each model a name of its own.")
-        taken.add(guest.name.casefold())
+    names = [own.name for own in settings.own_architectures] + [
+        model.name for model in settings.outside_models
+    ]
+    for name in names:
+        if name.casefold() in taken or name.startswith("zhong_"):
+            raise UserError(f"modular: the name {name} is taken. Give each model a name of its own.")
+        taken.add(name.casefold())
 
 
 def _existing(name: str, key: str) -> Path:
@@ -115,6 +117,12 @@ def _existing(name: str, key: str) -> Path:
 
 def _config_of(checkpoint: Path) -> Path:
     return checkpoint.with_name(f"config_{checkpoint.stem.removeprefix('model_')}.json")
+
+
+def _schedule(settings: ModularSettings, own: Optimiser | OwnArchitecture) -> TrainingSettings:
+    return TrainingSettings(
+        **vars(settings.training), learning_rate=own.learning_rate, l2_penalty=own.l2_penalty
+    )
 
 
 def _recipe(training: TrainingSettings) -> str:
@@ -154,8 +162,7 @@ def _groups(
         rate = getattr(own, "attention_rate", None)
         kind = {"kind": name} if rate is None else {"kind": "attention", "attention_rate": rate}
         model = ModelSettings(**vars(settings.model), **kind)
-        rates = {"learning_rate": own.learning_rate, "l2_penalty": own.l2_penalty}
-        training = TrainingSettings(**vars(settings.training), **rates)
+        training = _schedule(settings, own)
         deep = replace(training, max_epochs=settings.deep_max_epochs)
         yield f"{name}_depth1", name, "main", seeds.depth_1, model, training
         yield f"{name}_depth2", name, "main", seeds.depth_2, replace(model, depth=2), deep

@@ -3,11 +3,11 @@
 import xarray as xr
 
 from arithmoscope.modular.analyses.portrait import portrait
-from arithmoscope.modular.analyses.response import History, respond, standing
-from arithmoscope.modular.network import Network
+from arithmoscope.modular.analyses.response import History, Model, respond, standing
 from arithmoscope.modular.settings.analysis import ClusterSettings
 
 
-def analyse(model: Network, history: History | None, clusters_settings: ClusterSettings) -> xr.Dataset:
+def analyse(model: Model, history: History | None, clusters_settings: ClusterSettings) -> xr.Dataset:
     grid, stages = respond(model, clusters_settings)
-    return portrait(stages, grid.post[0], grid.embeddings[0]).assign(standing(grid.logits, history))
+    embedding = None if grid.embeddings is None else grid.embeddings[0]
+    return portrait(stages, grid.post[0], embedding).assign(standing(grid, history))

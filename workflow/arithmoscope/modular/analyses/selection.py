@@ -13,6 +13,7 @@ NAMES = {
     "mlp_concat": "MLP-Concat",
 }
 PUBLISHED = {"zhong_pizza": "Zhong's Pizza", "zhong_clock": "Zhong's Clock"}
+GUESTS = ("own", "outside")  # the populations that a user brings
 THE_THREE = ("mlp_add", "attention_0", "attention_1")
 PAIRS = tuple(combinations(NAMES, 2))  # in the order of Tables 1–4
 DEEP = (2, 3)
@@ -25,11 +26,21 @@ def select(
     depth: int | tuple[int, ...] = 1,
     population: str = "main",
 ) -> xr.Dataset:
-    """The networks of one architecture, or of all. A published checkpoint is found by its name alone."""
+    """The networks of one architecture, or of all. Guests and published ones go by their name alone."""
     wanted = np.isin(dataset.depth, depth) & (dataset.population == population)
     if architecture is not None:
-        wanted = (wanted | (dataset.population == "published")) & (dataset.architecture == architecture)
+        named = dataset.population.isin(["published", *GUESTS])
+        wanted = (wanted | named) & (dataset.architecture == architecture)
     return dataset.isel(network=wanted.values)
+
+
+def guests(dataset: xr.Dataset, populations: tuple[str, ...] = GUESTS) -> list[str]:
+    """The names of the user's own architectures and outside models."""
+    return [*dict.fromkeys(dataset.architecture.values[np.isin(dataset.population, populations)].tolist())]
+
+
+def with_guests(dataset: xr.Dataset) -> list[str]:
+    return [*NAMES, *guests(dataset)]
 
 
 def kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
@@ -43,12 +54,14 @@ def kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
     return [kind for kind in every if kind[1:] in present]
 
 
-def groups(dataset: xr.Dataset) -> Iterator[tuple[str, xr.Dataset]]:
-    """Each set of trained networks that differ only in their seed, with its description."""
+def groups(dataset: xr.Dataset, populations: tuple[str, ...] = GUESTS) -> Iterator[tuple[str, xr.Dataset]]:
+    """Each set of networks that differ only in their seed, with its description: ours, then the guests."""
     for (kind, depth, population), (architecture, name) in product(kinds(dataset), NAMES.items()):
         group = select(dataset, architecture, depth, population)
         if group.sizes["network"]:
             yield f"{name}, {kind}", group
+    for name in guests(dataset, populations):
+        yield name, select(dataset, name)
 
 
 def at_stage(dataset: xr.Dataset, stage: str) -> xr.Dataset:

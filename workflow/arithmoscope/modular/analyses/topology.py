@@ -3,16 +3,15 @@
 import xarray as xr
 
 from arithmoscope.modular.analyses.betti import cluster_shapes
-from arithmoscope.modular.analyses.response import History, respond, standing
-from arithmoscope.modular.network import Network
+from arithmoscope.modular.analyses.response import History, Model, respond, standing
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 
 
 def analyse(
-    model: Network,
+    model: Model,
     history: History | None,
     clusters_settings: ClusterSettings,
     homology_settings: HomologySettings,
 ) -> xr.Dataset:
     grid, stages = respond(model, clusters_settings)
-    return cluster_shapes(stages, homology_settings).assign(standing(grid.logits, history))
+    return cluster_shapes(stages, homology_settings).assign(standing(grid, history))

@@ -32,7 +32,7 @@ def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
                 nothing_to_show(axes, panels.NO_CLUSTER)
             else:
                 _components(axes, network.sel(stage="layer 1"), components)
-        _variance(column[2], select(geometry, architecture), panels.COLOURS[architecture])
+        _variance(column[2], select(geometry, architecture), panels.colour(architecture))
     grid[2, 0].set_ylabel("share of variance")
     panels.phase_bar(figure, grid[:2].flat)
     return figure

@@ -6,7 +6,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arithmoscope.modular.analyses.selection import NAMES, stage_names
+from arithmoscope.modular.analyses.selection import DEEP, NAMES, guests, select, stage_names
 from arithmoscope.modular.figures import panels
 from arithmoscope.report.style import nothing_to_show
 
@@ -22,19 +22,27 @@ CAPTION = (
 
 
 def draw(examples: xr.Dataset) -> Figure:
-    depths = sorted({1, max(1, int(examples.depth.max()))})
-    widths = [depth + 2 for depth in depths]
-    figure = plt.figure(figsize=(1.45 * sum(widths) + 1.6, 6.9))
-    parts = figure.subfigures(1, len(depths) + 1, squeeze=False, width_ratios=[*widths, 0.7])[0]
-    for part, depth in zip(parts, depths, strict=False):
-        part.suptitle(f"Depth {depth}", fontweight="bold")
+    depths = sorted({1, int(select(examples, None, DEEP).depth.values.max(initial=1))})
+    blocks = [(f"Depth {depth}", depth, [*NAMES]) for depth in depths]
+    if yours := guests(examples):
+        blocks.append(("Yours", max(int(select(examples, own).hidden_layers[0]) for own in yours), yours))
+    widths, rows = [depth + 2 for _, depth, _ in blocks], max(len(NAMES), len(yours))
+    figure = plt.figure(figsize=(1.45 * sum(widths) + 1.6, 1.6 * rows + 0.5))
+    parts = figure.subfigures(1, len(blocks) + 1, squeeze=False, width_ratios=[*widths, 0.7])[0]
+    for part, (title, depth, architectures) in zip(parts, blocks, strict=False):
+        part.suptitle(title, fontweight="bold")
         stages = ["embedding", *stage_names(depth)]
-        grid = part.subplots(len(NAMES), len(stages))
-        for row, architecture in zip(grid, NAMES, strict=True):
+        grid, spare = np.split(part.subplots(rows, len(stages)), [len(architectures)])
+        for axes in spare.flat:
+            axes.set_axis_off()
+        for row, architecture in zip(grid, architectures, strict=True):
             network = panels.example(examples, architecture, depth)
             for axes, stage in zip(row, stages, strict=True):
                 _stage(axes, network, stage)
-            row[0].set_ylabel(f"{NAMES[architecture]}\nPC 2", color=panels.COLOURS[architecture])
+            if not row[0].axison:  # an empty panel keeps the row's name
+                row[0].set_axis_on()
+                row[0].set(xticks=[], yticks=[], frame_on=False)
+            row[0].set_ylabel(f"{panels.called(architecture)}\nPC 2", color=panels.colour(architecture))
         for top, bottom, stage in zip(grid[0], grid[-1], stages, strict=True):
             top.set_title(f"{stage}\n{top.get_title()}", fontsize="medium")
             bottom.set_xlabel("PC 1")
@@ -45,6 +53,13 @@ def draw(examples: xr.Dataset) -> Figure:
 
 
 def _stage(axes: Axes, network: xr.Dataset | None, stage: str) -> None:
+    if network is not None and network.recorded and stage in ("embedding", "logits"):
+        nothing_to_show(axes, panels.NO_WEIGHTS)
+        axes.set_title(panels.described(network) * (stage == "embedding"), fontsize="medium")
+        return
+    if network is not None and stage not in ("embedding", *stage_names(int(network.hidden_layers))):
+        nothing_to_show(axes, "no such layer")
+        return
     if network is None or (stage != "embedding" and network.circle_r2.sel(stage=stage).isnull()):
         nothing_to_show(axes, panels.NO_CLUSTER)
         return

@@ -1,5 +1,7 @@
 """Figure 5 of Manifolds: the phase alignment distributions."""
 
+from typing import Literal
+
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
@@ -8,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from arithmoscope.modular.analyses.selection import NAMES, phase_density, select
+from arithmoscope.modular.analyses.selection import phase_density, select, with_guests
 from arithmoscope.modular.figures import panels
 from arithmoscope.report.style import SEQUENTIAL, nothing_to_show
 
@@ -22,9 +24,15 @@ CAPTION = (
 
 def draw(geometry: xr.Dataset) -> Figure:
     estimators = list(geometry.estimator.values)
-    figure, grid = plt.subplots(len(estimators), len(NAMES), figsize=(9, 4.6), sharex=True, sharey=True)
+    architectures = with_guests(geometry)
+    # An outside model may have another modulus.
+    shared: Literal["all", "col"] = "col" if "outside" in geometry.population else "all"
+    size = (2 * len(architectures) + 1, 4.6)
+    figure, grid = plt.subplots(
+        len(estimators), len(architectures), figsize=size, sharex=shared, sharey=shared
+    )
     scale, colours = LogNorm(1e-5, 1e-1), mpl.colormaps[SEQUENTIAL].with_extremes(bad="white")
-    for column, architecture in zip(grid.T, NAMES, strict=True):
+    for column, architecture in zip(grid.T, architectures, strict=True):
         networks = select(geometry, architecture)
         panels.heading(column[0], architecture, panels.counted(networks))
         column[-1].set_xlabel("phase in a")

@@ -8,7 +8,15 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from arithmoscope.modular.analyses.selection import NAMES, SHAPES, in_pieces, select, stage_names
+from arithmoscope.modular.analyses.selection import (
+    DEEP,
+    NAMES,
+    SHAPES,
+    guests,
+    in_pieces,
+    select,
+    stage_names,
+)
 from arithmoscope.modular.figures import panels
 
 TITLE = "Figure 6. Betti number distributions"
@@ -24,16 +32,28 @@ SHADES = ("#c9d1d9", "#6e7f91", "#1f2a37", "#e8c9a0", "#a9825a")  # none is an a
 
 
 def draw(topology: xr.Dataset) -> Figure:
-    depths = sorted({1, *topology.depth.values.tolist()} - {0})  # published checkpoints are labelled 0
-    size = (9, 2 * len(depths) + 0.7)
-    figure, grid = plt.subplots(len(depths), len(NAMES), figsize=size, sharey=True, squeeze=False)
-    for row, depth in zip(grid, depths, strict=True):
-        row[0].set_ylabel(f"depth {depth}\nshare of clusters")
-        for axes, architecture in zip(row, NAMES, strict=True):
+    depths, yours, width = (
+        sorted({1, *select(topology, None, DEEP).depth.values.tolist()}),
+        guests(topology),
+        len(NAMES),
+    )
+    rows = [(f"depth {depth}", depth, [*NAMES]) for depth in depths]
+    rows += [("yours", 1, yours[first : first + width]) for first in range(0, len(yours), width)]
+    figure, grid = plt.subplots(
+        len(rows), width, figsize=(9, 2 * len(rows) + 0.7), sharey=True, squeeze=False
+    )
+    for row, (label, depth, architectures) in zip(grid, rows, strict=True):
+        row[0].set_ylabel(f"{label}\nshare of clusters")
+        for axes in row[len(architectures) :]:
+            axes.set_axis_off()
+        for axes, architecture in zip(row, architectures, strict=False):
             networks = select(topology, architecture, depth)
             panels.heading(axes, architecture, panels.counted(networks))
+            stages = stage_names(int(networks.hidden_layers.values.max(initial=depth)))
             found = networks.manifold.where(~in_pieces(networks), RING)
-            _stacks(axes, found.reindex(stage=stage_names(depth), fill_value=""))
+            _stacks(
+                axes, found.reindex(stage=stages[:-1] if networks.recorded.any() else stages, fill_value="")
+            )
     handles = [Patch(color=shade, label=label) for shade, label in zip(SHADES, LABELS, strict=True)]
     figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
     return figure

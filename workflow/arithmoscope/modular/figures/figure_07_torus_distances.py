@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from arithmoscope.measures.phases import distance_grid
-from arithmoscope.modular.analyses.selection import NAMES, phase_density, select
+from arithmoscope.modular.analyses.selection import phase_density, select, with_guests
 from arithmoscope.modular.figures import panels
 from arithmoscope.report.style import CONTROL, nothing_to_show
 
@@ -20,9 +20,11 @@ CAPTION = (
 
 def draw(geometry: xr.Dataset) -> Figure:
     estimators = list(geometry.estimator.values)
-    figure, grid = plt.subplots(len(estimators), len(NAMES), figsize=(9, 4.2), sharex=True, sharey=True)
+    architectures = with_guests(geometry)
+    size = (2 * len(architectures) + 1, 4.2)
+    figure, grid = plt.subplots(len(estimators), len(architectures), figsize=size, sharex="col", sharey=True)
     grid[0, 0].set(yscale="log", ylim=(1e-4, 1.5))
-    for column, architecture in zip(grid.T, NAMES, strict=True):
+    for column, architecture in zip(grid.T, architectures, strict=True):
         networks = select(geometry, architecture)
         panels.heading(column[0], architecture, panels.counted(networks))
         column[-1].set_xlabel("torus distance")
@@ -34,7 +36,7 @@ def draw(geometry: xr.Dataset) -> Figure:
             distance = distance_grid(len(pad)).ravel()
             shares = np.bincount(distance, pad.ravel())
             axes.bar(
-                np.arange(len(shares)), shares, width=0.9, color=panels.COLOURS[architecture], linewidth=0
+                np.arange(len(shares)), shares, width=0.9, color=panels.colour(architecture), linewidth=0
             )
             axes.plot(np.bincount(distance) / len(distance), "--", color=CONTROL, drawstyle="steps-mid")
             axes.text(

@@ -12,7 +12,8 @@ TITLE = "Figure 8. Gradient symmetricity and distance irrelevance"
 CAPTION = (
     "Each point is one network with one hidden layer: the mean and standard deviation of gradient "
     "symmetricity over all n³ triples (left), and of distance irrelevance over the n distances (right). "
-    "Zhong et al.'s checkpoints appear where configured, and a cross marks one that gets some pair wrong."
+    "Zhong et al.'s checkpoints appear where configured, and a cross marks one that gets some pair wrong. "
+    "Your own models appear at any depth: on the left given their weights, on the right given their logits."
 )
 METRICS = {"gradient_symmetricity": "Gradient symmetricity", "distance_irrelevance": "Distance irrelevance"}
 MARKERS = dict(zip([*NAMES, *PUBLISHED], "osD^P*", strict=True))
@@ -22,15 +23,17 @@ def draw(behaviour: xr.Dataset) -> Figure:
     figure, row = plt.subplots(1, 2, figsize=(8.5, 4))
     others = (behaviour.population == "published") & ~behaviour.architecture.isin(list(PUBLISHED))
     right = behaviour.accuracy == 1
-    sets = [
+    markers = MARKERS | panels.guest_markers(behaviour)
+    sets = [(panels.called(own), select(behaviour, own), own) for own in markers]
+    styled = [
         (
-            f"{name} ({panels.counted(select(behaviour, own))})" if own in NAMES else name,
-            select(behaviour, own),
-            own,
+            name if own in PUBLISHED else f"{name} ({panels.counted(networks)})",
+            networks,
+            panels.colour(own),
+            markers[own],
         )
-        for own, name in (NAMES | PUBLISHED).items()
+        for name, networks, own in sets
     ]
-    styled = [(label, networks, panels.COLOURS[own], MARKERS[own]) for label, networks, own in sets]
     styled += [
         ("Zhong's others", behaviour.isel(network=(others & right).values), CONTROL, "h"),
         ("Zhong's others, with errors", behaviour.isel(network=(others & ~right).values), CONTROL, "X"),

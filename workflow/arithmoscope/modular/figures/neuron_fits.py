@@ -6,7 +6,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from arithmoscope.modular.analyses.selection import NAMES, select, stage_names
+from arithmoscope.modular.analyses.selection import select, stage_names, with_guests
 from arithmoscope.modular.figures import panels
 
 TITLE = "Simple neurons and second-order terms"
@@ -23,26 +23,33 @@ PANELS = {
 
 
 def draw(geometry: xr.Dataset) -> Figure:
-    layers = stage_names(max(1, int(geometry.depth.max())))[:-1]
+    architectures, markers = with_guests(geometry), panels.guest_markers(geometry)
+    shown = geometry.hidden_layers.values[geometry.population.values != "published"]
+    layers = stage_names(int(shown.max(initial=1)))[:-1]
     figure, row = plt.subplots(
         1, len(PANELS), figsize=(9, 3.1), width_ratios=[len(layers) + 1, *[len(layers)] * 2]
     )
     rng = np.random.default_rng(0)
     for axes, (name, label) in zip(row, PANELS.items(), strict=True):
         ticks = ["untrained"] * (name == "simple_r2") + layers
-        for offset, architecture in zip(np.linspace(-0.27, 0.27, len(NAMES)), NAMES, strict=True):
+        for offset, architecture in zip(
+            np.linspace(-0.27, 0.27, len(architectures)), architectures, strict=True
+        ):
             networks = select(geometry[[name, "untrained_simple_r2"]], architecture, (1, 2, 3))
             for x, tick in enumerate(ticks):
                 y = networks.untrained_simple_r2 if tick == "untrained" else networks[name].sel(stage=tick)
                 spread = x + offset + rng.uniform(-0.05, 0.05, len(y))
-                axes.scatter(spread, y, s=14, color=panels.COLOURS[architecture], alpha=0.75, linewidths=0)
+                colour, marker = panels.colour(architecture), markers.get(architecture, "o")
+                axes.scatter(spread, y, s=14, color=colour, marker=marker, alpha=0.75, linewidths=0)
         axes.set_xticks(range(len(ticks)), ticks)
         axes.set(ylabel=label, ylim=(-0.03, 1.03), xlim=(-0.5, len(ticks) - 0.5))
     row[-1].set_yscale("symlog", linthresh=1e-5, linscale=0.5)
     row[-1].set_ylim(-3e-6, 1.5)
     handles = [
-        Line2D([], [], color=panels.COLOURS[own], marker="o", linestyle="", label=name)
-        for own, name in NAMES.items()
+        Line2D(
+            [], [], color=panels.colour(own), marker=markers.get(own, "o"), ls="", label=panels.called(own)
+        )
+        for own in architectures
     ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
+    figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 6))
     return figure

@@ -1,6 +1,7 @@
 """What the modular figures share: one colour an architecture, and panels of points coloured by their sum."""
 
 from collections.abc import Iterable
+from itertools import cycle
 
 import numpy as np
 import seaborn as sns
@@ -11,29 +12,47 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from arithmoscope.modular.analyses.selection import NAMES, PUBLISHED, select
+from arithmoscope.modular.analyses.selection import NAMES, PUBLISHED, guests, select
 from arithmoscope.report.style import PALETTE
 
 COLOURS = dict(zip(NAMES, (*PALETTE[:3], PALETTE[4]), strict=True)) | dict.fromkeys(PUBLISHED, "black")
+GUEST_COLOUR, GUEST_MARKERS = "#5d3a9b", "v<>pHd8"
 # Cyclic, and of even lightness, so that no small point fades into the page.
 WHEEL = sns.color_palette("husl", as_cmap=True)
 NO_CLUSTER = "no cluster to show"
+NO_WEIGHTS = "needs weights"
+
+
+def colour(architecture: str) -> str:
+    """A user's models share one colour, and differ in their panel or their marker."""
+    return COLOURS.get(architecture, GUEST_COLOUR)
+
+
+def called(architecture: str) -> str:
+    return (NAMES | PUBLISHED).get(architecture, architecture)
+
+
+def guest_markers(dataset: xr.Dataset) -> dict[str, str]:
+    return dict(zip(guests(dataset), cycle(GUEST_MARKERS)))
 
 
 def heading(axes: Axes, architecture: str, detail: str = "") -> None:
-    title = "\n".join(filter(None, [(NAMES | PUBLISHED)[architecture], detail]))
-    axes.set_title(title, color=COLOURS[architecture])
+    title = "\n".join(filter(None, [called(architecture), detail]))
+    axes.set_title(title, color=colour(architecture))
 
 
 def counted(networks: xr.Dataset) -> str:
-    """How many networks a panel shows, and how many of them were capped."""
+    """How many networks a panel shows, and how many of them were capped, and if an outside model errs."""
     count, capped = networks.sizes["network"], int(networks.capped.sum())
-    return f"{count} network{'s' * (count != 1)}" + f", {capped} capped" * bool(capped)
+    wrong = int(((networks.population == "outside") & (networks.accuracy < 1)).sum())
+    return (
+        f"{count} network{'s' * (count != 1)}" + f", {capped} capped" * bool(capped) + ", with errors" * wrong
+    )
 
 
 def shown_architectures(examples: xr.Dataset) -> list[str]:
-    """Ours, then those of the paper's two checkpoints that this run has."""
-    return [*NAMES, *(name for name in PUBLISHED if name in examples.architecture)]
+    """Ours, then those of the paper's two checkpoints that this run has, then the user's."""
+    return [*NAMES, *(name for name in PUBLISHED if name in examples.architecture), *guests(examples)]
 
 
 def example(examples: xr.Dataset, architecture: str, depth: int = 1) -> xr.Dataset | None:
@@ -95,5 +114,5 @@ def lines(axes: Axes, values: xr.DataArray, architecture: str, linestyle: str = 
     )
     for own in values.transpose("network", ...).values:
         known = np.isfinite(own)
-        style = {"color": COLOURS[architecture], "alpha": max(0.05, count**-0.5), "rasterized": count > 50}
+        style = {"color": colour(architecture), "alpha": max(0.05, count**-0.5), "rasterized": count > 50}
         axes.plot(along[known], own[known], linestyle, linewidth=1.1, **style)

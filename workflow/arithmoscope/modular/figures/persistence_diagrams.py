@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from persim import plot_diagrams
 
-from arithmoscope.modular.analyses.selection import NAMES, largest_cluster, select, stage_names
+from arithmoscope.modular.analyses.selection import largest_cluster, select, stage_names, with_guests
 from arithmoscope.modular.figures import panels
 from arithmoscope.report.style import CONTROL, nothing_to_show
 
@@ -21,10 +21,11 @@ REACH = 2.0
 
 
 def draw(topology: xr.Dataset) -> Figure:
-    stages = stage_names(1)
-    figure, grid = plt.subplots(len(stages), len(NAMES), figsize=(9, 5.3), sharex=True, sharey=True)
+    stages, architectures = stage_names(1), with_guests(topology)
+    size = (2 * len(architectures) + 1, 5.3)
+    figure, grid = plt.subplots(len(stages), len(architectures), figsize=size, sharex=True, sharey=True)
     legend = None
-    for column, architecture in zip(grid.T, NAMES, strict=True):
+    for column, architecture in zip(grid.T, architectures, strict=True):
         networks = select(topology, architecture)
         panels.heading(column[0], architecture)
         for axes, stage in zip(column, stages, strict=True):
@@ -34,9 +35,10 @@ def draw(topology: xr.Dataset) -> Figure:
                 else None
             )
             if cluster is None:
-                nothing_to_show(axes, panels.NO_CLUSTER)
+                weightless = stage == "logits" and networks.recorded.any()
+                nothing_to_show(axes, panels.NO_WEIGHTS if weightless else panels.NO_CLUSTER)
             else:
-                _diagram(axes, cluster)
+                diagram(axes, cluster)
                 axes.set(xlabel="birth", ylabel=f"{stage}\ndeath")
                 axes.label_outer()
                 legend = axes.get_legend_handles_labels()
@@ -45,7 +47,7 @@ def draw(topology: xr.Dataset) -> Figure:
     return figure
 
 
-def _diagram(axes: Axes, cluster: xr.Dataset) -> None:
+def diagram(axes: Axes, cluster: xr.Dataset) -> None:
     edge = np.array([0, REACH])
     axes.fill_between(
         edge, edge, edge + float(cluster.long_bar.sel(degree=1)), color=CONTROL, alpha=0.25, linewidth=0

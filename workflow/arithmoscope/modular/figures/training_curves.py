@@ -5,7 +5,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from arithmoscope.modular.analyses.selection import NAMES, kinds, select
+from arithmoscope.modular.analyses.selection import NAMES, guests, kinds, select
 from arithmoscope.modular.figures import panels
 
 TITLE = "Training curves"
@@ -19,22 +19,24 @@ ROWS = ("cross-entropy", "accuracy", "median purity")
 
 def draw(behaviour: xr.Dataset) -> Figure:
     columns = kinds(behaviour) or [("depth 1", 1, "main")]
+    columns += [(name, 1, "own") for name in guests(behaviour, ("own",))]
     size = (max(2.5 * len(columns) + 0.8, 6.5), 6)
     figure, grid = plt.subplots(
         len(ROWS), len(columns), figsize=size, sharex="col", sharey="row", squeeze=False
     )
     for (loss, accuracy, purity), (kind, depth, population) in zip(grid.T, columns, strict=True):
-        for architecture in NAMES:
+        for architecture in [kind] if population == "own" else NAMES:
             networks = select(behaviour, architecture, depth, population)
             for axes, name in ((loss, "loss"), (accuracy, "accuracy")):
                 panels.lines(axes, networks[f"train_{name}"], architecture, ":")
                 panels.lines(axes, networks[f"test_{name}"], architecture)
             panels.lines(purity, networks.median_purity, architecture)
-        loss.set(title=f"{kind}\n{panels.counted(select(behaviour, None, depth, population))}", yscale="log")
+        shown = select(behaviour, kind if population == "own" else None, depth, population)
+        loss.set(title=f"{kind}\n{panels.counted(shown)}", yscale="log")
         purity.set_xlabel("epoch")
     for axes, label in zip(grid[:, 0], ROWS, strict=True):
         axes.set_ylabel(label)
-    handles = [Line2D([], [], color=panels.COLOURS[own], label=name) for own, name in NAMES.items()]
+    handles = [Line2D([], [], color=panels.colour(own), label=name) for own, name in NAMES.items()]
     handles += [
         Line2D([], [], color="0.3", label="test"),
         Line2D([], [], color="0.3", ls=":", label="training"),

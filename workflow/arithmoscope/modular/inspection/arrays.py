@@ -74,7 +74,9 @@ class _Reader:
     def __init__(self, arrays: roles.Arrays, reading: Reading) -> None:
         self.arrays, self.reading = arrays, reading
         self.warnings: list[str] = []
-        self.modulus, self.rows = roles.order(arrays) or (reading.modulus, None)
+        order = roles.order(arrays)
+        self.modulus = order.modulus if order else reading.modulus
+        self.rows = order.rows if order else None
         if reading.modulus not in (None, self.modulus):
             raise UserError(f"--modulus is {reading.modulus}, and the tokens show {self.modulus}.")
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from arithmoscope.modular.analyses.selection import phase_density
 from arithmoscope.modular.figures import panels
-from arithmoscope.modular.figures.persistence_diagrams import _diagram as diagram
+from arithmoscope.modular.figures.persistence_diagrams import diagram
 from arithmoscope.modular.inspection.summary import stages
 from arithmoscope.report.style import CONTROL, PALETTE, nothing_to_show
 
@@ -61,7 +61,7 @@ FIGURES = {
     cluster_pca: (
         "Principal components",
         "The largest clusters of each stage, in components 1 and 2 and, at the same scale below, 3 and 4. "
-        "Each point is a pair (a, b). A disc or a circle lies in the first two alone; a torus needs all four.",
+        "Each point is a pair (a, b). A disc or a circle lies in the first two; a torus needs all four.",
     ),
     phase_alignment: (
         "Phase alignment",

@@ -35,7 +35,9 @@ def read_arrays(path: Path) -> dict[str, Saved]:
     check_file(path)
     try:
         content = READERS[path.suffix.lower()](path)
-    except UserError:
+    except UserError as error:
+        if "code is never run" in str(error):
+            raise UserError(f"{error} For activations, save a plain dict of tensors.") from None
         raise
     except Exception as error:  # each library has its own ways of failing on a damaged file
         if "pickle" in str(error) or "Python objects" in str(error):

@@ -1,89 +1,35 @@
 """Every instrument of the modular study on one model, as one dataset."""
 
 import math
-import os
-from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from arithmoscope.errors import UserError
-from arithmoscope.measures.irrelevance import distance_irrelevance
 from arithmoscope.measures.pca import principal_components
 from arithmoscope.modular.analyses.alignment import phase_alignment
+from arithmoscope.modular.analyses.behaviour import older_metrics
 from arithmoscope.modular.analyses.betti import cluster_shapes
 from arithmoscope.modular.analyses.clouds import Stages, find_stages
 from arithmoscope.modular.analyses.fits import cluster_fits
 from arithmoscope.modular.analyses.portrait import COMPONENTS
-from arithmoscope.modular.gradients import gradient_symmetricity
+from arithmoscope.modular.analyses.response import grid_of, standing
 from arithmoscope.modular.inspection.arrays import check_values
-from arithmoscope.modular.inspection.sources import Opened, opened
-from arithmoscope.modular.network import Network, on_grid
-from arithmoscope.modular.recording import accuracy
+from arithmoscope.modular.inspection.sources import Opened
+from arithmoscope.modular.network import Grid, Network
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.modular.settings.guests import Reading
 from arithmoscope.store.labelled import labelled
 
 DRAWN = 6
 POOR_FIT = 0.5
 
 
-def inspect(
-    source: Any,
-    *,
-    logits: Any = None,
-    modulus: int | None = None,
-    layout: str | None = None,
-    position: int = Reading.position,
-    layers: str | list[str] | tuple[str, ...] = (),
-    smallest: int = ClusterSettings.smallest,
-    live_threshold: float = ClusterSettings.live_threshold,
-) -> xr.Dataset:
-    """Measure a network for (a + b) mod n. docs/python.md lists what the dataset holds.
-
-    `source` is a file, an array of pre-activations over the grid or a dict or list of them, a `Network`, or a
-    JAX function of (a, b) that returns such arrays for one pair. The other arguments are the options of
-    `arithmoscope inspect`; `logits` may also be an array.
-    """
-    if smallest < 1 or not 0 <= live_threshold < 1 or (modulus is not None and modulus < 2):
-        raise UserError(
-            "smallest must be at least 1, modulus at least 2, and live_threshold from 0 to under 1."
-        )
-    named = isinstance(logits, str | os.PathLike)
-    chosen = (layers,) if isinstance(layers, str) else tuple(layers)
-    reading = Reading(modulus, layout, position, chosen, str(logits) if named else None)
-    found = opened(source, reading, None if named else logits)
-    return _measured(found, ClusterSettings(live_threshold, smallest))
-
-
-def _measured(found: Opened, settings: ClusterSettings) -> xr.Dataset:
-    model = found.model
-    network = model if isinstance(model, Network) else None
-    grid = on_grid(model) if isinstance(model, Network) else model
-    for values in (*grid.pre, grid.logits) if network else ():
-        check_values(f"The response of {found.name}", np.asarray(values))
-    unknown, logits = (math.nan, math.nan), grid.logits
-    dataset = xr.Dataset(
-        {
-            "modulus": labelled("", model.modulus, "n of (a + b) mod n"),
-            "accuracy": labelled(
-                "", math.nan if logits is None else accuracy(logits), "share of all pairs answered right"
-            ),
-            "distance_irrelevance": labelled(
-                "statistic",
-                unknown if logits is None else distance_irrelevance(logits),
-                "distance irrelevance, over the n distances",
-            ),
-            "gradient_symmetricity": labelled(
-                "statistic",
-                gradient_symmetricity(network)[:2] if network else unknown,
-                "gradient symmetricity, over the n³ triples",
-            ),
-        },
-        coords={"statistic": ["avg", "std"]},
-    )
+def measured(found: Opened, settings: ClusterSettings) -> xr.Dataset:
+    model, grid = found.model, grid_of(found.model)
+    for values in (*grid.pre, grid.logits) if isinstance(grid, Grid) else ():
+        check_values(f"The response of {found.name}", values)
+    dataset = older_metrics(model, grid.logits).assign(standing(grid, None)).drop_vars("capped")
     if grid.pre:
-        readout = np.asarray(network.readout()) if network else None
+        readout = np.asarray(model.readout()) if isinstance(model, Network) else None
         stages = find_stages(grid.pre, settings, grid.post[-1], readout)
         parts = cluster_fits(stages), phase_alignment(stages, grid.post[0]), _points(stages)
         dataset = xr.merge([dataset, cluster_shapes(stages, HomologySettings()), *parts], compat="override")

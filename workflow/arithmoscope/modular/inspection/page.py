@@ -11,7 +11,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from arithmoscope.errors import UserError
 from arithmoscope.modular.inspection import summary
 from arithmoscope.modular.inspection.figures import FIGURES
-from arithmoscope.pipeline.plan import TEMPLATES
 from arithmoscope.pipeline.runner import LIBRARIES
 from arithmoscope.pipeline.source import code_digest
 from arithmoscope.report.style import paper_style
@@ -21,6 +20,7 @@ from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance
 
 DATASET = "inspection.nc"
+TEMPLATES = [Path(__file__).parent, Path(__file__).parents[2] / "report" / "templates"]
 
 
 def write_page(inspection: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
@@ -32,7 +32,7 @@ def write_page(inspection: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
     if page.exists() and not (root / DATASET).exists():
         raise UserError(f"{page} is not from an inspection, and would be overwritten. Name another folder.")
     provenance = Provenance(
-        code=code_digest("arithmoscope.modular.inspection.measure"),
+        code=code_digest("arithmoscope.modular.inspection.api"),
         settings={name: str(inspection.attrs[name]) for name in ("source", "smallest", "live_threshold")},
         libraries={name: version(name) for name in LIBRARIES},
     )
@@ -52,7 +52,7 @@ def write_page(inspection: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
                     figure.savefig(scratch, format=path.suffix[1:])
                 figure.set_layout_engine("none")  # laying it out again would take as long as drawing it
     templates = Environment(
-        loader=FileSystemLoader([Path(__file__).parent, TEMPLATES]),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
     )

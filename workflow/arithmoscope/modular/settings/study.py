@@ -10,7 +10,8 @@ from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.schema import Section, excerpt, setting
 
 if TYPE_CHECKING:
-    Sizes, Schedule = ModelSettings, TrainingSettings
+    Sizes = ModelSettings
+    Schedule = TrainingSettings
 else:
     Sizes = excerpt(ModelSettings, "Sizes", without=("kind", "attention_rate", "depth", "one_hot"))
     Schedule = excerpt(TrainingSettings, "Schedule", without=("learning_rate", "l2_penalty"))

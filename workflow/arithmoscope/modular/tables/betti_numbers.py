@@ -18,7 +18,7 @@ CAPTION = (
 def tabulate(topology: xr.Dataset) -> Rows:
     rows: list[dict[str, object]] = []
     for description, group in groups(topology):
-        for stage in stage_names(int(group.depth[0])):
+        for stage in stage_names(int(group.hidden_layers[0])):
             shapes, betti = group.manifold.sel(stage=stage).values, group.betti.sel(stage=stage).values
             others = Counter(map(tuple, betti[shapes == "other"].astype(int).tolist())).most_common(3)
             rows.append(

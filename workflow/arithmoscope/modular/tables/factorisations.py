@@ -17,7 +17,7 @@ CAPTION = (
 def tabulate(geometry: xr.Dataset) -> Rows:
     rows: list[dict[str, object]] = []
     for description, group in groups(geometry):
-        for stage in stage_names(int(group.depth[0])):
+        for stage in stage_names(int(group.hidden_layers[0])):
             own = group.sel(stage=stage)
             rows.append(
                 {

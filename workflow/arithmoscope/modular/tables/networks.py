@@ -17,9 +17,9 @@ CAPTION = (
 
 def tabulate(behaviour: xr.Dataset, geometry: xr.Dataset) -> Rows:
     rows: list[dict[str, object]] = []
-    for description, group in groups(geometry):
+    for description, group in groups(geometry, ("own",)):
         runs = behaviour.sel(network=group.network)
-        for depth in range(1, int(group.depth[0]) + 1):
+        for depth in range(1, int(group.hidden_layers[0]) + 1):
             layer = group.sel(stage=f"layer {depth}")
             rows.append(
                 {
