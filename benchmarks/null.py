@@ -34,7 +34,8 @@ def rows() -> list[Row]:
     batches = jax.device_put(np.split(sample.images[sample.rows], TRIPLES // BATCH))
     # Time does not depend on the weights. A large α makes an untrained painter's answers depend on its units.
     model = initial(PainterSettings(depth=1), 0)
-    model = eqx.tree_at(lambda m: m.trunk.layers[0].alpha, model, replace_fn=lambda alpha: 1e3 * alpha)
+    spread = inference.trunk_vectors(model, inference.fuse(model, sample)).std(axis=0)
+    model = eqx.tree_at(lambda m: m.trunk.layers[0].alpha, model, jnp.asarray(20 / spread))
     rng = np.random.default_rng(0)
     subsets = [random_units(model, UNITS, rng) for _ in range(TIMED_QUICKLY)]
 

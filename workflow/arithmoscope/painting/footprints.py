@@ -2,6 +2,7 @@
 
 import equinox as eqx
 import jax
+import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Float
 
@@ -18,10 +19,16 @@ def footprints(model: Painter, t: Float[np.ndarray, "n units"]) -> Float[np.ndar
     return painted[1:] - painted[0]
 
 
-@eqx.filter_jit
-def jacobian(model: Painter, point: Float[Array, " units"]) -> Float[Array, "units 28 84"]:
+def jacobian(model: Painter, point: Float[np.ndarray, " units"]) -> Float[np.ndarray, "units 28 84"]:
     """The painting's derivative by each unit of the first Yat layer, at `point` of that layer (Eq. 4)."""
-    _, derivative = jax.linearize(lambda y: decoder_of(model)(after_first_layer(model, y)), point)
+    return np.asarray(_jacobian(model, point))
+
+
+@eqx.filter_jit
+def _jacobian(model: Painter, point: np.ndarray) -> Array:
+    _, derivative = jax.linearize(
+        lambda y: decoder_of(model)(jnp.asarray(after_first_layer(model, y))), point
+    )
     return jax.vmap(derivative)(np.eye(len(point), dtype=np.float32))
 
 

@@ -30,7 +30,7 @@ class Reader:
         self._decoder = decoder
         self._windows = _deciding_windows(targets)
         self._targets = jax.device_put(
-            [(targets[:, *np.ix_(*window)] / 255).astype(np.float32) for window in self._windows]
+            [(targets[:, window[0]][:, :, window[1]] / 255).astype(np.float32) for window in self._windows]
         )
 
     def __call__(self, t: Float[np.ndarray, "... units"]) -> Int[np.ndarray, "..."]:
@@ -102,7 +102,7 @@ def _within_image(window: Window) -> Window:
 
 
 def _origin(inputs: Window, layers: int) -> Origin:
-    """The first pixel that an upsampling (1 layer), or that and a 3×3 convolution (2), gives from `inputs`."""
+    """The first pixel that `inputs` give after an upsampling (1 layer) and a 3×3 convolution (2)."""
     return 2 * inputs[0].start + layers, 2 * inputs[1].start + layers
 
 

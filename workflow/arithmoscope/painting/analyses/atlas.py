@@ -38,7 +38,7 @@ def analyse(
     )
     tagged = [energy[:, prototypes["tag"].values == op] for op in operators]
     by_tag = [100 * own.mean(axis=1) if own.size else np.full_like(energy[:, 0], np.nan) for own in tagged]
-    overall = np.asarray(jacobian(model, y.mean(axis=(0, 1))))
+    overall = jacobian(model, y.mean(axis=(0, 1)))
 
     strongest, steepest = _largest(images[0], SHOWN_FOOTPRINTS), _largest(overall, SHOWN_DERIVATIVES)
     return xr.Dataset(

@@ -24,7 +24,7 @@ from arithmoscope.painting.task import OPERATOR_NAMES, OPERATORS
 from arithmoscope.store.labelled import labelled
 
 PAIRS = tuple(combinations(range(len(OPERATORS)), 2))
-OF_OPERATOR = [operator == OPERATOR for operator in range(len(OPERATORS))]
+OF_OPERATOR = np.arange(len(OPERATORS))[:, None] == OPERATOR
 DIRECTIONS = 10
 
 

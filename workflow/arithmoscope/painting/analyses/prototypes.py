@@ -41,7 +41,7 @@ def analyse(
             "unit", tag_slots(random, known, tag_settings).operator, "tag of a random row of the same length"
         ),
         "weight": labelled("unit input", weight, "the first Yat layer's W"),
-        "gram": labelled("kernel unit other_unit", np.float32(grams[0]), "Gram matrix of the rows"),
+        "gram": labelled("kernel unit other_unit", np.array(grams[0], np.float32), "Gram matrix of the rows"),
         "gram_spectrum": labelled(
             "trunk kernel eigenvalue", [[*map(spectrum, each)] for each in grams], "share of the trace"
         ),

@@ -54,4 +54,4 @@ def stage_record(
 
 
 def _changed_bits(before: np.ndarray, after: np.ndarray) -> int:
-    return np.count_nonzero(before.view(np.uint32) != after.view(np.uint32))
+    return int(np.sum(before.view(np.uint32) != after.view(np.uint32)))

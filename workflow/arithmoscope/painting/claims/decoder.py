@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import xarray as xr
 
 from arithmoscope.claims.claim import Finding, claim
@@ -52,6 +51,6 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
     yield finding(
         "controlled",
         "margin by which × is over 50% and the other tags under, at the best common point (points)",
-        np.minimum(times - 50, 50 - others.max("tag")).max("point"),  # type: ignore[call-overload]
+        (times - 50).clip(max=50 - others.max("tag")).max("point"),
         above(0),
     )

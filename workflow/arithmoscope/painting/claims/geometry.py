@@ -5,7 +5,7 @@ from itertools import combinations
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, claim
+from arithmoscope.claims.claim import Control, Finding, Reference, claim
 from arithmoscope.claims.criterion import above, at_least, at_most
 from arithmoscope.painting.claims.findings import VERSIONS, control, finding, reference
 from arithmoscope.painting.selection import SIGN
@@ -53,7 +53,7 @@ def aliased(prototypes: xr.Dataset) -> Iterator[Finding]:
         if (one, other) != ("minus", "divide")
     ]
     margin = pair - xr.concat(others, "pair").max("pair")
-    beside = {
+    beside: dict[str, Control | Reference] = {
         "as_published": control(
             "closest pair of four digits", prototypes["digit_cosine"].mean("four_digits")
         ),

@@ -82,7 +82,7 @@ def heatmap(
 
 
 def outline_diagonal(axes: Axes, values: np.ndarray) -> None:
-    for index in np.flatnonzero(np.isfinite(np.diag(values))):
+    for index in np.flatnonzero(np.isfinite(np.diag(values))).tolist():
         axes.add_patch(
             Rectangle((index, index), 1, 1, fill=False, edgecolor="black", linewidth=1.2, clip_on=False)
         )

@@ -26,7 +26,7 @@ EXPRESSIONS = task.expressions()
 
 def draw(geometry: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 6.6))
-    top, bottom = figure.subfigures(2, height_ratios=(1.1, 1))
+    top, bottom = figure.subfigures(2, height_ratios=(1.1, 1), squeeze=False).flat
     one = first(geometry)
     by_result, by_operator, untrained = top.subplots(1, 3)
     dots = by_result.scatter(
@@ -63,9 +63,8 @@ def draw(geometry: xr.Dataset) -> Figure:
 def _operators(axes: Axes, trunk: xr.Dataset, title: str) -> None:
     for index, (op, sign) in enumerate(SIGN.items()):
         label = f"{sign}  ρ = {trunk['value_line'].sel(operator=op).item():.2f}"
-        axes.scatter(
-            *trunk["plane"][EXPRESSIONS[:, 1] == index].T, color=COLOUR[op], s=9, linewidths=0, label=label
-        )
+        across, up = trunk["plane"].values[EXPRESSIONS[:, 1] == index].T
+        axes.scatter(across, up, color=COLOUR[op], s=9, linewidths=0, label=label)
     axes.legend(ncols=2, loc="upper center", bbox_to_anchor=(0.5, -0.2), handletextpad=0, markerscale=1.6)
     _name_axes(axes, trunk, title)
 

@@ -20,7 +20,7 @@ CAPTION = (
 
 def draw(atlas: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 4.6))
-    left, right = figure.subfigures(1, 2, width_ratios=(2.6, 1))
+    left, right = figure.subfigures(1, 2, width_ratios=(2.6, 1), squeeze=False).flat
     one = first(atlas)
     show_footprints(left, one["footprint"].values, one["footprint_unit"].values, 4, "change in ink")
     left.suptitle(f"Largest footprints ({name_of(one)})")

@@ -29,7 +29,7 @@ CAPTION = (
 
 def draw(atlas: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(9, 6.2))
-    top, bottom = figure.subfigures(2, height_ratios=(1, 1.1))
+    top, bottom = figure.subfigures(2, height_ratios=(1, 1.1), squeeze=False).flat
     one = first(atlas)
     show_footprints(
         top,

@@ -32,7 +32,7 @@ PAPERS_TAGS = (32, 14, 30, 47)
 
 def draw(prototypes: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 5.4))
-    left, right = figure.subfigures(1, 2, width_ratios=(2.1, 1))
+    left, right = figure.subfigures(1, 2, width_ratios=(2.1, 1), squeeze=False).flat
     one = first(prototypes)
     for tile, axes in enumerate(left.subplots(8, 2).flat):
         axes.set_axis_off()

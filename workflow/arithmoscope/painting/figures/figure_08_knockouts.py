@@ -22,7 +22,7 @@ CAPTION = (
 
 def draw(knockouts: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 7))
-    top, bottom = figure.subfigures(2, height_ratios=(1, 1.2))
+    top, bottom = figure.subfigures(2, height_ratios=(1, 1.2), squeeze=False).flat
     mean = knockouts[["change", "tagged"]].mean("network")
     limit = max(1.0, float(abs(mean["change"].fillna(0)).max()))
     rows = [f"{sign} ({mean['tagged'].sel(target=op).item():.0f})" for op, sign in SIGN.items()]

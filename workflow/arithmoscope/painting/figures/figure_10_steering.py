@@ -30,7 +30,9 @@ LINES: dict[str, dict] = {
 
 def draw(flips: xr.Dataset) -> Figure:
     figure, mean = plt.figure(figsize=(12, 6.6)), flips.mean("network")
-    for half, version in zip(figure.subfigures(1, 2, wspace=0.04), mean["version"].values, strict=True):
+    for half, version in zip(
+        figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat, mean["version"].values, strict=True
+    ):
         _half(half, mean.sel(version=version))
         half.suptitle(f"{version.replace('_', ' ')} ({pooled(flips)})")
     handles = [Line2D([], [], **{"color": "black", **style}, label=label) for label, style in LINES.items()]

@@ -23,7 +23,9 @@ CAPTION = (
 def draw(knowledge: xr.Dataset) -> Figure:
     figure, one = plt.figure(figsize=(11, 6.8)), first(knowledge)
     titles = {"as_published": "as published: U", "controlled": "controlled: U less its bias"}
-    for half, (version, title) in zip(figure.subfigures(1, 2, wspace=0.04), titles.items(), strict=True):
+    for half, (version, title) in zip(
+        figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat, titles.items(), strict=True
+    ):
         _half(half, one.sel(version=version), float(one["u"].max()))
         half.suptitle(title)
     figure.suptitle(name_of(one))
@@ -31,7 +33,7 @@ def draw(knowledge: xr.Dataset) -> Figure:
 
 
 def _half(figure: SubFigure, own: xr.Dataset, top: float) -> None:
-    upper, lower = figure.subfigures(2, height_ratios=(2.3, 1))
+    upper, lower = figure.subfigures(2, height_ratios=(2.3, 1), squeeze=False).flat
     margin, atlas, counts = upper.subplots(1, 3, width_ratios=(0.06, 1.3, 1))
     units, tags = own.sel(source="units"), own["tag"].values
     order, middles, names = tag_order(tags, units["u"].values.argmax(axis=1), -units["u"].values.max(axis=1))
