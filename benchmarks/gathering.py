@@ -1,6 +1,5 @@
 """Gathering ten times the seeds, against ten gatherings of the few."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -17,9 +16,9 @@ from arithmoscope.store.datasets import read_dataset, write_dataset
 from arithmoscope.store.provenance import Provenance
 from benchmarks.harness import Row
 
-FEW, KINDS, MODULUS, NEURONS = 80, 4, 59, 1024
+FEW, KINDS, MODULUS, NEURONS = 40, 4, 59, 1024
 JOB = """
-import sys
+import sys, time
 from pathlib import Path
 from arithmoscope.monitor import Monitor
 from arithmoscope.steps.gather import run
@@ -29,6 +28,8 @@ folder, seeds = Path(sys.argv[1]), range(int(sys.argv[2]))
 settings = {"networks": [{"network": f"seed_{seed}"} for seed in seeds], "excluded": []}
 inputs = {"datasets": [folder / f"{seed}.nc" for seed in seeds]}
 run(Task((folder / "all.nc",), inputs, {}, Provenance(settings=settings), Monitor()))
+status = Path("/proc/self/status")  # getrusage would count the parent's memory
+print(time.process_time(), status.read_text().split("VmHWM:")[1].split()[0] if status.exists() else "nan")
 """
 
 
@@ -43,8 +44,8 @@ def rows() -> list[Row]:
         (few_s, few_mb), (many_s, many_mb) = _gather(folder, FEW), _gather(folder, 10 * FEW)
     activations_mb = MODULUS**2 * NEURONS * 4 / 1e6
     note = (
-        f"Whole jobs, start-up included. Each further network takes {(many_mb - few_mb) / (9 * FEW):.2f} MB of "
-        f"memory, where its activations would take {activations_mb:.0f}."
+        f"Whole jobs, start-up included. Each further network adds {(many_mb - few_mb) / (9 * FEW):.2f} MB "
+        f"of memory, where its activations would take {activations_mb:.0f}."
     )
     return [Row(f"gathering {10 * FEW} networks, against 10 × {FEW}", 10 * few_s, many_s, 1, note)]
 
@@ -62,8 +63,7 @@ def _write_network(path: Path, seed: int) -> None:
 
 def _gather(folder: Path, count: int) -> tuple[float, float]:
     """The job's CPU seconds and peak megabytes."""
-    job = subprocess.Popen([sys.executable, "-c", JOB, str(folder), str(count)])
-    _, status, usage = os.wait4(job.pid, 0)
-    if status or read_dataset(folder / "all.nc").sizes["network"] != count:
+    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", JOB, str(folder), str(count)]).split()
+    if read_dataset(folder / "all.nc").sizes["network"] != count:
         raise RuntimeError(f"Gathering {count} networks did not give {count}.")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return float(seconds), float(kilobytes) / 1000

@@ -8,14 +8,14 @@ import subprocess
 import time
 
 import pytest
-from checkout import Checkout
+from checkout import REPO, Checkout
 
 from arithmoscope.store.checkpoints import read_header
 
 NETWORK = "results/smoke/checkpoints/modular/mlp_add_depth1/seed_0.safetensors"
 PAINTER = "results/smoke/checkpoints/painting/joint/seed_0.safetensors"
 LONG = {"modular": {"training": {"max_epochs": 400, "early_stop": False}}}
-LONG |= {"painting": {"training": {"joint": {"checks": 60}}}}
+LONG |= {"painting": {"training": {"joint": {"checks": 30}}}}
 
 pytestmark = pytest.mark.xdist_group("faults")
 
@@ -81,10 +81,13 @@ def test_a_full_disk_gives_a_clear_error_and_leaves_no_file(checkout):
         pytest.skip("this system does not let a user mount a small disk")
     run = shlex.join(checkout.command("results/smoke/data/painting.safetensors", "--cores", 1))
     output = checkout.call(
-        [*private, f"{mount}; {run}; echo exit $? left: $(ls -A results/smoke/data)."]
+        [
+            *private,
+            f"{mount}; touch results/smoke/data/other; {run}; echo exit $? left: $(ls -A results/smoke/data).",
+        ]
     ).stdout
     assert "Could not write results/smoke/data/painting.safetensors: No space left on device" in output
-    assert output.endswith("exit 1 left: .\n")
+    assert output.endswith("exit 1 left: other.\n")
     assert "Traceback" not in output
 
 
@@ -95,10 +98,8 @@ def test_a_full_disk_gives_a_clear_error_and_leaves_no_file(checkout):
         (lambda whole: b"\2" + bytes(7) + b"{}", "was not written by"),
     ],
 )
-def test_a_truncated_or_foreign_checkpoint_is_named_with_the_remedy_and_left_alone(
-    checkout, request, damage, message
-):
-    whole = (request.config.rootpath / "tests/formats/version_1/modular.safetensors").read_bytes()
+def test_a_truncated_or_foreign_checkpoint_is_named_with_the_remedy_and_left_alone(checkout, damage, message):
+    whole = (REPO / "tests/formats/version_1/modular.safetensors").read_bytes()
     path = checkout.folder / NETWORK
     path.parent.mkdir(parents=True)
     path.write_bytes(damage(whole))

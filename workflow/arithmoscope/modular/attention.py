@@ -11,6 +11,9 @@ from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal
 from arithmoscope.modular.network import Embedding, Token
 from arithmoscope.modular.settings.model import ModelSettings
 
+# At full scale a deep Attention 0.0 memorises, and its faint penalty does not undo that before the cap.
+LATER_LAYERS_SCALE = 0.1
+
 
 class Attention(eqx.Module):
     """Unmasked attention with weights ρ·softmax(q·k/√d) + (1 − ρ). At ρ = 0 it has no queries or keys."""
@@ -63,7 +66,8 @@ class Transformer(Layered):
         q, k, v, o = normal(keys[2], (4, width, width), width)
         self.attention = Attention(q if rate else None, k if rate else None, v, o, settings.heads, rate)
         layers = dense_layers(keys[3], [width, *[settings.hidden_width] * settings.depth, width])
-        self.hidden, self.output = layers[:-1], layers[-1]
+        later = (Dense(layer.weight * LATER_LAYERS_SCALE, layer.bias) for layer in layers[1:-1])
+        self.hidden, self.output = (layers[0], *later), layers[-1]
         self.unembedding = normal(keys[4], (width, n), width)
 
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:

@@ -1,6 +1,6 @@
-# A first look: the papers' widths and real data, on one or two seeds.
+# A first look: the papers' widths and real data, on one seed.
 modular:
-  seeds: {depth_1: 2, depth_2: 1, depth_3: 0, one_hot: 1, full_length: 0}
+  seeds: {depth_1: 1, depth_2: 1, depth_3: 0, one_hot: 0, full_length: 0}
 painting:
   recipe: pooled
   seeds: {joint: 1, phased: 1, ablations: 1, single_factor: 0}

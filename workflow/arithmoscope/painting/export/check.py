@@ -13,7 +13,6 @@ from arithmoscope.painting.export.graphs import INPUTS, decode_graph, encode_gra
 from arithmoscope.painting.painter import Painter
 
 TOLERANCE = 1e-4
-ROUNDING = 4e-6  # of an output's largest value: some 30 steps of float32, which pass TOLERANCE above 25
 CHECKED_TRIPLES = 64
 
 
@@ -45,7 +44,7 @@ def check(model: Painter, data: PaintingData, encode: bytes, decode: bytes) -> d
     found |= run(decode, trunk=found["trunk"])
     differences = {name: float(abs(found[name] - value).max()) for name, value in expected.items()}
     for name, difference in differences.items():
-        if not difference <= max(TOLERANCE, ROUNDING * abs(expected[name]).max()):
+        if not difference <= TOLERANCE:
             raise ArithmeticError(f"The exported `{name}` differs from JAX's by {difference:.2g}.")
     return differences
 
