@@ -45,7 +45,7 @@ def draw(examples: xr.Dataset) -> Figure:
             row[0].set_ylabel(f"{panels.called(architecture)}\nPC 2", color=panels.colour(architecture))
         for top, bottom, stage in zip(grid[0], grid[-1], stages, strict=True):
             top.set_title(f"{stage}\n{top.get_title()}", fontsize="medium")
-            bottom.set_xlabel("PC 1")
+            bottom.set_xlabel("PC 1" * bottom.has_data())
     host = parts[-1].subplots()
     host.set_axis_off()
     panels.phase_bar(figure, [host], fraction=0.8)

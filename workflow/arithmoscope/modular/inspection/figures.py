@@ -81,7 +81,7 @@ def _by_cluster(inspection: xr.Dataset, rows: int) -> tuple[Figure, list[tuple[n
     """A column of `rows` panels for each drawn cluster, with the stages one under another."""
     shown = [stage for stage in stages(inspection) if stage.drawn_frequency.any()]
     columns = int((inspection.drawn_frequency > 0).sum("drawn").max())
-    figure = Figure(figsize=(max(2.2 * columns + 1, 4), 2.1 * rows * len(shown) + 0.4))
+    figure = Figure(figsize=(max(2.4 * columns + 1.3, 4), 2.1 * rows * len(shown) + 0.4))
     grid = figure.subplots(rows * len(shown), columns, squeeze=False).reshape(len(shown), rows, columns)
     cells = []
     for stage, band in zip(shown, grid, strict=True):

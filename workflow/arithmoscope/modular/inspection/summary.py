@@ -119,7 +119,10 @@ def facts(stage: xr.Dataset) -> Iterator[tuple[str, str]]:
     yield "simple-neuron fit", f"median R² {simple:.3f}, or {second:.3f} with second-order terms"
     as_disc, as_clock = (stage.explained.sel(basis=basis) for basis in ("disc", "clock"))
     if holed := stage.frequency.values[(stage.manifold == "circle") & (as_disc > as_clock)].tolist():
-        yield "not a Clock", f"closer to a disc with a hole: frequency {', '.join(map(str, holed))}"
+        yield (
+            "not a Clock",
+            f"at {', '.join(map(str, holed))} there is a loop, but the disc's form fits better",
+        )
     if stage.stage == "layer 1":
         by_maximum, by_mass = stage.torus_distance.sel(estimator=["maximum", "centre_of_mass"]).values
         distances = f"{by_maximum:.2f} by maximum, {by_mass:.2f} by centre of mass"
