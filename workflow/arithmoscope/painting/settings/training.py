@@ -60,14 +60,23 @@ class Recipe(Section):
 
 
 _POOL = Schedule(sampling="pool", hold_out=True, optimiser="soap")
-# 32 images a step: the encoder takes 8 at a time, and pads a pool that is not a multiple of that.
+# Pools are multiples of 8 images: the encoder takes that many at a time, and pads what is left over.
 _ENCODING = replace(
     _POOL, pool_digits=2, pool_glyphs=1, pool_replays=8, learning_rate=1.2e-2, weight_decay=0.04
 )
 _FROZEN = replace(_POOL, pool_digits=50, pool_glyphs=20, max_digits=10000)
 
 _POOLED = Recipe(
-    joint=replace(_ENCODING, steps=2600, painted=16, symbol_weight=0.5, trunk_rate=1.5, decoder_rate=0.3),
+    joint=replace(
+        _ENCODING,
+        steps=2400,
+        pool_digits=4,
+        pool_replays=12,
+        painted=8,
+        symbol_weight=0.5,
+        trunk_rate=2.0,
+        decoder_rate=0.3,
+    ),
     phase1=replace(_ENCODING, steps=1500, symbol_weight=1.0, embedding_norm=3.5),
     phase2=replace(_FROZEN, steps=6000, learning_rate=2e-2),
     phase3=replace(
@@ -75,7 +84,7 @@ _POOLED = Recipe(
     ),
 )
 _BEST = Recipe(
-    joint=replace(_POOLED.joint, steps=8000, distortion=0.7, weight_decay=0.02),
+    joint=replace(_POOLED.joint, steps=7000, painted=16, distortion=0.7, weight_decay=0.02),
     phase1=replace(_POOLED.phase1, steps=6000, distortion=0.7, weight_decay=0.02),
     phase2=replace(_POOLED.phase2, steps=20000, max_digits=None),
     phase3=replace(_POOLED.phase3, steps=6000, max_digits=None),
