@@ -16,6 +16,8 @@ modular:
   # architectures:
   #   attention_1: {attention_rate: 0.5, learning_rate: 1e-3}
   # zhong_folder: ../pizza/code/save  # Zhong et al.'s checkpoints then join Figures 2, 3 and 8
+  # outside_models: [{name: mine, file: activations.pt}]  # see docs/own-models.md
+  # own_architectures: [{name: product, source: "product.py:Product"}]
 
 painting:
   # recipe: paper  # paper (as published, hours a painter), pooled (minutes), best (augments the digits)

@@ -24,7 +24,9 @@ def test_planted_shapes_are_recognised(kind):
     assert right >= needed
 
 
-@pytest.mark.parametrize(("modulus", "frequency", "period"), [(59, 17, 59), (60, 4, 15), (13, 2, 13)])
+@pytest.mark.parametrize(
+    ("modulus", "frequency", "period"), [(59, 17, 59), (60, 4, 15), (13, 2, 13), (23, 1, 23), (41, 1, 41)]
+)
 def test_the_analytic_manifolds_have_their_shapes(modulus, frequency, period):
     shapes = [
         persistence(basis(modulus, frequency), period=period).shape

@@ -51,6 +51,10 @@ def run(context: typer.Context) -> None:
     plain = Path(".snakemake", "configs", f"{digest(text)}.json")
     write_whole(plain, text)
     ours = ["--configfile", plain, "--workflow-profile", WORKFLOW / "profiles" / "default"]
+    # A later --cores wins over this one, but a profile's or an executor's own choice would not.
+    elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
+    if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in others):
+        ours += ["--cores", "all"]
     command = [sys.executable, "-m", "snakemake", *ours, "--snakefile", WORKFLOW / "Snakefile", *others]
     os.execv(sys.executable, [*map(str, command)])
 

@@ -22,7 +22,8 @@ FINEST_RESOLUTION = 0.16
 COARSEST_RESOLUTION = 0.5
 # In resolutions, the length beyond which a bar counts, by degree. Landmarks of one piece lie within 2.
 LONG = (2.5, 1.25, 1.25)
-# Voids are followed to 4 resolutions, and no further than a torus's own lives: beyond lies most of the work.
+# Voids are followed as far as a torus's own lives if there are two loops, and otherwise at most to 4
+# resolutions: beyond lies most of the work.
 VOID_HORIZON = (4.0, 1.2)
 # More landmarks than reach this covering radius add time and, being finer than the resolution, nothing else.
 ENOUGH_COVER = 0.1
@@ -37,10 +38,14 @@ class Persistence(NamedTuple):
     @property
     def betti(self) -> tuple[int, ...]:
         """How many bars of each degree are long against the resolution."""
-        return tuple(
-            int((np.diff(bars) > long * self.resolution).sum())
-            for bars, long in zip(self.bars, LONG, strict=True)
+        pieces, loops, voids = (
+            lengths[lengths > long * self.resolution]
+            for lengths, long in zip(map(np.diff, self.bars), LONG, strict=True)
         )
+        if len(voids) and len(loops) > 2:
+            # On a closed surface, gaps between the landmarks of a regular grid make loops that just pass.
+            loops = loops[loops > loops[1] / 2]
+        return len(pieces), len(loops), len(voids)
 
     @property
     def shape(self) -> str:
@@ -84,7 +89,8 @@ def persistence(
     resolution = max(cover, FINEST_RESOLUTION, np.pi / period if period else 0)
     distances = squareform(pdist(chosen))
     pieces, loops = ripser(distances, maxdim=1, distance_matrix=True)["dgms"]
-    horizon = min(VOID_HORIZON[0] * resolution, VOID_HORIZON[1])
+    maybe_torus = (np.diff(loops) > LONG[1] * resolution).sum() >= 2
+    horizon = VOID_HORIZON[1] if maybe_torus else min(VOID_HORIZON[0] * resolution, VOID_HORIZON[1])
     voids = ripser(distances, maxdim=2, thresh=horizon, distance_matrix=True)["dgms"][2].clip(max=horizon)
     return Persistence(tuple(_longest_first(bars) for bars in (pieces, loops, voids)), resolution)
 
