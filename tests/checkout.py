@@ -12,12 +12,12 @@ REPO = Path(__file__).resolve().parents[1]
 
 
 class Checkout:
-    def __init__(self, folder, environment=None):
+    def __init__(self, folder, environment=None, source=REPO):
         self.folder = folder
         for name in ("workflow", "rules", "profiles"):
-            shutil.copytree(REPO / name, folder / name)
+            shutil.copytree(source / name, folder / name)
         for name in ("Snakefile", "config.yaml"):
-            shutil.copy(REPO / name, folder / name)
+            shutil.copy(source / name, folder / name)
         self.results = folder / "results" / "smoke"
         self.environment = {**(environment or os.environ), "PYTHONPATH": str(folder / "workflow")}
 

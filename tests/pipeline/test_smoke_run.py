@@ -27,7 +27,7 @@ def run(tmp_path_factory):
 @pytest.fixture
 def copied(run, tmp_path):
     """The results on another machine: no .snakemake/, and every input newer than what was made from it."""
-    checkout = Checkout(tmp_path)
+    checkout = Checkout(tmp_path, source=run.folder)
     shutil.copytree(run.results, checkout.results)
     files = sorted((path for path in checkout.results.rglob("*") if path.is_file()), key=os.path.getmtime)
     for age, path in enumerate(files):
