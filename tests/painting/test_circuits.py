@@ -71,9 +71,16 @@ def test_a_planted_circuit_is_tagged_is_specific_and_beats_its_null():
     assert found["p_value"].sel(target="plus").isnull().all()
 
 
+def random_painter(seed):
+    """The decoder's wiring is new too: the planted one turns any activity into 0, the commonest result."""
+    wiring = np.random.default_rng(seed).normal(0, 50, planted()[0].decoder.linear.weight.shape)
+    model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted()[0], np.float32(wiring))
+    return with_trunk_of(model, initial(SIZES, seed))
+
+
 def test_random_trunks_have_no_circuit():
-    """One trunk in twenty or so beats a null by chance, so this takes the mean, as the claims do."""
-    models = [with_trunk_of(planted()[0], initial(SIZES, seed)) for seed in range(1, 5)]
+    """One trunk can beat a null by chance, so this takes the mean, as the claims do."""
+    models = [random_painter(seed) for seed in range(1, 5)]
     each = [knock_out_times(m, tag_units(m, LIBRARY, analysis.TagSettings()).operator, 19) for m in models]
     found = xr.concat(each, "network", data_vars="all").sel(target="times")
     assert (found["tagged"] > 0).all()

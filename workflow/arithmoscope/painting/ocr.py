@@ -20,7 +20,7 @@ Window = tuple[range, ...]  # rows and columns, which may overhang the image
 Origin = tuple[int, int]  # where an array's first pixel lies in the whole image
 
 AT_ONCE = 200
-IN_CACHE = 20
+IN_CACHE = 50
 
 
 class Reader:
