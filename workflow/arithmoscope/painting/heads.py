@@ -30,7 +30,7 @@ class Classifiers(eqx.Module):
         return jnp.stack([logits.argmax(axis=-1) for logits in self(x)], axis=-1)
 
     def cross_entropy(
-        self, x: Float[Array, "... inputs"], labels: Int[Array, "... classifiers"]
+        self, x: Float[Array, "... inputs"], labels: Int[Array | np.ndarray, "... classifiers"]
     ) -> Float[Array, "... classifiers"]:
         losses = [
             optax.softmax_cross_entropy(logits, jax.nn.one_hot(labels[..., index], logits.shape[-1]))

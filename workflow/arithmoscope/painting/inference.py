@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -42,7 +41,7 @@ _embed = jax.jit(Encoder.batch)
 _trunk = jax.jit(Trunk.__call__)
 _paint = jax.jit(Decoder.batch)
 _predict = jax.jit(Classifiers.predict)
-_fuse = eqx.filter_jit(Painter.fuse)
+_fuse = jax.jit(Painter.fuse)
 
 
 @jax.jit

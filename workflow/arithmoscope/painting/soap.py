@@ -82,6 +82,6 @@ def scale_by_soap() -> optax.GradientTransformation:
             lambda fresh: fresh,
             [new for _, new in steps],
         )
-        return structure.unflatten([step for step, _ in steps]), (count, moments)
+        return jax.tree.unflatten(structure, [step for step, _ in steps]), (count, moments)
 
     return optax.GradientTransformation(init, update)
