@@ -12,7 +12,7 @@ cores: 1
 groups:
   train_modular: training
   analyse: analyses
-  gather: report
+  gather: gathering
   figure: report
   table: report
   judge: report
@@ -21,4 +21,5 @@ groups:
 group-components:
   training: 20
   analyses: 100
+  gathering: 4
   report: 100

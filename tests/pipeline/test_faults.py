@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -63,9 +64,15 @@ def test_a_killed_job_continues_and_ends_bit_identical_to_an_unbroken_one(checko
     assert not state.exists()
 
 
-def test_a_state_from_other_settings_is_never_resumed(checkout):
+@pytest.mark.parametrize("change", ["code", "settings"])
+def test_a_state_from_other_code_or_settings_is_never_resumed(checkout, change):
     interrupt(checkout, NETWORK, signal.SIGTERM)
-    other = {**LONG["modular"], "architectures": {"mlp_add": {"l2_penalty": 0.002}}}
+    other = {**LONG["modular"]}
+    if change == "code":
+        module = checkout.module("modular/training.py")
+        module.write_text(module.read_text() + "EDITED = True\n")
+    else:
+        other["architectures"] = {"mlp_add": {"l2_penalty": 0.002}}
     checkout.snakemake(NETWORK, "--cores", 1, modular=other)
     assert "the saved state is from other code or settings" in log_of(checkout, NETWORK)
     assert "Continuing" not in log_of(checkout, NETWORK)
@@ -80,12 +87,8 @@ def test_a_full_disk_gives_a_clear_error_and_leaves_no_file(checkout):
     ):
         pytest.skip("this system does not let a user mount a small disk")
     run = shlex.join(checkout.command("results/smoke/data/painting.safetensors", "--cores", 1))
-    output = checkout.call(
-        [
-            *private,
-            f"{mount}; touch results/smoke/data/other; {run}; echo exit $? left: $(ls -A results/smoke/data).",
-        ]
-    ).stdout
+    after = "echo exit $? left: $(ls -A results/smoke/data)."
+    output = checkout.call([*private, f"{mount}; touch results/smoke/data/other; {run}; {after}"]).stdout
     assert "Could not write results/smoke/data/painting.safetensors: No space left on device" in output
     assert output.endswith("exit 1 left: other.\n")
     assert "Traceback" not in output
@@ -149,3 +152,23 @@ def test_a_block_trains_only_the_seeds_that_are_missing_each_into_its_own_checkp
     assert (checkout.folder / paths[0]).stat().st_mtime == first.st_mtime
     assert [read_header(checkout.folder / path)[1].seed for path in paths] == [0, 1, 2]
     assert checkout.would_make(*paths, modular={"seeds": {"depth_1": 3}}) == set()
+
+    forced = checkout.snakemake(paths[0], "--cores", 1, "--force", check=False, modular=more)
+    assert "is trained in a block of seeds" in forced.stdout  # and never alone, on a login node's CPU
+
+
+def test_jobs_run_from_an_environment_with_a_space_in_its_path(checkout):
+    environment = checkout.folder / "my environment"
+    environment.symlink_to(sys.prefix)
+    figure = "results/smoke/figures/modular/figure_01_clock_and_pizza.png"
+    checkout.call([environment / "bin/python", *checkout.command(figure, "--cores", 1)[1:]])
+    assert (checkout.folder / figure).exists()
+
+
+def test_a_job_whose_code_is_edited_during_the_run_stops_instead_of_taking_the_old_digest(checkout):
+    edit = "echo 'EDITED = True' >> workflow/arithmoscope/modular/training.py"
+    with (checkout.folder / "Snakefile").open("a") as snakefile:
+        snakefile.write(f"\nonstart:\n    shell({edit!r})\n")
+    done = checkout.snakemake(NETWORK, "--cores", 1, check=False)
+    assert "has been edited since this run began" in done.stdout
+    assert not (checkout.folder / NETWORK).exists()

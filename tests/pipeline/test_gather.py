@@ -23,7 +23,7 @@ def test_ragged_networks_are_padded_and_failures_are_named(tmp_path):
     datasets = [
         network(1),
         xr.Dataset(attrs={"failure": "NaN"}),
-        network(2, extra=labelled("", 5.0, "extra")),
+        network(2, extra=labelled("own", [5.0], "extra")),
         network(0),
     ]
     labels = [{"network": f"net/seed_{seed}", "seed": seed} for seed in range(4)]
@@ -33,7 +33,7 @@ def test_ragged_networks_are_padded_and_failures_are_named(tmp_path):
     assert joined.seed.values.tolist() == [0, 2, 3]
     np.testing.assert_array_equal(joined.frequency, [[1, np.nan], [1, 2], [np.nan, np.nan]])
     np.testing.assert_array_equal(joined.found, [[1, np.nan], [1, 1], [np.nan, np.nan]])
-    np.testing.assert_array_equal(joined.extra, [np.nan, 5, np.nan])
+    np.testing.assert_array_equal(joined.extra, [[np.nan], [5], [np.nan]])
     assert joined["shape"].values.tolist() == [["disc", ""], ["disc", "disc"], ["", ""]]
     assert joined.extra.long_name == "extra"
     assert json.loads(joined.failures) == {"net/seed_1": "NaN"}

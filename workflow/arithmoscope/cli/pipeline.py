@@ -77,7 +77,11 @@ def keep(context: typer.Context) -> None:
     from arithmoscope.pipeline.keep import keep_networks
 
     kept = keep_networks(_plan(context))
-    print(f"Kept {kept} files." if kept else "Nothing to keep: no network is stale through its code alone.")
+    print(
+        f"Kept {kept} files."
+        if kept
+        else "Nothing to keep: no checkpoint here is stale through its code alone."
+    )
 
 
 def _plan(context: typer.Context) -> "Plan":

@@ -6,9 +6,9 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, get_args
 
-import yaml
 from pydantic import TypeAdapter, ValidationError
 
+from arithmoscope.config.files import read_config
 from arithmoscope.config.layers import merged, nested
 from arithmoscope.config.problems import bad_value, refusal, unknown_key
 from arithmoscope.config.settings import Scale, Settings
@@ -24,7 +24,7 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
     if problems := [*_misfits(own, defaults, (), defaults)]:
         raise refusal(problems)
     scale = own.get("scale", Settings.scale)
-    layers = [*_scale_values(scale), own] if scale in get_args(Scale) else [own]
+    layers = [read_config(SCALES / f"{scale}.yaml"), own] if scale in get_args(Scale) else [own]
     recipe = reduce(merged, layers, defaults)["painting"]["recipe"]
     if str(recipe) in RECIPES:
         layers.insert(0, {"painting": {"training": asdict(RECIPES[recipe])}})
@@ -33,14 +33,6 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:
         raise refusal([bad_value(problem) for problem in error.errors()]) from None
-
-
-def _scale_values(scale: str) -> list[dict[str, Any]]:
-    layers = [yaml.safe_load((SCALES / f"{scale}.yaml").read_bytes())]
-    for study in ("modular", "painting"):
-        by_scale = yaml.safe_load((SCALES.parents[1] / study / "settings" / "analysis.yaml").read_bytes())
-        layers.append({study: {"analysis": by_scale[scale]}})
-    return layers
 
 
 def _misfits(

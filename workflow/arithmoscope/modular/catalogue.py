@@ -14,7 +14,7 @@ def is_example(labels: Labels) -> bool:
     return first or labels["architecture"] in ("zhong_pizza", "zhong_clock")
 
 
-def homology_cost(settings: AnalysisSettings) -> Cost:
+def homology_cost(settings: AnalysisSettings, labels: Labels) -> Cost:
     """Ripser's work grows with the triangles among the landmarks."""
     triangles = (settings.homology.landmarks / 250) ** 3
     return Cost(0.07 + 0.05 * triangles, round(1000 + 100 * triangles))

@@ -1,5 +1,6 @@
 """Everything that the painting study makes from its networks."""
 
+from arithmoscope.painting.settings.analysis import AnalysisSettings
 from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Labels, Summary
 from arithmoscope.pipeline.job import Cost
 
@@ -12,6 +13,13 @@ def phased(labels: Labels) -> bool:
     return labels["population"] == "phased"
 
 
+def knockout_cost(settings: AnalysisSettings, labels: Labels) -> Cost:
+    """The nulls' triples are nearly all of it."""
+    knockout = settings.knockout
+    subsets = knockout.later_subsets if labels["seed"] else knockout.subsets
+    return Cost(0.3 + subsets * min(knockout.null_samples, knockout.samples) * 2e-5, 1000)
+
+
 CATALOGUE = Catalogue(
     analyses=[
         Analysis("performance", cost=Cost(0.35, 1200)),
@@ -19,7 +27,7 @@ CATALOGUE = Catalogue(
         Analysis("geometry", on=phased, cost=Cost(0.15, 800)),
         Analysis("prototypes", on=phased, cost=Cost(0.15, 800)),
         Analysis("atlas", on=phased, cost=Cost(0.15, 1200)),
-        Analysis("knockouts", on=phased, cost=Cost(45, 1000)),
+        Analysis("knockouts", on=phased, cost=knockout_cost),
         Analysis("flips", on=phased, cost=Cost(1.5, 800)),
         Analysis("knowledge", on=phased, cost=Cost(1.2, 800)),
     ],

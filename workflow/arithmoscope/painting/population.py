@@ -61,7 +61,11 @@ class _Painters:
             f"{STEPS}.data",
             settings={"data": replace(settings.data, mnist_folder=None)},
             files={"mnist": mnist_files(settings.data.mnist_folder or None)},
-            cost=Cost(0.1 + settings.data.glyphs_per_operator * 5e-5, 700),
+            cost=Cost(
+                0.1 + settings.data.glyphs_per_operator * 5e-5,
+                700,
+                56 + settings.data.glyphs_per_operator * 0.0063,
+            ),
         )
 
     def members(self) -> Iterator[Member]:
@@ -113,6 +117,7 @@ class _Painters:
             "depth": model.depth,
             "seed": seed,
             "recipe": _recipe(self._settings.recipe, stages),
+            "short_embeddings": any(schedule.embedding_norm for schedule in stages.values()),
             "steps": sum(schedule.steps for schedule in stages.values()),
         }
         return Member(labels, f"{STEPS}.ours", inputs=inputs)
@@ -132,4 +137,5 @@ def _cost(model: PainterSettings, schedule: Schedule, stage: Stage) -> Cost:
         min(schedule.painted, schedule.triples) if stage in ("joint", 3) and model.variant == "v3" else 0
     )
     milliseconds = 3 + 1.3 * encoded + painted * (model.decoder_channels / 16) ** 2 + 0.015 * schedule.triples
-    return Cost(0.3 + schedule.steps * milliseconds / 60_000, 1500 + round(2 * (encoded + painted)))
+    disk_mb = 4e-6 * model.trunk_width * (147 * model.decoder_channels + 3 * model.trunk_width)
+    return Cost(0.3 + schedule.steps * milliseconds / 60_000, 1500 + round(2 * (encoded + painted)), disk_mb)

@@ -16,7 +16,8 @@ class Analysis:
 
     name: str
     on: Callable[[Labels], bool] = lambda labels: True
-    cost: Cost | Callable[[Any], Cost] = Cost()  # at the paper's sizes; a function is given `Study.analysis`
+    # At the paper's sizes. A function is given `Study.analysis` and the network's labels.
+    cost: Cost | Callable[[Any, Labels], Cost] = Cost()
 
 
 @dataclass(frozen=True)

@@ -20,12 +20,12 @@ def held(root: Path, record: str) -> Path:
 
 def holds(path: Path, fingerprint: str) -> bool:
     """Whether `path` is a whole checkpoint with this fingerprint."""
-    from arithmoscope.store.checkpoints import read_header
+    return _fingerprint(path) == fingerprint
 
-    try:
-        return read_header(path)[1].fingerprint == fingerprint
-    except UserError:
-        return False
+
+def trained(root: Path, record: str, fingerprint: str) -> bool:
+    """Whether this network is in its place, or held."""
+    return holds(root / record, fingerprint) or holds(held(root, record), fingerprint)
 
 
 def link(source: Path, target: Path) -> None:
@@ -40,7 +40,16 @@ def link(source: Path, target: Path) -> None:
 def release(root: Path) -> None:
     """Let go of every checkpoint that has reached its place, and of the blocks' records."""
     for path in [*(root / FOLDER).glob("checkpoints/**/*.safetensors")]:
-        if (root / path.relative_to(root / FOLDER)).exists():
+        if _fingerprint(root / path.relative_to(root / FOLDER)) == _fingerprint(path):
             path.unlink()
     for record in [*(root / FOLDER).glob("blocks/*/*.json")]:
         record.unlink()
+
+
+def _fingerprint(path: Path) -> str | None:
+    from arithmoscope.store.checkpoints import read_header  # most jobs never need it
+
+    try:
+        return read_header(path)[1].fingerprint
+    except UserError:
+        return None

@@ -7,6 +7,7 @@ from arithmoscope.config.settings import Settings
 from arithmoscope.modular.population import study as modular_study
 from arithmoscope.painting.population import study as painting_study
 from arithmoscope.pipeline.job import Cost, Job
+from arithmoscope.pipeline.staleness import Ledger
 from arithmoscope.pipeline.study import STEPS, StudyJobs
 
 TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
@@ -46,12 +47,14 @@ class Plan:
 
     def _products(self, study: StudyJobs) -> list[Job]:
         """Where datasets were copied without the checkpoints, an export is not worth training for again."""
+        ledger = Ledger(self.root)
 
-        def stored(jobs: Iterable[Job]) -> bool:
-            return all((self.root / job.record).exists() for job in jobs)
+        def needless(export: Job) -> bool:
+            if all((self.root / need.record).exists() for need in export.needs):
+                return False
+            return all(ledger.stored(job) and not ledger.why_stale(job) for job in study.datasets.values())
 
-        copied = stored(study.datasets.values())
-        return [*study.products, *(job for job in study.exports if not copied or stored(job.needs))]
+        return [*study.products, *(job for job in study.exports if not needless(job))]
 
     def _report(self, folder: str, studies: Sequence[StudyJobs], scoreboard: Job) -> Job:
         inputs = {"scoreboard": [scoreboard]}

@@ -60,10 +60,6 @@ class JobMonitor(Monitor):
             figures = ", ".join(f"{name} {value:.4g}" for name, value in {"loss": loss, **metrics}.items())
             log.info("%s %d of %d, %s; up to %s left", unit, done, total, figures.replace("_", " "), left)
 
-    def discard(self) -> None:
-        """Forget the saved state, once the job's result is on disk."""
-        self._path.unlink(missing_ok=True)
-
     def _save(self, state: object, position: str) -> None:
         from arithmoscope.store.checkpoints import Checkpoint, write_checkpoint
         from arithmoscope.store.trees import named_arrays

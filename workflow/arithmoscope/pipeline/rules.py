@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import sys
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,9 +16,10 @@ from arithmoscope.config.files import read_config, with_default_file
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
 from arithmoscope.pipeline import finished
+from arithmoscope.pipeline.interpreter import shell_safe_executable
 from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.limits import checked_plan
-from arithmoscope.pipeline.staleness import Ledger
+from arithmoscope.pipeline.staleness import Ledger, current_code
 from arithmoscope.store.atomic import write_whole
 
 Wildcards = Mapping[str, str]
@@ -33,11 +35,15 @@ class Run:
         self.plan = checked_plan(
             replace(settings, gpu=settings.gpu or "gpu" in workflow.resource_settings.resources)
         )
+        sys.executable = shell_safe_executable()
         self.ledger = Ledger(self.plan.root)
         self.root = self.plan.root.as_posix()
         # A process on a cluster node runs only jobs that the main one has found due.
         checked = self.plan.jobs.values() if workflow.is_main_process else ()
         reasons = {job: self.ledger.why_stale(job) for job in checked}
+        reasons |= {
+            job: "seeds to train" for job in checked if job in self.plan.parts and self._unfinished(job)
+        }
         markers = {reason: self._mark(reason) for reason in set(reasons.values()) if reason}
         self._markers = {job: markers[reason] for job, reason in reasons.items() if reason}
 
@@ -78,7 +84,9 @@ class Run:
             "seed": job.seed,
             "settings": json.loads(job.settings_text),
             "code": self.ledger.code(job),
+            "code_as_planned": current_code(job),
             "fingerprint": self.ledger.fingerprint(job),
+            "from_block": job.block is not None,
             "gpu": job.gpu,
             "save_every": self.plan.settings.save_every,
             "parts": [self.order(part) for part in self.plan.parts.get(job, [])],
@@ -86,6 +94,13 @@ class Run:
 
     def succeeded(self) -> None:
         finished.release(self.plan.root)
+
+    def _unfinished(self, block: Job) -> bool:
+        """Whether a block that has run before has since gained a seed to train."""
+        root, parts = self.plan.root, self.plan.parts[block]
+        return (root / block.record).exists() and not all(
+            finished.trained(root, part.record, self.ledger.fingerprint(part)) for part in parts
+        )
 
     def _mark(self, reason: str) -> str:
         """Snakemake names a newer input as its reason to rerun a job, so the marker is named for ours."""

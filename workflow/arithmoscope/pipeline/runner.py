@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from arithmoscope.errors import UserError
-from arithmoscope.monitor import Monitor
 from arithmoscope.pipeline import finished
 from arithmoscope.pipeline.progress import JobMonitor
+from arithmoscope.pipeline.source import code_digest
 from arithmoscope.steps.task import Task
 from arithmoscope.store.provenance import Provenance
 
@@ -55,25 +55,29 @@ def _work(order: dict[str, Any], root: Path) -> None:
         log.debug("Taking the finished checkpoint %s.", held)
         finished.link(held, output)
         return
+    if order["from_block"]:  # this job has no GPU, and may be on a login node
+        raise UserError(f"{output} is trained in a block of seeds, which has not run. Run again to train it.")
+    if code_digest(order["step"], *order["modules"].values()) != order["code_as_planned"]:
+        raise UserError(f"The code that makes {output} has been edited since this run began. Run again.")
     if order["gpu"]:
         _require_gpu()
-    due = [part for part in order["parts"] if not _trained(part, root)]
-    parts = tuple(_task(part, root / finished.FOLDER, Monitor()) for part in due)
-    # A block's saved state is of the seeds that it is training, not of all that it could.
-    resumed = Provenance(fingerprint=" ".join(job["fingerprint"] for job in (order, *due)))
-    monitor = JobMonitor(output.with_suffix(".resume"), resumed, order["save_every"])
-    import_module(order["step"]).run(replace(_task(order, root, monitor), parts=parts))
+    due = [
+        part for part in order["parts"] if not finished.trained(root, part["outputs"][0], part["fingerprint"])
+    ]
+    parts = tuple(_task(part, root / finished.FOLDER) for part in due)
+    task = replace(_task(order, root, *due), parts=parts)
+    import_module(order["step"]).run(task)
     if output.suffix == ".safetensors" and "SLURM_JOB_ID" in os.environ:
         finished.link(output, held)
-    monitor.discard()
+    for done in (task, *parts):
+        _state_file(done.outputs).unlink(missing_ok=True)
 
 
-def _trained(part: dict[str, Any], root: Path) -> bool:
-    paths = (root / part["outputs"][0], finished.held(root, part["outputs"][0]))
-    return any(finished.holds(path, part["fingerprint"]) for path in paths)
+def _state_file(outputs: tuple[Path, ...]) -> Path:
+    return outputs[0].with_suffix(".resume")
 
 
-def _task(order: dict[str, Any], destination: Path, monitor: Monitor) -> Task:
+def _task(order: dict[str, Any], destination: Path, *parts: dict[str, Any]) -> Task:
     provenance = Provenance(
         fingerprint=order["fingerprint"],
         code=order["code"],
@@ -83,6 +87,9 @@ def _task(order: dict[str, Any], destination: Path, monitor: Monitor) -> Task:
     )
     outputs = tuple(destination / output for output in order["outputs"])
     inputs = {name: [*map(Path, paths)] for name, paths in order["inputs"].items()}
+    # A block's saved state is of the seeds that it is training, not of all that it could.
+    resumed = Provenance(fingerprint=" ".join(job["fingerprint"] for job in (order, *parts)))
+    monitor = JobMonitor(_state_file(outputs), resumed, order["save_every"])
     return Task(outputs, inputs, order["modules"], provenance, monitor)
 
 

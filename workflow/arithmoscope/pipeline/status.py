@@ -34,7 +34,8 @@ def due(plan: Plan, ledger: Ledger) -> dict[Job, str]:
 def described(plan: Plan) -> str:
     todo = due(plan, Ledger(plan.root))
     states: dict[str, Counter[str]] = defaultdict(Counter)
-    for job in upstream(plan.targets["all"]):
+    jobs = upstream(plan.targets["all"])
+    for job in jobs:
         states[job.rule]["done" if job not in todo else "stale" if todo[job] else "left"] += 1
     lines = [f"{plan.root}", "", f"{'rule':<16}{'done':>7}{'stale':>7}{'left':>7}"]
     lines += [f"{rule:<16}{n['done']:>7}{n['stale']:>7}{n['left']:>7}" for rule, n in states.items()]
@@ -46,6 +47,8 @@ def described(plan: Plan) -> str:
         lines += ["", "Stale:", *(f"  {why}: {_some(records)}" for (_, why), records in stale.items())]
     if part_way := [job.record for job in todo if (plan.root / job.record).with_suffix(".resume").exists()]:
         lines += ["", f"Started, with a saved state: {_some(part_way)}"]
+    if absent := [job.record for job in jobs if job not in todo and not (plan.root / job.record).exists()]:
+        lines += ["", f"Absent, but counted as done because nothing needs them: {_some(absent)}"]
     blocks = {job.block for job in todo if job.block}
     last = f"To do: {len(todo):,} jobs, {spelled(total([*todo, *blocks]))}." if todo else "Nothing to do."
     return "\n".join([*lines, "", last])

@@ -60,7 +60,9 @@ class StudyJobs:
         earlier = [name for name in names if name in self._analysed]
         if lacking := [name for name in earlier if network not in self._analysed[name]]:
             raise UserError(f"{module} reads {lacking[0]}, which the catalogue does not run on {network}.")
-        cost = analysis.cost(self._study.analysis) if callable(analysis.cost) else analysis.cost
+        cost = (
+            analysis.cost(self._study.analysis, member.labels) if callable(analysis.cost) else analysis.cost
+        )
         return Job(
             "analyse",
             (f"datasets/{self.name}/{network}/{analysis.name}.nc",),
@@ -88,7 +90,7 @@ class StudyJobs:
                 "excluded": [name for name in self._study.exclude if name in asked],
             },
             inputs={"datasets": list(jobs.values())},
-            cost=Cost(0.05 + 0.001 * len(jobs), 500 + 2 * len(jobs)),
+            cost=Cost(0.05 + 0.001 * len(jobs), 500 + 2 * len(jobs), 0.05 * len(jobs)),
         )
 
     def _summarise(self, summary: Summary) -> Job:

@@ -31,7 +31,11 @@ def gathered(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str, Any]]
         return xr.Dataset(
             coords={"network": np.array([], dtype=str)}, attrs={"failures": json.dumps(failures)}
         )
-    parts = [one for one, _ in kept]
+    axes = {name: one[name][:0] for one, _ in kept for name in one.indexes}
+    parts = [
+        one.assign_coords({name: axes[name].variable for name in axes if name not in one.dims})
+        for one, _ in kept
+    ]
     variables = {name: variable for one in reversed(parts) for name, variable in one.data_vars.items()}
     joined = xr.concat(
         parts,

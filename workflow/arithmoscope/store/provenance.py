@@ -26,7 +26,9 @@ class Provenance:
 
 
 def unreadable(path: Path, why: str) -> UserError:
-    return UserError(f"{path} {why}. Restore it from a copy, or delete it and run again to remake it.")
+    return UserError(
+        f"{path} {why}. Restore it from a copy, or delete it and run again with its path as the target."
+    )
 
 
 def decode(text: str | None, path: Path) -> Provenance:

@@ -9,6 +9,10 @@ modular:
     mlp_concat: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
     attention_0: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
     attention_1: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}
+  analysis:
+    planted: {draws: 1}
+    bottleneck: {pairs: 2}
+    mmd: {points: 100, permutations: 20, resamples: 20}
 painting:
   recipe: pooled
   seeds: {joint: 1, phased: 1, ablations: 1, single_factor: 0}
@@ -19,3 +23,12 @@ painting:
     phase1: *brief
     phase2: *brief
     phase3: *brief
+  analysis:
+    performance: {samples: 300}
+    grid: {count: 2}
+    tag: {digits: 15}
+    knockout: {samples: 200, null_samples: 100, subsets: 19, later_subsets: 19}
+    steering: {steps: 2, multiples: 2}
+    shuffle: {tests: 19, bias: 3}
+    formula: {units: 1, evaluations: 2000}
+    proposition: {units: 100}

@@ -1,14 +1,13 @@
 """Train several seeds of one architecture at once, as suits a GPU."""
 
 import logging
-from dataclasses import replace
 
 from arithmoscope.modular.checkpoint import KIND, initial
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.steps import train as alone
 from arithmoscope.modular.training import train_block
-from arithmoscope.monitor import Diverged, Monitor
+from arithmoscope.monitor import Diverged
 from arithmoscope.steps.task import Task
 from arithmoscope.steps.trained import save_network
 from arithmoscope.store.records import write_record
@@ -24,7 +23,7 @@ def run(task: Task) -> None:
     except Diverged:
         logging.getLogger("arithmoscope").warning("A seed diverged. Training each alone, to find which.")
         for part in task.parts:
-            alone.run(replace(part, monitor=Monitor()))
+            alone.run(part)
     else:
         for part, (model, history) in zip(task.parts, results, strict=True):
             save_network(part, KIND, model, history)
