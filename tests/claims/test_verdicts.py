@@ -6,7 +6,7 @@ from scipy import stats
 
 from arithmoscope.claims.claim import Control, Finding, Reference, claim
 from arithmoscope.claims.criterion import above, at_least, at_most, between
-from arithmoscope.claims.estimate import Estimate, exactly, over_networks, resampled
+from arithmoscope.claims.estimate import Estimate, exactly, from_draws, over_networks, resampled
 from arithmoscope.claims.scoreboard import in_order, rows
 
 CLAIM = claim("M2", "a disc", evidence="figure")(lambda clusters: [])
@@ -87,6 +87,32 @@ def test_a_control_that_meets_the_criterion_is_flagged():
 def test_an_instrument_that_fails_its_check_gives_no_verdict():
     assert row([0.9] * 3, Reference("planted", exactly(1), must=above(0.9))).verdict == "holds"
     assert row([0.9] * 3, Reference("planted", exactly(0), must=above(0.9))).verdict == "inconclusive"
+
+
+def test_a_check_without_a_value_fails_and_a_missing_control_is_named():
+    assert row([0.9] * 3, Reference("planted", Estimate(None), must=above(0.9))).verdict == "inconclusive"
+    missing = row([0.9] * 3, Control("untrained", Estimate(None)))
+    assert (missing.verdict, missing.control_passes) == ("holds", None)
+    assert missing.control == "untrained: not available"
+
+
+def test_a_row_is_inconclusive_if_over_a_third_of_its_networks_are_undefined():
+    assert row([0.9] * 4 + [np.nan] * 2).verdict == "holds"
+    mostly = row([0.9] * 3 + [np.nan] * 2)
+    assert mostly.verdict == "inconclusive"
+    assert "more than a third" in mostly.note
+
+
+def test_a_resampled_interval_needs_ten_networks_and_nearly_all_its_draws():
+    assert above(0).verdict(from_draws(1, np.ones(200), 9)) == "provisional: holds"
+    assert above(0).verdict(resampled(np.mean, np.ones(9))) == "provisional: holds"
+    assert above(0).verdict(from_draws(1, [1] * 199 + [np.nan], 10)) == "holds"
+    lossy = Finding(
+        measure="", estimate=from_draws(1, [1] * 90 + [np.nan] * 10, 10), criterion=above(0), recipe=""
+    )
+    (judged,) = rows(CLAIM, [lossy], "modular")
+    assert (judged.verdict, judged.low) == ("inconclusive", None)
+    assert "10% of the resamples" in judged.note
 
 
 def test_claims_are_ordered_by_number():

@@ -1,9 +1,13 @@
+import json
+
 import numpy as np
 import pytest
 from planted_networks import KINDS, as_the_paper_says, scoreboard, study
 from scipy import stats
 
-from arithmoscope.modular.claims.findings import smallest_margin
+from arithmoscope.claims.margin import smallest_margin
+from arithmoscope.claims.scoreboard import rows
+from arithmoscope.modular.claims import manifolds, older_metrics, shapes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -37,10 +41,11 @@ def test_claims_differ_when_the_architectures_are_swapped():
     members = [(own, kinds.get(own, "mlp_add"), seed, 1, "main") for own in KINDS for seed in range(3)]
     false = ["M2.mlp_add", "M3", "M4.mlp_add.disc", "M4.mlp_concat.not_disc", "M11", "M15.attention_1"]
     false += [f"{id}.{own}" for id in ("M5", "M6", "M9") for own in ("mlp_add", "mlp_concat")]
-    false += ["M7.maximum.closest", "M8.maximum.closest", "M12.gradient_symmetricity.highest", "M13"]
+    false += ["M7.maximum.closest", "M8.maximum.closest", "M12.gradient_symmetricity.highest"]
     board = scoreboard(study(*members))
     assert {id: verdicts(board, id) for id in false} == {id: {"differs"} for id in false}
     assert "holds" not in verdicts(board, "M14")
+    assert "Zhong" not in board["M2.mlp_add"].control  # none is configured
 
 
 def test_claims_about_neurons_differ_on_random_embeddings():
@@ -54,7 +59,7 @@ def test_fewer_discs_is_judged_on_later_layers(board):
     datasets = dict(as_the_paper_says())
     topology = datasets["topology"] = datasets["topology"].copy(deep=True)
     topology.manifold.loc["attention_0_main_2/seed_0", "layer 2", 5] = "disc"
-    assert (board["M18"].measured, scoreboard(datasets)["M18"].measured) == (0, 1)
+    assert (board["M18.depth_2"].measured, scoreboard(datasets)["M18.depth_2"].measured) == (0, 1)
 
 
 def test_a_ring_of_clumps_is_no_circle_but_is_reported_beside_it():
@@ -62,7 +67,7 @@ def test_a_ring_of_clumps_is_no_circle_but_is_reported_beside_it():
     topology = datasets["topology"] = datasets["topology"].copy(deep=True)
     cluster = "mlp_concat_main_2/seed_0", "layer 2", 5
     topology.manifold.loc[cluster], topology.betti.loc[cluster] = "other", [13, 1, 0]
-    row = scoreboard(datasets)["M10.mlp_concat.later_layers"]
+    row = scoreboard(datasets)["M10.mlp_concat.later_layers.depth_2"]
     assert row.measured == 0
     assert "rings of clumps too: 1" in row.control
 
@@ -90,6 +95,62 @@ def test_rows_name_their_recipe_controls_and_capped_runs(board):
 def test_networks_without_clusters_settle_nothing():
     board = scoreboard(study(*((own, "dead", 0, 1, "main") for own in KINDS)))
     assert verdicts(board, *(f"M{number}" for number in range(1, 16))) == {"inconclusive"}
+
+
+def judged(claim, *datasets):
+    return {row.id: row for row in rows(claim, [*claim.judge(*datasets)], "modular")}
+
+
+@pytest.mark.parametrize(
+    ("seeds", "shift", "verdict"),
+    [(2, 0.5, "not run"), (2, 2, "not run"), (3, 0.99, "holds"), (18, 2, "inconclusive"), (19, 2, "differs")],
+)
+def test_an_overlap_holds_outright_and_a_gap_needs_many_networks(seeds, shift, verdict):
+    pair = [f"attention_{rate}_main_1/seed_0" for rate in (0, 1)]
+    behaviour = as_the_paper_says()["behaviour"].sel(network=np.repeat(pair, seeds)).copy(deep=True)
+    own = np.linspace(0, 1, seeds)
+    behaviour.distance_irrelevance.loc[{"statistic": "avg"}] = np.concatenate([own, own + shift])
+    assert judged(older_metrics.overlapping_ranges, behaviour)["M13.distance_irrelevance"].verdict == verdict
+
+
+def test_rows_that_cannot_fail_say_so(board):
+    certain = ("M4.mlp_add.no_clock", "M4.mlp_concat.no_clock", "M4.attention_0.no_clock", "M15.")
+    certain += ("M12.gradient_symmetricity.highest", "M6.mlp_add.")
+    assert {id for id, row in board.items() if "cannot fail" in row.note} == {
+        id for id in board if id.startswith(certain)
+    }
+    assert "its own share: 0." in board["M15.attention_1"].control
+
+
+def test_each_depth_has_its_own_row(board):
+    for id in ("M9.mlp_add", "M10.mlp_add.later_layers", "M10.mlp_add.logits", "M17.mlp_add", "M18"):
+        assert (board[f"{id}.depth_2"].networks, board[f"{id}.depth_3"].verdict) == (1, "not run")
+
+
+def test_clusters_of_short_period_are_left_out_and_counted():
+    datasets = as_the_paper_says()
+    found = {}
+    for name in ("geometry", "topology"):
+        # Modulo 55, frequency 5 has period 11, and frequency 11 has period 5.
+        own = datasets[name].assign(modulus=0 * datasets[name].modulus + 55).sel(frequency=[5, 5])
+        found[name] = own.assign_coords(frequency=[5, 11]).copy(deep=True)
+    found["geometry"].variance_ratio.loc[{"frequency": 11}] = 1
+    found["topology"].manifold.loc[{"frequency": 11}] = "other"
+    board = judged(manifolds.torus, found["geometry"])
+    for claim in (shapes.first_layer, shapes.later_stages):
+        board |= judged(claim, found["topology"], datasets["planted"])
+    for id in ("M3", "M9.mlp_add", "M10.mlp_concat.later_layers.depth_2"):
+        assert board[id].verdict.endswith("holds")
+        assert "period under 11" in board[id].note
+    assert "4 of 8 clusters" in board["M9.mlp_add"].note
+
+
+def test_failed_networks_are_named_in_their_own_rows():
+    failures = json.dumps({"mlp_add_main_1/seed_9": "Diverged."})
+    board = judged(manifolds.disc, as_the_paper_says()["geometry"].assign_attrs(failures=failures))
+    assert [id for id, row in board.items() if "excluded: mlp_add_main_1/seed_9" in row.note] == [
+        "M2.mlp_add"
+    ]
 
 
 def test_the_smallest_margin_has_welchs_interval():

@@ -1,5 +1,6 @@
 """Every analysis, then tables, claims and figures, on three seeds of tiny painters with no tagged units."""
 
+import json
 import re
 from dataclasses import replace
 from functools import cache
@@ -61,7 +62,11 @@ def datasets():
     given["history"] = dict.fromkeys(stages, curves)
     groups = [("joint", "v3"), ("phased", "v3"), *(("ablation", name) for name in ABLATIONS)]
     labels = [
-        {"network": f"{population}_{name}/{seed}", "population": population, "architecture": name}
+        {
+            "network": f"ablation_{name}/{seed}" if population == "ablation" else f"{population}/{seed}",
+            "population": population,
+            "architecture": name,
+        }
         | {"depth": 2, "seed": seed, "recipe": "pooled", "steps": 2}
         for population, name in groups
         for seed in range(3)
@@ -74,12 +79,15 @@ def datasets():
     return found
 
 
-def board(**changed):
+def board(*only, **changed):
     claims = [
         c for name in CATALOGUE.claims for c in vars(module("claims", name)).values() if isinstance(c, Claim)
     ]
     return {
-        row.id: row for c in claims for row in rows(c, [*call(c.judge, datasets() | changed)], "painting")
+        row.id: row
+        for c in claims
+        if not only or c.id in only
+        for row in rows(c, [*call(c.judge, datasets() | changed)], "painting")
     }
 
 
@@ -89,7 +97,9 @@ def test_every_claim_has_a_row_and_its_evidence():
     assert {row.evidence for row in judged.values()} <= {*CATALOGUE.figures, *CATALOGUE.tables}
     assert all("attainable" in judged[name].note for name in ("P1.all", "P2.symbols", "P4.phase_3"))
     assert judged["P1.all"].verdict == "differs"
-    assert judged["P13.controlled"].verdict == judged["P25.minus"].verdict == "inconclusive"
+    no_circuit = ("P13.as_published", "P13.controlled", "P14.share", "P15.as_published", "P15.controlled")
+    assert {(judged[name].measured, judged[name].verdict) for name in no_circuit} == {(0, "differs")}
+    assert judged["P14.collateral"].verdict == judged["P25.minus"].verdict == "inconclusive"
     assert "No unit is tagged × in 3" in judged["P13.controlled"].note
 
 
@@ -107,6 +117,65 @@ def test_ablations_are_compared_and_a_moved_frozen_part_is_caught():
         (8, "holds"),
         (1, "differs"),
     ]
+
+
+def test_rows_say_what_the_pooled_recipe_changes():
+    judged = board()
+    joint = {"P1", "P2", "P3", "P5", "P6", "P9", "P24"}
+    for name, row in judged.items():
+        on_phased = name.split(".")[0] not in joint and not name.startswith(("P23.i.", "P23.ii."))
+        assert ("rescaled" in row.note) == on_phased
+    assert "recipe pooled" in judged["P23.iii.controlled"].note
+    assert all("2 steps. On the pooled recipe all inherit" in judged[id].note for id in ("P5", "P6", "P24"))
+    assert "v3-MSE's OCR accuracy" in judged["P24"].control
+    assert judged["P27"].note.count("had 2 steps") == 2
+    assert "own tuning" in judged["P27"].note
+    long = datasets()["prototypes"].assign_coords(short_embeddings=("network", [False] * 3))
+    assert "rescaled" not in board("P12", prototypes=long)["P12"].note
+
+
+def test_phasing_is_not_compared_across_depths():
+    performance = datasets()["performance"]
+    depth = ("network", np.where(performance["architecture"] == "v3_one_layer", 1, 2))
+    assert board("P27", performance=performance.assign_coords(depth=depth))["P27"].verdict == "not run"
+
+
+def test_the_order_of_variants_does_not_depend_on_how_seeds_pair_up():
+    performance = datasets()["performance"].copy(deep=True)
+    planted = {"v3": [95, 90, 85], "v1": [83, 88, 93], "v2": [91, 86, 81], "v3_mse": [79, 84, 89]}
+    for name, accuracy in planted.items():
+        performance["accuracy"].loc[[f"ablation_{name}/{seed}" for seed in range(3)], "answer"] = accuracy
+    assert board("P5", performance=performance)["P5"].measured == 2
+
+
+def test_the_division_of_labour_is_the_mean_over_points_and_needs_every_tag():
+    atlas = datasets()["atlas"].copy(deep=True)
+    atlas["energy"][:], atlas["tagged"][:] = 10, 1
+    atlas["energy"].loc[{"tag": "times", "point": "times"}] = 90
+    assert board("P11", atlas=atlas)["P11.controlled"].measured == -20
+    atlas["energy"].loc[{"tag": "times"}] = 90
+    assert board("P11", atlas=atlas)["P11.controlled"].verdict == "holds"
+    atlas["energy"].loc[{"tag": "minus"}], atlas["tagged"].loc[{"tag": "minus"}] = np.nan, 0
+    row = board("P11", atlas=atlas)["P11.controlled"]
+    assert row.verdict == "inconclusive"
+    assert "No unit is tagged − in 3" in row.note
+
+
+def test_failed_painters_are_named_even_if_none_of_their_kind_is_left():
+    performance = datasets()["performance"]
+    failures = json.dumps({"ablation_v2/0": "Diverged.", "phased/3": "Excluded in the config."})
+    performance = performance.isel(network=(performance["architecture"] != "v2").values)
+    performance = performance.assign_attrs(failures=failures)
+    judged = board("P1", "P4", "P5", performance=performance)
+    assert "1 more failed or were excluded: ablation_v2/0." in judged["P5"].note
+    assert "excluded: phased/3." in judged["P4.frozen"].note
+    assert "excluded" not in judged["P1.all"].note
+    table = module("tables", "table_1").tabulate(performance)
+    missing = {row["model"]: row["failed or excluded"] for row in table if "failed or excluded" in row}
+    assert missing == {"v2": "1: ablation_v2/0", "phased painter": "1: phased/3"}
+    listed = module("tables", "painters").tabulate(performance)
+    assert len(listed) == performance.sizes["network"] + 2
+    assert listed[-2] == {"painter": "ablation_v2/0", "left out": "Diverged."}
 
 
 def test_no_verdict_rests_on_the_best_recipe():

@@ -40,6 +40,7 @@ class Finding:
     paper: str = ""  # the paper's own value
     controls: tuple[Control | Reference, ...] = ()
     note: str = ""
+    unsettled: str = ""  # if given, why the row is inconclusive whatever its number
 
 
 Judge = Callable[..., Iterable[Finding]]

@@ -27,9 +27,10 @@ class Criterion:
         return f"from {self.low:.4g} to {self.high:.4g}"
 
     def verdict(self, estimate: Estimate) -> str:
+        if estimate.unrepresentative or estimate.lost_draws:
+            return "inconclusive"
         if estimate.value is None:
-            # Networks on which the measure is undefined were run, and settle nothing.
-            return "inconclusive" if estimate.undefined else NOT_RUN
+            return NOT_RUN
         if estimate.low is None or estimate.high is None:
             word = "holds" if estimate.value in self else "differs"
             return word if estimate.certain else f"provisional: {word}"

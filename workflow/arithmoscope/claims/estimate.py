@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 FEWEST_FOR_INTERVAL = 3
+FEWEST_TO_RESAMPLE = 10  # a percentile interval from fewer is far too narrow
+MOST_LOST_DRAWS = 0.01  # more could be much of a 2.5% tail
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,12 @@ class Estimate:
     networks: int = 0
     undefined: int = 0  # networks left out because the measure has no value on them
     certain: bool = False
+    lost_draws: float = 0  # the share of resamples that have no value, if that is too many for an interval
+
+    @property
+    def unrepresentative(self) -> bool:
+        """Whether the measure is undefined on more than a third of the networks."""
+        return 3 * self.undefined > self.networks + self.undefined
 
     def __format__(self, spec: str) -> str:
         if self.value is None:
@@ -49,9 +57,13 @@ def from_draws(value: float, draws: ArrayLike, networks: int) -> Estimate:
     """
     if not np.isfinite(value):
         return Estimate(None, undefined=networks)
-    finite = np.asarray(draws, dtype=float)[np.isfinite(draws)]
-    if networks < FEWEST_FOR_INTERVAL or not finite.size:
+    if networks < FEWEST_TO_RESAMPLE:
         return Estimate(float(value), networks=networks)
+    every = np.asarray(draws, dtype=float)
+    finite = every[np.isfinite(every)]
+    lost = (every.size - finite.size) / every.size if every.size else 1
+    if lost > MOST_LOST_DRAWS:
+        return Estimate(float(value), networks=networks, lost_draws=lost)
     low, high = np.percentile(finite, [2.5, 97.5])
     return Estimate(float(value), float(low), float(high), networks)
 
@@ -65,7 +77,7 @@ def resampled(statistic: Callable[..., float], *populations: ArrayLike, draws: i
     rng = np.random.default_rng(0)
     again = [
         statistic(*(array[rng.integers(len(array), size=len(array))] for array in arrays))
-        for _ in range(draws if smallest >= FEWEST_FOR_INTERVAL else 0)
+        for _ in range(draws if smallest >= FEWEST_TO_RESAMPLE else 0)
     ]
     return from_draws(statistic(*arrays), again, smallest)
 

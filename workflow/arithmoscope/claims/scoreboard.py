@@ -58,18 +58,24 @@ def in_order(board: Iterable[Row]) -> list[Row]:
 
 
 def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
-    estimate, criterion = finding.estimate, finding.criterion
-    controls = [control for control in finding.controls if control.estimate.value is not None]
-    passes = [_meets(control, criterion) for control in controls if isinstance(control, Control)]
-    checked = all(_meets(c, c.must) for c in controls if isinstance(c, Reference) and c.must is not None)
+    estimate, criterion, controls = finding.estimate, finding.criterion, finding.controls
+    passes = [
+        _meets(c, criterion) for c in controls if isinstance(c, Control) and c.estimate.value is not None
+    ]
+    failed = [c for c in controls if isinstance(c, Reference) and c.must and not _meets(c, c.must)]
+    doubts = [finding.unsettled, "The instrument failed its check." if failed else ""]
     verdict = criterion.verdict(estimate) if verdicts else NOT_RUN
-    if not checked and verdict != NOT_RUN:
+    if any(doubts) and verdict != NOT_RUN:
         verdict = "inconclusive"
+    too_many = ", which is more than a third" if estimate.unrepresentative else ""
     notes = [
         finding.note,
-        f"Undefined on {estimate.undefined} of the networks." if estimate.undefined else "",
+        f"Undefined on {estimate.undefined} of the networks{too_many}." if estimate.undefined else "",
+        f"No interval: {estimate.lost_draws:.0%} of the resamples are undefined."
+        if estimate.lost_draws
+        else "",
         "A control meets the criterion too, so meeting it shows little." if any(passes) else "",
-        "" if checked else "The instrument failed its check.",
+        *(doubts if estimate.value is not None else ()),
     ]
     test, note = f"{finding.measure}: {criterion}", " ".join(filter(None, notes))
     return Row(
@@ -100,4 +106,5 @@ def _described(control: Control | Reference) -> str:
     needs = (
         f" (must be {control.must})" if isinstance(control, Reference) and control.must is not None else ""
     )
-    return f"{control.name}: {control.estimate:.4g}{needs}"
+    value = "not available" if control.estimate.value is None else f"{control.estimate:.4g}"
+    return f"{control.name}: {value}{needs}"

@@ -7,6 +7,7 @@ import xarray as xr
 from arithmoscope.claims.claim import Control, Finding, Reference, claim
 from arithmoscope.claims.criterion import above, at_least, at_most, below
 from arithmoscope.claims.estimate import over_networks
+from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import (
     NAMES,
     PUBLISHED,
@@ -15,7 +16,7 @@ from arithmoscope.modular.analyses.selection import (
     cluster_mean,
     select,
 )
-from arithmoscope.modular.claims.findings import finding, first_layers, smallest_margin
+from arithmoscope.modular.claims.findings import ADDITIVE, finding, first_layers, without_short_periods
 
 
 @claim("M2", "MLP-Add and both attention models form a disc (Figure 2).", evidence="figure_02_cluster_pca")
@@ -24,7 +25,8 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
         return cluster_mean(networks.variance_ratio.sel(component=[1, 2]).sum("component", skipna=False))
 
     layer = at_stage(geometry, "layer 1")
-    controls = [Control(name, over_networks(in_two(select(layer, own)))) for own, name in PUBLISHED.items()]
+    configured = PUBLISHED if (geometry.population == "published").any() else {}
+    controls = [Control(name, over_networks(in_two(select(layer, own)))) for own, name in configured.items()]
     for architecture, recipe, networks in first_layers(geometry, THE_THREE):
         yield finding(
             networks,
@@ -42,12 +44,14 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
 def torus(geometry: xr.Dataset) -> Iterator[Finding]:
     networks = select(at_stage(geometry, "layer 1"), "mlp_concat")
     gap = abs(networks.variance_ratio.sel(component=[1, 2, 3, 4]) - 0.25).max("component", skipna=False)
+    clusters, left_out = without_short_periods(networks, gap.notnull())
     yield finding(
         networks,
         measure="largest gap between 25% and the share of one of four components",
-        estimate=over_networks(cluster_mean(gap)),
+        estimate=over_networks(cluster_mean(gap.where(clusters))),
         criterion=at_most(0.05),
         paper="about 25% each",
+        note=left_out,
     )
 
 
@@ -88,6 +92,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
             estimate=over_networks(networks.explained.sel(basis="clock").to_pandas().max(axis=1)),
             criterion=below(0.5),
             controls=[clock],
+            note="" if architecture == "attention_1" else ADDITIVE,
         )
 
 

@@ -1,14 +1,16 @@
 """Claims about single neurons and the embedding: M1, M15, M16, M17 and M19."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, claim
+from arithmoscope.claims.claim import Control, Finding, Reference, claim
 from arithmoscope.claims.criterion import above, at_least, below
 from arithmoscope.claims.estimate import over_networks
+from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import DEEP, NAMES, at_stage, select
-from arithmoscope.modular.claims.findings import RECIPES, finding, first_layers, smallest_margin
+from arithmoscope.modular.claims.findings import ADDITIVE, RECIPES, finding, first_layers
 
 
 @claim("M1", "First-layer neurons are simple (Fact 3.2).", evidence="neuron_fits")
@@ -49,6 +51,8 @@ def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
             estimate=smallest_margin((share["attention_1"], share[other]) for other in others),
             criterion=above(0),
             paper="a few neurons",
+            controls=[Reference("its own share", over_networks(share["attention_1"]))],
+            note="This cannot fail unless its share is zero: by construction the others have none.",
         )
     for architecture, recipe, networks in first_layers(geometry, others):
         yield finding(
@@ -59,7 +63,7 @@ def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
             estimate=over_networks(networks.second_order_share),
             criterion=below(0.01),
             paper="none",
-            note="This layer is a function of a plus one of b, so it can have no such term.",
+            note=ADDITIVE,
         )
 
 
@@ -79,12 +83,13 @@ def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
 
 @claim("M17", "Later layers carry second-order terms (Fact 3.2).", evidence="neuron_fits")
 def second_order_in_layer_two(geometry: xr.Dataset) -> Iterator[Finding]:
-    for architecture in NAMES:
-        networks = select(geometry, architecture, DEEP)
-        first, second = (at_stage(networks, f"layer {depth}").second_order_share for depth in (1, 2))
+    for architecture, depth in product(NAMES, DEEP):
+        networks = select(geometry, architecture, depth)
+        first, second = (at_stage(networks, f"layer {layer}").second_order_share for layer in (1, 2))
         yield finding(
             networks,
             architecture,
+            f"depth_{depth}",
             measure="share of power at (f, ±f) in layer 2, less that in layer 1",
             estimate=over_networks(second - first),
             criterion=above(0),

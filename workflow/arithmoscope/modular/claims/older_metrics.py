@@ -7,9 +7,10 @@ import xarray as xr
 
 from arithmoscope.claims.claim import Finding, Reference, claim
 from arithmoscope.claims.criterion import above, at_least
-from arithmoscope.claims.estimate import over_networks, resampled
+from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL, Estimate, over_networks, resampled
+from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import NAMES, select
-from arithmoscope.modular.claims.findings import finding, smallest_margin
+from arithmoscope.modular.claims.findings import finding
 from arithmoscope.modular.claims.orderings import rank_findings
 
 FIGURE = "figure_08_older_metrics"
@@ -18,6 +19,9 @@ EXTREMES = {
     "gradient_symmetricity": ("mlp_concat", "mlp_add"),
     "distance_irrelevance": ("mlp_add", "mlp_concat"),
 }
+SYMMETRIC = "This cannot fail, but for a tie: by construction MLP-Add has 1, the greatest possible value."
+# A further network passes the end of a range of n with chance 1/(n + 1), which is 5% at this n.
+FEWEST_FOR_A_GAP = 19
 
 
 @claim("M12", "The two MLPs sit at opposite extremes of both older metrics (Figure 8).", evidence=FIGURE)
@@ -34,6 +38,7 @@ def opposite_extremes(behaviour: xr.Dataset) -> Iterator[Finding]:
                 estimate=smallest_margin((sign * values[own], sign * values[other]) for other in others),
                 criterion=above(0),
                 controls=[Reference(NAMES[own], over_networks(values[own]))],
+                note=SYMMETRIC if (metric, end) == ("gradient_symmetricity", "highest") else "",
             )
 
 
@@ -42,15 +47,23 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
     networks = select(behaviour)
     for metric in EXTREMES:
         values = _averages(behaviour, metric)
-        pair = [values[own][np.isfinite(values[own])] for own in ("attention_0", "attention_1")]
+        every = [values[own] for own in ("attention_0", "attention_1")]
+        pair = [side[np.isfinite(side)] for side in every]
+        count, undefined = min(map(len, pair)), max(int((~np.isfinite(side)).sum()) for side in every)
+        overlap = _overlap(*pair) if count >= FEWEST_FOR_INTERVAL else None
+        early_gap = overlap is not None and overlap < 0 and count < FEWEST_FOR_A_GAP
         yield finding(
             networks.isel(network=networks.architecture.isin(["attention_0", "attention_1"]).values),
             metric,
             measure="overlap of the two ranges, negative for a gap",
-            estimate=resampled(_overlap, *pair),
+            # More networks can only widen an overlap, and resampling only shrinks it: it has no interval.
+            estimate=Estimate(overlap, networks=count, undefined=undefined, certain=True),
             criterion=at_least(0),
             controls=[Reference("AUC, Attention 1.0 above 0.0", resampled(_auc, *pair, draws=500))],
-            note="Ranges widen with more networks, so a gap among few is weak evidence.",
+            note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if overlap is None else "",
+            unsettled=f"A gap among fewer than {FEWEST_FOR_A_GAP} networks may yet close."
+            if early_gap
+            else "",
         )
 
 

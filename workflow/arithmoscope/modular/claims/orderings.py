@@ -1,6 +1,7 @@
 """Where one pair of architectures ranks among the six MMDs of a table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
@@ -25,19 +26,21 @@ def rank_findings(
     six, halves = table.isel(pair=slice(len(PAIRS))), table.overall.values[len(PAIRS) :]
     squared, count = np.column_stack([six.overall, six.resampled]), int(six.networks.min())
     floor = Estimate(float(np.nanmax(halves)) if np.isfinite(halves).any() else None)
+    undefined = min(int((networks.architecture == own).sum()) for own in NAMES) - count
     ranks = [("closest", CLOSEST, 1, "the next smallest MMD², less the attention pair's")]
     ranks += [("farthest", FARTHEST, -1, "the two MLPs' MMD², less the next largest")] * farthest
     for name, pair, sign, measure in ranks:
         row = PAIRS.index(pair)
         margin = (sign * (np.delete(squared, row, axis=0) - squared[row])).min(axis=0)
         own = from_draws(squared[row, 0], squared[row, 1:], count)
+        estimate = from_draws(margin[0], margin[1:], count)
         yield finding(
             networks,
             part[0],
             name,
             *part[1:],
             measure=measure,
-            estimate=from_draws(margin[0], margin[1:], count),
+            estimate=replace(estimate, undefined=estimate.undefined + undefined),
             criterion=above(0),
             controls=[
                 Reference(f"MMD² of {NAMES[pair[0]]} and {NAMES[pair[1]]}", own),

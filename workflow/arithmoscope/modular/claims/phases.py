@@ -11,6 +11,8 @@ from arithmoscope.modular.analyses.selection import NAMES, THE_THREE, select
 from arithmoscope.modular.claims.findings import finding
 from arithmoscope.modular.claims.orderings import rank_findings
 
+SYMMETRIC = "This cannot fail: by construction MLP-Add treats a and b alike, so its two phases are equal."
+
 
 @claim(
     "M5",
@@ -39,6 +41,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
         networks = select(geometry, architecture)
         peak, centre = (networks.sel(estimator=name) for name in ("maximum", "centre_of_mass"))
         printed = [networks.printed_distance.sel(pairing=name) for name in ("own", "shuffled")]
+        by_construction = SYMMETRIC if architecture == "mlp_add" else ""
         for part, own, shuffled, note in (
             ("maximum", peak.torus_distance, peak.shuffled_distance, ""),
             ("centre_of_mass.controlled", centre.torus_distance, centre.shuffled_distance, ""),
@@ -57,7 +60,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                 estimate=over_networks(own),
                 criterion=below(0.25) if architecture in THE_THREE else above(0.75),
                 controls=[Control("phases shuffled between neurons", over_networks(shuffled))],
-                note=note,
+                note=f"{by_construction} {note}".strip(),
             )
 
 

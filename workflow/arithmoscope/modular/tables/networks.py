@@ -1,9 +1,8 @@
 """Every group of trained networks: how training ended, and what the analyses left out."""
 
-import json
-
 import xarray as xr
 
+from arithmoscope.claims.failures import failures
 from arithmoscope.modular.analyses.selection import groups
 from arithmoscope.report.tables import Rows
 
@@ -36,5 +35,4 @@ def tabulate(behaviour: xr.Dataset, geometry: xr.Dataset) -> Rows:
                     "stray neurons": float(layer.stray_neurons.mean()),
                 }
             )
-    failures = json.loads(geometry.attrs.get("failures", "{}"))
-    return rows + [{"group": name, "left out": reason} for name, reason in failures.items()]
+    return rows + [{"group": name, "left out": reason} for name, reason in failures(geometry).items()]

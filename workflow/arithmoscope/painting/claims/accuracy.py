@@ -4,10 +4,17 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, claim
+from arithmoscope.claims.claim import Finding
 from arithmoscope.claims.criterion import above, at_least, at_most
 from arithmoscope.painting import published
-from arithmoscope.painting.claims.findings import control, finding, reference
+from arithmoscope.painting.claims.findings import (
+    JOINT,
+    PHASED,
+    claim_on,
+    control,
+    finding,
+    reference,
+)
 from arithmoscope.painting.selection import SIGN, among
 from arithmoscope.painting.task import MODULI
 
@@ -21,7 +28,9 @@ def _attainable(networks: xr.Dataset) -> str:
     )
 
 
-@claim("P1", "the joint painter reaches 96.91% OCR, and 96.0–98.3% by operator", evidence="headline")
+@claim_on(
+    JOINT, "P1", "the joint painter reaches 96.91% OCR, and 96.0–98.3% by operator", evidence="headline"
+)
 def ocr(performance: xr.Dataset) -> Iterator[Finding]:
     joint = among(performance, "joint")
     for part, name in {"all": "answer", **{op: f"answer_{op}" for op in SIGN}}.items():
@@ -36,7 +45,12 @@ def ocr(performance: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-@claim("P2", "it reads 99.3% of symbols, bears noisy operators, and knows the residues", evidence="headline")
+@claim_on(
+    JOINT,
+    "P2",
+    "it reads 99.3% of symbols, bears noisy operators, and knows the residues",
+    evidence="headline",
+)
 def heads(performance: xr.Dataset) -> Iterator[Finding]:
     joint = among(performance, "joint")
     symbol, noisy = published.ACCURACY["symbol"], published.ACCURACY["noisy_answer"]
@@ -55,7 +69,7 @@ def heads(performance: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-@claim("P3", "the joint painter's errors are off by one", evidence="errors")
+@claim_on(JOINT, "P3", "the joint painter's errors are off by one", evidence="errors")
 def off_by_one(performance: xr.Dataset) -> Iterator[Finding]:
     share = among(performance, "joint")["error_share"]
     yield finding(
@@ -69,8 +83,11 @@ def off_by_one(performance: xr.Dataset) -> Iterator[Finding]:
     )
 
 
-@claim(
-    "P4", "the phases end at 98.96%, 63.2% and 88.78%, and frozen parts stay put", evidence="figure_02_phases"
+@claim_on(
+    PHASED,
+    "P4",
+    "the phases end at 98.96%, 63.2% and 88.78%, and frozen parts stay put",
+    evidence="figure_02_phases",
 )
 def phases(performance: xr.Dataset) -> Iterator[Finding]:
     phased = among(performance, "phased")

@@ -4,16 +4,30 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, claim
+from arithmoscope.claims.claim import Finding
 from arithmoscope.claims.criterion import Criterion, above, at_least, at_most, below, between
 from arithmoscope.painting import published
-from arithmoscope.painting.claims.findings import VERSIONS, control, finding, reference
+from arithmoscope.painting.claims.findings import (
+    PHASED,
+    VERSIONS,
+    claim_on,
+    control,
+    finding,
+    reference,
+)
 from arithmoscope.painting.selection import SIGN
 
 
 def _untagged(knockout: xr.Dataset) -> str:
     count = int((knockout["tagged"] == 0).sum())
     return f"No unit is tagged {SIGN[knockout['target'].item()]} in {count} of the networks." if count else ""
+
+
+def _circuit(knockouts: xr.Dataset, target: str) -> xr.Dataset:
+    """With no tagged units there is no circuit: zeroing none has a Spec of 0, and so has its null."""
+    own = knockouts.sel(target=target)
+    nothing = {"specificity": 0, "small_specificity": 0, "threshold": 0, "p_value": 1}
+    return own.assign({name: own[name].where(own["tagged"] > 0, value) for name, value in nothing.items()})
 
 
 def _against_null(part: str, knockout: xr.Dataset, criterion: Criterion) -> Finding:
@@ -29,15 +43,17 @@ def _against_null(part: str, knockout: xr.Dataset, criterion: Criterion) -> Find
     )
 
 
-@claim("P12", "123 of 256 units are tagged with an operator", evidence="figure_06_prototype_gallery")
+@claim_on(
+    PHASED, "P12", "123 of 256 units are tagged with an operator", evidence="figure_06_prototype_gallery"
+)
 def tagged(prototypes: xr.Dataset) -> Iterator[Finding]:
     real, random = (100 * (prototypes[name] >= 0).mean("unit") for name in ("tag", "random_tag"))
     yield finding("", "tagged units (%)", real, between(25, 75), control("random rows", random), paper="48.0")
 
 
-@claim("P13", "zeroing the rows tagged × is specific to ×", evidence="figure_08_knockouts")
+@claim_on(PHASED, "P13", "zeroing the rows tagged × is specific to ×", evidence="figure_08_knockouts")
 def times_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
-    times = knockouts.sel(target="times")
+    times = _circuit(knockouts, "times")
     yield finding(
         "as_published",
         "Spec of ROW on × (points)",
@@ -50,18 +66,19 @@ def times_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
     yield _against_null("controlled", times, above(0))
 
 
-@claim(
+@claim_on(
+    PHASED,
     "P14",
     "zeroing only their operator slot does most of that, and little else",
     evidence="figure_08_knockouts",
 )
 def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
-    times = knockouts.sel(target="times")
+    times = _circuit(knockouts, "times")
     slot, random = times["change"].sel(intervention="SLOT"), times["null_change"].sel(edit="SLOT")
 
     def share(change: xr.DataArray, beside: str) -> xr.DataArray:
         row = times[beside].sel(intervention="ROW", operator="times")
-        return 100 * change.sel(operator="times") / row.where(row < 0)
+        return (100 * change.sel(operator="times") / row.where(row < 0)).where(times["tagged"] > 0, 0)
 
     def collateral(change: xr.DataArray) -> xr.DataArray:
         return -change.drop_sel(operator="times").min("operator")
@@ -86,9 +103,9 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
     )
 
 
-@claim("P15", "zeroing the rows tagged + is specific to +", evidence="figure_08_knockouts")
+@claim_on(PHASED, "P15", "zeroing the rows tagged + is specific to +", evidence="figure_08_knockouts")
 def plus_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
-    plus = knockouts.sel(target="plus")
+    plus = _circuit(knockouts, "plus")
     yield finding(
         "as_published",
         "Spec of ROW on +, less one RANDOM draw's (points)",
@@ -100,7 +117,9 @@ def plus_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
     yield _against_null("controlled", plus, above(0))
 
 
-@claim("P17", "steering flips 8 of 12 pairs above 20%, and 3 above 40%", evidence="figure_10_steering")
+@claim_on(
+    PHASED, "P17", "steering flips 8 of 12 pairs above 20%, and 3 above 40%", evidence="figure_10_steering"
+)
 def steering(flips: xr.Dataset) -> Iterator[Finding]:
     for level, count in ((20, 8), (40, 3)):
         pairs = (flips[["rate", "random_rate", "constant_rate"]] > level).sum("pair")
@@ -118,7 +137,7 @@ def steering(flips: xr.Dataset) -> Iterator[Finding]:
             )
 
 
-@claim("P25", "− and ÷ have no specific circuit", evidence="figure_08_knockouts")
+@claim_on(PHASED, "P25", "− and ÷ have no specific circuit", evidence="figure_08_knockouts")
 def no_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
     for op in ("minus", "divide"):
         yield _against_null(op, knockouts.sel(target=op), at_most(0))

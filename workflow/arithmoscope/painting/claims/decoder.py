@@ -4,14 +4,20 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, claim
+from arithmoscope.claims.claim import Finding
 from arithmoscope.claims.criterion import above, below, between
-from arithmoscope.painting.claims.findings import control, finding
+from arithmoscope.painting.claims.findings import PHASED, claim_on, control, finding
+from arithmoscope.painting.selection import SIGN
 
 OTHERS = ["plus", "minus", "divide"]
 
 
-@claim("P10", "about 30% of units paint the units slot, and 25% the tens", evidence="figure_04_decoder_atlas")
+@claim_on(
+    PHASED,
+    "P10",
+    "about 30% of units paint the units slot, and 25% the tens",
+    evidence="figure_04_decoder_atlas",
+)
 def specialists(atlas: xr.Dataset) -> Iterator[Finding]:
     for slot, figure in (("units", 30), ("tens", 25)):
         share = atlas["specialists"].sel(slot=slot)
@@ -25,12 +31,17 @@ def specialists(atlas: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-@claim(
-    "P11", "units tagged × paint the tens slot, and the others do not", evidence="figure_05_jacobian_energy"
+@claim_on(
+    PHASED,
+    "P11",
+    "units tagged × paint the tens slot, and the others do not",
+    evidence="figure_05_jacobian_energy",
 )
 def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
     tens = atlas["energy"].sel(slot="tens")
     times, others = tens.sel(tag="times", drop=True), tens.sel(tag=OTHERS)
+    empty = {sign: int((atlas["tagged"].sel(tag=op) == 0).sum()) for op, sign in SIGN.items()}
+    untagged = " ".join(f"No unit is tagged {sign} in {n} of the networks." for sign, n in empty.items() if n)
     yield finding(
         "times.as_published",
         "energy in the tens slot of the × units, at ×'s operating point (%)",
@@ -47,10 +58,14 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
         below(50),
         control("the × units at those points, the most", times.sel(point=OTHERS).max("point")),
         paper="28",
+        note=untagged,
     )
+    # Skipping an empty tag would leave one condition fewer to meet, so such a network has no margin.
+    highest = others.mean("point").max("tag", skipna=False)
     yield finding(
         "controlled",
-        "margin by which × is over 50% and the other tags under, at the best common point (points)",
-        (times - 50).clip(max=50 - others.max("tag")).max("point"),
+        "margin by which × is over 50% and the other tags under, in the mean over the four points (points)",
+        (times.mean("point") - 50).clip(max=50 - highest).where(highest.notnull()),
         above(0),
+        note=untagged,
     )

@@ -5,9 +5,17 @@ from itertools import combinations
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, Reference, claim
+from arithmoscope.claims.claim import Control, Finding, Reference
 from arithmoscope.claims.criterion import above, at_least, at_most
-from arithmoscope.painting.claims.findings import VERSIONS, control, finding, reference
+from arithmoscope.painting.claims.findings import (
+    JOINT,
+    PHASED,
+    VERSIONS,
+    claim_on,
+    control,
+    finding,
+    reference,
+)
 from arithmoscope.painting.selection import SIGN
 
 
@@ -15,8 +23,11 @@ def _against_untrained(values: xr.DataArray) -> tuple:
     return values.sel(trunk="trained"), control("untrained trunk", values.sel(trunk="untrained"))
 
 
-@claim(
-    "P7", "each operator's results lie along a line in the trunk's plane", evidence="figure_03_trunk_geometry"
+@claim_on(
+    PHASED,
+    "P7",
+    "each operator's results lie along a line in the trunk's plane",
+    evidence="figure_03_trunk_geometry",
 )
 def value_line(geometry: xr.Dataset) -> Iterator[Finding]:
     for op, sign in SIGN.items():
@@ -24,7 +35,7 @@ def value_line(geometry: xr.Dataset) -> Iterator[Finding]:
         yield finding(op, f"Spearman's ρ of r and its best line, for {sign}", rho, at_least(0.7), untrained)
 
 
-@claim("P8", "an operator is a direction in the trunk", evidence="operator_directions")
+@claim_on(PHASED, "P8", "an operator is a direction in the trunk", evidence="operator_directions")
 def direction(geometry: xr.Dataset) -> Iterator[Finding]:
     for version, svd in zip(VERSIONS, ("uncentred", "centred"), strict=True):
         share = geometry["direction_share"].sel(svd=svd)
@@ -38,13 +49,13 @@ def direction(geometry: xr.Dataset) -> Iterator[Finding]:
         yield finding(f"three.{version}", measure, held, at_least(55), untrained, paper="55")
 
 
-@claim("P9", "operators diverge more at each stage", evidence="operator_divergence")
+@claim_on(JOINT, "P9", "operators diverge more at each stage", evidence="operator_divergence")
 def diverging(divergence: xr.Dataset) -> Iterator[Finding]:
     rise, untrained = _against_untrained(divergence["share"].mean("grid").diff("stage").min("stage"))
     yield finding("", "smallest rise in the operators' share of the variance", rise, above(0), untrained)
 
 
-@claim("P16", "the encoder aliases − and ÷", evidence="figure_09_operator_geometry")
+@claim_on(PHASED, "P16", "the encoder aliases − and ÷", evidence="figure_09_operator_geometry")
 def aliased(prototypes: xr.Dataset) -> Iterator[Finding]:
     pair = prototypes["cosine"].sel(operator="minus", other_operator="divide", drop=True)
     others = [
@@ -67,7 +78,7 @@ def aliased(prototypes: xr.Dataset) -> Iterator[Finding]:
         yield finding(f"closest.{version}", f"their cosine less the next pair's{how}", lead, above(0))
 
 
-@claim("P20", "answers lie on a number line", evidence="figure_13_answer_centroids")
+@claim_on(PHASED, "P20", "answers lie on a number line", evidence="figure_13_answer_centroids")
 def number_line(geometry: xr.Dataset) -> Iterator[Finding]:
     scopes = {"as_published": (["all"], ""), "controlled": ([*SIGN], ", the least within an operator")}
     for version, (scope, which) in scopes.items():

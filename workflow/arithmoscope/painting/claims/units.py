@@ -7,12 +7,20 @@ import xarray as xr
 from arithmoscope.claims.claim import Finding, claim
 from arithmoscope.claims.criterion import above, at_least, at_most, between
 from arithmoscope.claims.estimate import exactly
-from arithmoscope.painting.claims.findings import VERSIONS, control, finding, reference
+from arithmoscope.painting.claims.findings import (
+    PHASED,
+    VERSIONS,
+    caveats,
+    claim_on,
+    control,
+    finding,
+    reference,
+)
 
 HOW = {"as_published": "by U", "controlled": "by U less its bias"}
 
 
-@claim("P18", "255 of 256 units know op, a, b or r best", evidence="figure_11_knowledge")
+@claim_on(PHASED, "P18", "255 of 256 units know op, a, b or r best", evidence="figure_11_knowledge")
 def first_class_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
     share = 100 * knowledge["best"].sel(label=["op", "a", "b", "r"]).sum("label").mean("unit")
     for version in VERSIONS:
@@ -21,8 +29,11 @@ def first_class_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
         yield finding(version, measure, units, at_least(95), control("noise units", noise), paper="99.6")
 
 
-@claim(
-    "P19", "the rows have effective rank 33, and their operator slots 12", evidence="figure_12_gram_matrices"
+@claim_on(
+    PHASED,
+    "P19",
+    "the rows have effective rank 33, and their operator slots 12",
+    evidence="figure_12_gram_matrices",
 )
 def effective_ranks(prototypes: xr.Dataset) -> Iterator[Finding]:
     for part, kernel, figure in (("rows", "cosine", 33), ("operator_slot", "operator_cosine", 12)):
@@ -37,7 +48,7 @@ def effective_ranks(prototypes: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-@claim("P21", "no tagged unit has a simple formula in a and b", evidence="formulas")
+@claim_on(PHASED, "P21", "no tagged unit has a simple formula in a and b", evidence="formulas")
 def no_formula(knowledge: xr.Dataset) -> Iterator[Finding]:
     best = knowledge["r_squared"].max(["operator", "place"])
     scores = (("fitted", "on the handwriting it was fitted to"), ("held_out", "on other handwriting"))
@@ -55,7 +66,7 @@ def no_formula(knowledge: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-@claim("P22", "of the moduli, tagged units prefer 11", evidence="figure_11_knowledge")
+@claim_on(PHASED, "P22", "of the moduli, tagged units prefer 11", evidence="figure_11_knowledge")
 def prefer_eleven(knowledge: xr.Dataset) -> Iterator[Finding]:
     for version in VERSIONS:
         eleven = 100 * knowledge["best_modulus"].sel(version=version, modulus=11)
@@ -70,6 +81,10 @@ def prefer_eleven(knowledge: xr.Dataset) -> Iterator[Finding]:
 
 @claim("P23", "a unit's row is the peak of its response (Proposition 1)", evidence="proposition_1")
 def peaks(proposition: xr.Dataset, prototypes: xr.Dataset) -> Iterator[Finding]:
+    recipe = ", ".join(dict.fromkeys(prototypes["recipe"].values))
+    measured = (
+        f"The distances are the phased painter's, on the recipe {recipe}. {caveats(prototypes, PHASED)}"
+    )
     nearness = (
         reference("nearest real input, ‖x − W‖ / ‖W‖", prototypes["nearest_input"]),
         reference("median ‖x‖", prototypes["input_length"]),
@@ -85,10 +100,13 @@ def peaks(proposition: xr.Dataset, prototypes: xr.Dataset) -> Iterator[Finding]:
                 criterion=at_least(100),
                 recipe="",
                 controls=nearness if statement == "iii" else (),
+                note=measured.strip() if statement == "iii" else "",
             )
 
 
-@claim("P26", "the tagged units are the ones that know the operator", evidence="figure_11_knowledge")
+@claim_on(
+    PHASED, "P26", "the tagged units are the ones that know the operator", evidence="figure_11_knowledge"
+)
 def tags_match_knowledge(knowledge: xr.Dataset) -> Iterator[Finding]:
     for version in VERSIONS:
         own = knowledge.sel(version=version)

@@ -3,6 +3,7 @@
 import xarray as xr
 
 from arithmoscope.claims.estimate import over_networks
+from arithmoscope.claims.failures import failures
 from arithmoscope.painting import published
 from arithmoscope.painting.selection import among
 
@@ -11,7 +12,8 @@ CAPTION = (
     "Test accuracy of the paper's four variants and of three that change one thing in v3, all trained "
     "jointly for the number of steps shown. The paper's v3-MSE changes the pixel loss and the slot heads at "
     "once. The last two rows are the headline painters, which have budgets of their own. A variant with no "
-    "networks is left out at this scale. Brackets hold the 95% interval over three or more networks."
+    "networks and no failures is left out at this scale. Brackets hold the 95% interval over three or more "
+    "networks."
 )
 
 VARIANTS = {
@@ -29,15 +31,19 @@ def tabulate(performance: xr.Dataset) -> list[dict]:
     head = VARIANTS["v3"][1]
     return [
         *(
-            _row(among(performance, "ablation", name), *described, published.TABLE_1.get(name))
+            _row(performance, "ablation", name, *described, published.TABLE_1.get(name))
             for name, described in VARIANTS.items()
         ),
-        _row(among(performance, "joint"), "joint painter", head, published.ACCURACY["answer"]),
-        _row(among(performance, "phased"), "phased painter", head, published.PHASE_ENDS["phase_3"][1]),
+        _row(performance, "joint", "v3", "joint painter", head, published.ACCURACY["answer"]),
+        _row(performance, "phased", "v3", "phased painter", head, published.PHASE_ENDS["phase_3"][1]),
     ]
 
 
-def _row(networks: xr.Dataset, name: str, head: str, paper: float | None) -> dict:
+def _row(
+    performance: xr.Dataset, population: str, variant: str, name: str, head: str, paper: float | None
+) -> dict:
+    networks = among(performance, population, variant)
+    missing = failures(performance, [f"ablation_{variant}" if population == "ablation" else population])
     row = {
         "model": name,
         "output head": head,
@@ -46,6 +52,8 @@ def _row(networks: xr.Dataset, name: str, head: str, paper: float | None) -> dic
         "paper (%)": paper,
         "networks": networks.sizes["network"],
     }
+    if missing:
+        row["failed or excluded"] = f"{len(missing)}: {', '.join(missing)}"
     if not networks.sizes["network"]:
         return row
     one = networks.isel(network=0)

@@ -1,0 +1,22 @@
+"""The networks that a gathered dataset leaves out, because their training failed or they were excluded."""
+
+import json
+from collections.abc import Collection
+
+import xarray as xr
+
+
+def failures(dataset: xr.Dataset, groups: Collection[str] | None = None) -> dict[str, str]:
+    """Each one's reason by its name: all of them, or those of some groups."""
+    every = json.loads(dataset.attrs.get("failures", "{}"))
+    return {name: reason for name, reason in every.items() if groups is None or group_of(name) in groups}
+
+
+def group_of(network: str) -> str:
+    """What a network's name shares with its other seeds: `joint`, of `joint/seed_0`."""
+    return network.rpartition("/")[0]
+
+
+def failure_note(dataset: xr.Dataset, groups: Collection[str]) -> str:
+    names = failures(dataset, groups)
+    return f"{len(names)} more failed or were excluded: {', '.join(names)}." if names else ""
