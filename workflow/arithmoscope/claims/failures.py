@@ -17,6 +17,6 @@ def group_of(network: str) -> str:
     return network.rpartition("/")[0]
 
 
-def failure_note(dataset: xr.Dataset, groups: Collection[str]) -> str:
+def failure_note(dataset: xr.Dataset, groups: Collection[str] | None = None) -> str:
     names = failures(dataset, groups)
     return f"{len(names)} more failed or were excluded: {', '.join(names)}." if names else ""

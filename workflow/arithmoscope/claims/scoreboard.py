@@ -47,9 +47,12 @@ class Row:
 
 def rows(claim: Claim, findings: Sequence[Finding], study: str, verdicts: bool = True) -> list[Row]:
     """A row for each finding, or one that says `not run` if there is none."""
-    if not findings:
-        return [Row(id=claim.id, study=study, claim=claim.says, says=claim.says, evidence=claim.evidence)]
-    return [_row(claim, finding, study, verdicts) for finding in findings]
+    return [_row(claim, finding, study, verdicts) for finding in findings] or [not_run(claim, study)]
+
+
+def not_run(claim: Claim, study: str, note: str = "") -> Row:
+    said = f"{claim.says} {note}".strip()
+    return Row(id=claim.id, study=study, claim=said, says=claim.says, evidence=claim.evidence, note=note)
 
 
 def in_order(board: Iterable[Row]) -> list[Row]:

@@ -51,6 +51,7 @@ CATALOGUE = Catalogue(
         "operator_divergence",
     ],
     tables=[
+        "painters",
         "table_1",
         "table_2",
         "headline",

@@ -131,7 +131,8 @@ def _recipe(name: str, stages: dict[Stage, Schedule]) -> str:
 def _cost(model: PainterSettings, schedule: Schedule, stage: Stage) -> Cost:
     """Scaled from measurements at the paper's sizes, by the images encoded and decoded in a step."""
     pooled = schedule.sampling == "pool"
-    images = 10 * schedule.pool_digits + 4 * schedule.pool_glyphs if pooled else 3 * schedule.triples
+    pool = 10 * schedule.pool_digits + 4 * schedule.pool_glyphs + schedule.pool_replays
+    images = pool if pooled else 3 * schedule.triples
     encoded = images * (model.encoder_channels / 32) ** 2 if stage in ("joint", 1) else 0
     painted = (
         min(schedule.painted, schedule.triples) if stage in ("joint", 3) and model.variant == "v3" else 0

@@ -10,10 +10,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 VERDICTS = {
     "holds": "The 95% interval over independently trained networks lies inside the criterion.",
     "differs": "The interval lies wholly outside it.",
-    "inconclusive": "The interval straddles its edge, or the measure could not be taken or trusted.",
-    "provisional: holds": "Fewer than three networks: their mean meets the criterion.",
-    "provisional: differs": "Fewer than three networks: their mean does not.",
-    "not run": "This scale leaves it out.",
+    "inconclusive": "The interval straddles the criterion's edge, or the row says why it settles nothing.",
+    "provisional: holds": "Too few networks for an interval: the number meets the criterion.",
+    "provisional: differs": "Too few networks for an interval: the number does not meet the criterion.",
+    "not run": "This scale leaves it out, or the row says why it has no verdict.",
 }
 
 

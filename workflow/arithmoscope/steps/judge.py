@@ -3,7 +3,8 @@
 from dataclasses import asdict
 
 from arithmoscope.claims.claim import Claim
-from arithmoscope.claims.scoreboard import COLUMNS, in_order, rows
+from arithmoscope.claims.failures import failure_note
+from arithmoscope.claims.scoreboard import COLUMNS, in_order, not_run, rows
 from arithmoscope.report.tables import as_csv
 from arithmoscope.steps.reading import empty, read_inputs
 from arithmoscope.steps.task import Task
@@ -16,12 +17,13 @@ def run(task: Task) -> None:
     claims = [
         item for role in task.modules for item in vars(task.module(role)).values() if isinstance(item, Claim)
     ]
-    board = []
+    study, board = task.settings["study"], []
     for claim in dict.fromkeys(claims):
-        findings = (
-            [] if empty(datasets, claim.reads) else claim.judge(*(datasets[name] for name in claim.reads))
-        )
-        board += rows(claim, list(findings), task.settings["study"], task.settings["verdicts"])
+        if lacking := empty(datasets, claim.reads):
+            board.append(not_run(claim, study, failure_note(datasets[lacking[0]])))
+        else:
+            findings = [*claim.judge(*(datasets[name] for name in claim.reads))]
+            board += rows(claim, findings, study, task.settings["verdicts"])
     judged = [asdict(row) for row in in_order(board)]
     write_whole(task.output(".csv"), as_csv([{name: row[name] for name in COLUMNS} for row in judged]))
     write_record(task.outputs[0], task.provenance, rows=judged)
