@@ -17,15 +17,15 @@ def is_example(labels: Labels) -> bool:
 def homology_cost(settings: AnalysisSettings, labels: Labels) -> Cost:
     """Ripser's work grows with the triangles among the landmarks."""
     triangles = (settings.homology.landmarks / 250) ** 3
-    return Cost(0.07 + 0.05 * triangles, round(1000 + 100 * triangles))
+    return Cost(0.05 + 0.04 * triangles, round(1000 + 100 * triangles))
 
 
 CATALOGUE = Catalogue(
     analyses=(
-        Analysis("behaviour", cost=Cost(0.2, 1000)),
-        Analysis("geometry", cost=Cost(0.15, 1000)),
+        Analysis("behaviour", cost=Cost(0.08, 1000)),
+        Analysis("geometry", cost=Cost(0.06, 1000)),
         Analysis("topology", on=in_figure_6, cost=homology_cost),
-        Analysis("examples", on=is_example, cost=Cost(0.1, 1000)),
+        Analysis("examples", on=is_example, cost=Cost(0.04, 1000)),
     ),
     summaries=(
         Summary("planted", Cost(2, 800)),

@@ -216,9 +216,9 @@ def _cost(model: ModelSettings, training: TrainingSettings) -> Cost:
     """Scaled from measurements at the paper's sizes, by the weights and the pairs."""
     pairs, width = model.modulus**2, model.hidden_width
     weights = width * (2 * model.embedding_width + model.modulus) + (model.depth - 1) * width**2
-    epochs = training.max_epochs * (0.4 if training.early_stop else 1)
+    epochs = training.max_epochs * (0.6 if training.early_stop else 1)
     return Cost(
-        0.1 + epochs * pairs * weights * 2.2e-12,
+        0.1 + epochs * pairs * weights * 1.7e-12,
         800 + pairs * width * model.depth * 40 // 2**20,
         weights * 4e-6,
     )

@@ -1,5 +1,6 @@
 """What the rule files ask of the plan, in Snakemake's terms."""
 
+import gc
 import json
 import math
 import re
@@ -29,6 +30,7 @@ class Run:
     """The plan for the config of a Snakemake workflow."""
 
     def __init__(self, config: dict[str, Any], workflow: Any) -> None:
+        gc.set_threshold(200_000)  # else a large DAG is searched for garbage again and again as it grows
         for file in workflow.configfiles:
             read_config(Path(file))  # Snakemake has read these into `config`, but lets a repeated key through
         settings = load_settings(with_default_file(config))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib as mpl
 import seaborn as sns
@@ -16,8 +17,9 @@ PAPER = "black"  # the paper's own values
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    own = {
+    own: dict[Any, Any] = {
         "figure.constrained_layout.use": True,
+        "figure.constrained_layout.w_pad": 0.06,
         "savefig.dpi": 150,
         "font.family": "DejaVu Sans",  # ships with matplotlib, so figures are the same everywhere
         "pdf.fonttype": 42,  # journals refuse Type 3 fonts
