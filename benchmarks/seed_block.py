@@ -1,9 +1,8 @@
 """Networks per minute on a GPU: a block of seeds under `vmap`, against one seed at a time.
 
-Run `PYTHONPATH=workflow python -m benchmarks.seed_block`. It needs only JAX, Equinox, Optax and NumPy.
+Run `PYTHONPATH=workflow python -m benchmarks seed_block`. It needs only JAX, Equinox, Optax and NumPy.
 """
 
-import argparse
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,11 +47,3 @@ def row(seeds: int, epochs: int) -> Row:
 def rows() -> list[Row]:
     """No row on a CPU, which a single network already keeps busy."""
     return [] if jax.default_backend() == "cpu" else [row(SEEDS, EPOCHS)]
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=SEEDS)
-    parser.add_argument("--epochs", type=int, default=EPOCHS)
-    result = row(**vars(parser.parse_args()))
-    print(f"{result.ratio:.1f}× (target {result.target:.0f}×): {result.note}")

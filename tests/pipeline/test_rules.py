@@ -1,10 +1,12 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from checkout import REPO, Checkout
 
+from arithmoscope.claims.claim import Claim
 from arithmoscope.config.load import load_settings
 from arithmoscope.pipeline.plan import Plan
 
@@ -35,3 +37,10 @@ def test_planning_imports_no_jax():
         "print(sorted({'jax', 'xarray', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=REPO, text=True) == "[]\n"
+
+
+@pytest.mark.parametrize("study", ["modular", "painting"])
+def test_the_plan_finds_every_dataset_that_the_claims_read(study):
+    job = Plan(load_settings({})).jobs[f"tables/{study}/claims.json"]
+    declared = [item for module in job.modules.values() for item in vars(import_module(module)).values()]
+    assert {name for item in declared if isinstance(item, Claim) for name in item.reads} == set(job.inputs)

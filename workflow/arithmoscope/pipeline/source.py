@@ -64,12 +64,13 @@ def parameters(module: str, function: str) -> tuple[str, ...]:
 
 
 def decorated_parameters(module: str, decorator: str) -> tuple[str, ...]:
-    """The parameter names of all a module's functions under `@decorator(…)`."""
+    """The parameter names of all a module's functions under `@decorator(…)`, or one named like it."""
     return tuple(
         name
         for node in _functions(module)
         if any(
-            isinstance(call, ast.Call) and ast.unparse(call.func) == decorator for call in node.decorator_list
+            isinstance(call, ast.Call) and ast.unparse(call.func).startswith(decorator)
+            for call in node.decorator_list
         )
         for name in _names(node)
     )
