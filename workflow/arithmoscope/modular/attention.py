@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
-from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal
+from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal, second_table
 from arithmoscope.modular.network import Embedding, Token
 from arithmoscope.modular.settings.model import ModelSettings
 
@@ -50,6 +50,7 @@ class Transformer(Layered):
     """One attention block, then ReLU layers, each added to the stream, which is read at b's position."""
 
     embedding: Float[Array, "token embedding"]
+    embedding_b: Float[Array, "token embedding"] | None
     positions: Float[Array, "2 embedding"]
     attention: Attention
     hidden: tuple[Dense, ...]
@@ -62,6 +63,7 @@ class Transformer(Layered):
         n, width, rate = settings.modulus, settings.embedding_width, settings.attention_rate
         self.modulus = n
         self.embedding = normal(keys[0], (n, width), width)
+        self.embedding_b = second_table(settings, keys[0])
         self.positions = normal(keys[1], (2, width), width)
         q, k, v, o = normal(keys[2], (4, width, width), width)
         self.attention = Attention(q if rate else None, k if rate else None, v, o, settings.heads, rate)
@@ -71,7 +73,7 @@ class Transformer(Layered):
         self.unembedding = normal(keys[4], (width, n), width)
 
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
-        return self.embedding[a], self.embedding[b]
+        return self.embedding[a], (self.embedding if self.embedding_b is None else self.embedding_b)[b]
 
     def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
         stream = [e_a + self.positions[0], e_b + self.positions[1]]

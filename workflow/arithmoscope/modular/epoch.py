@@ -12,7 +12,7 @@ import optax
 from jaxtyping import Array, Float, Int
 
 from arithmoscope.modular.packing import Packed
-from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.settings.training import Operation, TrainingSettings
 from arithmoscope.modular.task import operands
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
@@ -48,7 +48,8 @@ def run_epoch(
     `eqx.partition` leaves of a network beside its weights.
     """
     learning_rates = (settings.learning_rate * running).astype("float32")
-    return _compiled_epoch()((batches, learning_rates, rest, settings.l2_penalty), weights, moments)
+    inputs = (batches, learning_rates, rest, settings.l2_penalty, settings.operation)
+    return _compiled_epoch()(inputs, weights, moments)
 
 
 @cache
@@ -62,12 +63,14 @@ def _compiled_epoch() -> Callable[..., Any]:
     return jit(_epoch_of_block, donate="all-except-first", compiler_options=options)
 
 
-def _epoch_of_block(inputs: tuple[Array, Array, Packed, float], weights: Packed, moments: Moments) -> Any:
-    batches, learning_rates, rest, l2_penalty = inputs
+def _epoch_of_block(
+    inputs: tuple[Array, Array, Packed, float, Operation], weights: Packed, moments: Moments
+) -> Any:
+    batches, learning_rates, rest, l2_penalty, operation = inputs
 
     def epoch(weights: Packed, moments: Moments, batches: Array, learning_rate: Array) -> Any:
         def step(state: tuple[Packed, Moments], pairs: Array) -> tuple[tuple[Packed, Moments], Array]:
-            loss, gradient = jax.value_and_grad(_cross_entropy)(state[0], rest, pairs)
+            loss, gradient = jax.value_and_grad(_cross_entropy)(state[0], rest, pairs, operation)
             return _adam(*state, gradient, learning_rate, l2_penalty), loss
 
         state, losses = jax.lax.scan(step, (weights, moments), batches)
@@ -80,8 +83,10 @@ def _epoch_of_block(inputs: tuple[Array, Array, Packed, float], weights: Packed,
     return jax.tree.map(lambda x: x[None], epoch(*jax.tree.map(lambda x: x[0], stacked)))
 
 
-def _cross_entropy(weights: Packed, rest: Packed, pairs: Int[Array, " batch"]) -> Float[Array, ""]:
-    a, b, answers = operands(pairs, rest.modulus)
+def _cross_entropy(
+    weights: Packed, rest: Packed, pairs: Int[Array, " batch"], operation: Operation
+) -> Float[Array, ""]:
+    a, b, answers = operands(pairs, rest.modulus, operation)
     logits = eqx.combine(weights, rest).logits(a, b)
     return optax.softmax_cross_entropy(logits, jax.nn.one_hot(answers, rest.modulus)).mean()
 

@@ -10,11 +10,20 @@ import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
 from arithmoscope.modular.network import Activations, Embedding, Network
+from arithmoscope.modular.settings.model import ModelSettings
 
 
 def normal(key: PRNGKeyArray, shape: tuple[int, ...], fan_in: int) -> Array:
     """LeCun's initialisation: normal, with variance 1 / fan_in."""
     return jax.random.normal(key, shape) * fan_in**-0.5
+
+
+def second_table(settings: ModelSettings, key: PRNGKeyArray) -> Float[Array, "token embedding"] | None:
+    """b's own embedding table, if it has one. `key` is that of a's."""
+    width = settings.embedding_width
+    if not settings.table_per_operand:
+        return None
+    return normal(jax.random.fold_in(key, 1), (settings.modulus, width), width)
 
 
 class Dense(eqx.Module):

@@ -5,7 +5,7 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
-from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal
+from arithmoscope.modular.layers import Dense, Layered, dense_layers, normal, second_table
 from arithmoscope.modular.network import Embedding, Token
 from arithmoscope.modular.settings.model import ModelSettings
 
@@ -14,6 +14,7 @@ class MLP(Layered):
     """ReLU layers on E_a + E_b, or on E_a ⊕ E_b. Without an embedding, the tokens are one-hot."""
 
     embedding: Float[Array, "token embedding"] | None
+    embedding_b: Float[Array, "token embedding"] | None
     hidden: tuple[Dense, ...]
     output: Dense
     modulus: int = eqx.field(static=True)
@@ -25,13 +26,14 @@ class MLP(Layered):
         self.concatenate = settings.kind == "mlp_concat"
         width = self.modulus if settings.one_hot else settings.embedding_width
         self.embedding = None if settings.one_hot else normal(embedding_key, (self.modulus, width), width)
+        self.embedding_b = second_table(settings, embedding_key)
         inputs = 2 * width if self.concatenate else width
         layers = dense_layers(layers_key, [inputs, *[settings.hidden_width] * settings.depth, self.modulus])
         self.hidden, self.output = layers[:-1], layers[-1]
 
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
         table = jnp.eye(self.modulus) if self.embedding is None else self.embedding
-        return table[a], table[b]
+        return table[a], (table if self.embedding_b is None else self.embedding_b)[b]
 
     def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
         return jnp.concatenate([e_a, e_b]) if self.concatenate else e_a + e_b

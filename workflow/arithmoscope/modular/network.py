@@ -7,6 +7,7 @@ import equinox as eqx
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.flatten_util import ravel_pytree
 from jaxtyping import Array, Float, Int
 
 Token = Int[Array, ""]
@@ -49,6 +50,17 @@ class Grid(NamedTuple):
     post: tuple[Float[np.ndarray, "a b neuron"], ...]
     logits: Float[np.ndarray, "a b classes"]
     embeddings: tuple[Float[np.ndarray, "token embedding"], Float[np.ndarray, "token embedding"]]
+
+
+def flat_weights(network: Network) -> Float[Array, " weight"]:
+    """All the network's weights in one row."""
+    return ravel_pytree(eqx.filter(network, eqx.is_inexact_array))[0]
+
+
+def with_weights(network: Network, flat: Float[np.ndarray, " weight"]) -> Network:
+    """A network like this one, with the weights that `flat_weights` gave of another."""
+    weights, rest = eqx.partition(network, eqx.is_inexact_array)
+    return eqx.combine(ravel_pytree(weights)[1](jnp.asarray(flat)), rest)
 
 
 def embedding_tables(network: Network) -> tuple[Float[Array, "a embedding"], Float[Array, "b embedding"]]:

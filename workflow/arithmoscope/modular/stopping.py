@@ -13,7 +13,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.measures.purity import median_purity, spectrum
 from arithmoscope.modular.network import Network, grid_activations
-from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.settings.training import Operation, TrainingSettings
 from arithmoscope.modular.task import operands
 
 
@@ -27,12 +27,14 @@ class Check(NamedTuple):
     median_purity: Any
 
 
-def check(network: Network, train_pairs: Int[Array, " train"], test_pairs: Int[Array, " test"]) -> Check:
+def check(
+    network: Network, train_pairs: Int[Array, " train"], test_pairs: Int[Array, " test"], operation: Operation
+) -> Check:
     """Measure a network on the whole grid."""
     n = network.modulus
     activations = grid_activations(network)
     logits = activations.logits.reshape(n * n, n)
-    *_, answers = operands(jnp.arange(n * n), n)
+    *_, answers = operands(jnp.arange(n * n), n, operation)
     loss = optax.softmax_cross_entropy_with_integer_labels(logits, answers)
     right = logits.argmax(axis=-1) == answers
     first_layer: Any = activations.pre[0]

@@ -1,18 +1,19 @@
-"""The task (a + b) mod n: its split and its batches. A pair (a, b) is stored as the number a·n + b."""
+"""The task (a ± b) mod n: its split and its batches. A pair (a, b) is stored as the number a·n + b."""
 
 import jax
 import numpy as np
 from jaxtyping import Array, Int
 
 from arithmoscope.errors import UserError
+from arithmoscope.modular.settings.training import Operation
 
 _SPLIT, _SHUFFLE = range(2)  # independent streams of one seed
 
 
-def operands(pairs: Int[Array, " pair"], modulus: int) -> tuple[Array, Array, Array]:
+def operands(pairs: Int[Array, " pair"], modulus: int, operation: Operation) -> tuple[Array, Array, Array]:
     """Each pair's a, b and answer."""
     a, b = jax.lax.div(pairs, modulus), jax.lax.rem(pairs, modulus)
-    return a, b, jax.lax.rem(a + b, modulus)
+    return a, b, jax.lax.rem(a + b if operation == "add" else a - b + modulus, modulus)
 
 
 def split(modulus: int, train_fraction: float, seed: int) -> tuple[np.ndarray, np.ndarray]:

@@ -12,9 +12,9 @@ from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.errors import UserError
 from arithmoscope.modular.epoch import Moments, fresh_moments, run_epoch
-from arithmoscope.modular.network import Network
+from arithmoscope.modular.network import Network, flat_weights
 from arithmoscope.modular.packing import Packed, pack_block, unpack
-from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.settings.training import Operation, TrainingSettings
 from arithmoscope.modular.stopping import Check, check, rule_is_met
 from arithmoscope.modular.task import batches, split
 from arithmoscope.monitor import Monitor
@@ -23,6 +23,7 @@ History = dict[str, np.ndarray]
 """One entry for each check, from epoch 0 to the last: `epoch`, the fields of `Check`, and `capped`.
 
 `capped` is false but for its last entry, which is true if training reached the cap with the rule unmet.
+With `keep_weights` there is also `weights`, whose rows `network.with_weights` turns back into networks.
 """
 
 
@@ -38,6 +39,7 @@ class State(NamedTuple):
     checks: Float[np.ndarray, "network check measurement"]
     last_epoch: Int[np.ndarray, " network"]
     rule_met: Bool[np.ndarray, " network"]
+    kept: Float[np.ndarray, "network check weight"] | None
 
 
 def train(
@@ -64,9 +66,12 @@ def train_block(
     train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
 
     def measure(state: State) -> State:
-        return _record(
-            state, np.asarray(_check_block(state.weights, rest, train_pairs, test_pairs)), settings
-        )
+        if state.kept is not None:
+            for index in np.flatnonzero(_running(state, settings)):
+                row = _row(int(state.epoch), settings)
+                state.kept[index, row] = flat_weights(_network(state, index, rest))
+        measured = _check_block(state.weights, rest, train_pairs, test_pairs, settings.operation)
+        return _record(state, np.asarray(measured), settings)
 
     state = monitor.restore(measure(_start(weights, len(seeds), settings)))
     while (running := _running(state, settings)).any():
@@ -101,9 +106,10 @@ def _row(epoch: int, settings: TrainingSettings) -> int:
 def _start(weights: Packed, size: int, settings: TrainingSettings) -> State:
     moments = fresh_moments(weights)
     checks = np.full((size, _row(settings.max_epochs, settings) + 1, len(Check._fields)), np.nan, np.float32)
-    return State(
-        weights, moments, np.zeros((), np.int32), checks, np.zeros(size, np.int32), np.zeros(size, bool)
-    )
+    count = sum(leaf[0].size for leaf in jax.tree.leaves(weights)) if settings.keep_weights else 0
+    kept = np.zeros((*checks.shape[:2], count), np.float32) if count else None
+    last_epoch, rule_met = np.zeros(size, np.int32), np.zeros(size, bool)
+    return State(weights, moments, np.zeros((), np.int32), checks, last_epoch, rule_met, kept)
 
 
 def _running(state: State, settings: TrainingSettings) -> Bool[np.ndarray, " network"]:
@@ -113,10 +119,10 @@ def _running(state: State, settings: TrainingSettings) -> Bool[np.ndarray, " net
 
 @eqx.filter_jit
 def _check_block(
-    weights: Packed, rest: Packed, train_pairs: Any, test_pairs: Any
+    weights: Packed, rest: Packed, train_pairs: Any, test_pairs: Any, operation: Operation
 ) -> Float[Array, "network measurement"]:
     def one(network: tuple[Packed, Array, Array]) -> Array:
-        return jnp.stack(check(unpack(eqx.combine(network[0], rest)), *network[1:]))
+        return jnp.stack(check(unpack(eqx.combine(network[0], rest)), *network[1:], operation))
 
     # One network's grid is work enough for any device, and a whole block's would not fit in memory.
     return jax.lax.map(one, (weights, train_pairs, test_pairs))
@@ -146,5 +152,10 @@ def _result(state: State, index: int, rest: Packed, settings: TrainingSettings) 
     epochs = np.minimum(rows * settings.check_every, last_epoch)
     measurements = Check(*np.asarray(state.checks)[index, rows].T)._asdict()
     capped = (epochs == last_epoch) & (not state.rule_met[index])
+    kept = {} if state.kept is None else {"weights": state.kept[index, rows]}
+    return _network(state, index, rest), {"epoch": epochs, **measurements, "capped": capped, **kept}
+
+
+def _network(state: State, index: int, rest: Packed) -> Network:
     weights = jax.tree.map(lambda x: jax.device_put(np.asarray(x)[index]), state.weights)
-    return unpack(eqx.combine(weights, rest)), {"epoch": epochs, **measurements, "capped": capped}
+    return unpack(eqx.combine(weights, rest))

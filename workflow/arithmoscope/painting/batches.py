@@ -9,6 +9,7 @@ from jaxtyping import Float, Int, UInt8
 
 from arithmoscope.painting import task
 from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.problem import PAPERS, Problem
 from arithmoscope.painting.sampling import Examples, library, stratified_order
 from arithmoscope.painting.settings.training import Schedule
 
@@ -32,19 +33,27 @@ class Batch(NamedTuple):
 class Batches:
     """Draws from `inputs`: the images, until a stage whose encoder is frozen swaps in their embeddings."""
 
-    def __init__(self, data: PaintingData, schedule: Schedule, seed: tuple[int, ...]) -> None:
+    def __init__(
+        self, data: PaintingData, schedule: Schedule, seed: tuple[int, ...], problem: Problem = PAPERS
+    ) -> None:
+        """The first number of `seed` is the network's own, and decides which expressions are unseen."""
         digits, labels = data.train_images, data.train_labels
         if not schedule.hold_out:
             digits = np.concatenate([digits, data.validation_images])
             labels = np.concatenate([labels, data.validation_labels])
         kept = np.sort(stratified_order(labels, np.random.default_rng([*seed, KEPT]))[: schedule.max_digits])
         self.inputs, self.symbols = library(digits[kept], labels[kept], data.train_glyphs)
-        self.targets, self.schedule, self.seed = data.targets, schedule, seed
+        self.targets, self.schedule, self.seed = problem.targets(data.targets), schedule, seed
+        self.problem = problem
+        self._allowed = ~problem.unseen(schedule.unseen, seed[0]) if schedule.unseen else None
         self.examples = Examples(self.symbols)
         if schedule.sampling == "epochs":
             rng = np.random.default_rng([*seed, FIXED_SET])
-            wanted = task.symbols_of(task.draw_expressions(rng, schedule.samples))
-            self.fixed_set = self.examples.draw(rng, wanted)
+            self.fixed_set = self.examples.draw(rng, self.wanted(rng, schedule.samples))
+
+    def wanted(self, rng: np.random.Generator, count: int) -> Int[np.ndarray, "count written"]:
+        """The symbols of random expressions that training may see."""
+        return self.problem.symbols(self.problem.draw(rng, count, self._allowed))
 
     def __call__(self, step: int, difficulty: Float[np.ndarray, " inputs"]) -> Batch:
         """`difficulty` says how hard each input was when it was last seen, and is 0 for one not seen yet."""
@@ -55,16 +64,15 @@ class Batches:
         if self.schedule.distortion and inputs.ndim == 3:
             digits = symbols < task.DIGITS
             inputs[digits] = distorted(inputs[digits], self.schedule.distortion, rng)
-        a, op, b = symbols[rows].T
-        results = task.result(a, op - task.DIGITS, b)
-        targets = self.targets[results[: self.schedule.painted] - task.LOWEST_RESULT]
+        results = self.problem.result(self.problem.read(symbols[rows]))
+        targets = self.targets[results[: self.schedule.painted] - self.problem.lowest]
         return Batch(
             chosen,
             inputs,
             symbols,
             rows,
             results,
-            task.slot_labels(results),
+            task.slot_labels(results, self.problem.slots),
             task.modular_labels(results),
             targets,
         )
@@ -72,7 +80,7 @@ class Batches:
     def _from_set(self, step: int) -> tuple[np.ndarray, np.ndarray]:
         """The paper's way: the next triples of the fixed set, each with three images of its own."""
         triples = self.fixed_set[_turn((*self.seed, ORDER), len(self.fixed_set), self.schedule.triples, step)]
-        return triples.ravel(), np.arange(triples.size).reshape(-1, 3)
+        return triples.ravel(), np.arange(triples.size).reshape(triples.shape)
 
     def _from_pool(
         self, step: int, difficulty: np.ndarray, rng: np.random.Generator
@@ -88,8 +96,7 @@ class Batches:
         if schedule.pool_replays:
             odds = np.nan_to_num(difficulty).astype(float) + NEVER_SEEN
             pool = np.append(pool, rng.choice(len(odds), schedule.pool_replays, p=odds / odds.sum()))
-        wanted = task.symbols_of(task.draw_expressions(rng, schedule.triples))
-        return pool, Examples(self.symbols[pool]).draw(rng, wanted)
+        return pool, Examples(self.symbols[pool]).draw(rng, self.wanted(rng, schedule.triples))
 
 
 def _turn(seed: tuple[int, ...], total: int, count: int, step: int) -> Int[np.ndarray, " count"]:

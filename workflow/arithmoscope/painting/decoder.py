@@ -8,18 +8,18 @@ from arithmoscope.painting.convolution import convolve_blocks, from_blocks, gelu
 from arithmoscope.painting.layers import Convolution, Linear
 from arithmoscope.painting.task import SIDE, SLOTS
 
-GRID = (SIDE // 4, len(SLOTS) * SIDE // 4)
-
 
 class Decoder(eqx.Module):
-    """A linear map to a 7×21 grid, then two stages that each double its sides. Paints on the scale 0–1."""
+    """A linear map to 7×7 cells a slot, then two stages that double the sides. Paints on the scale 0–1."""
 
     linear: Linear
     convolutions: tuple[Convolution, ...]
+    grid: tuple[int, int] = eqx.field(static=True)
 
-    def __init__(self, inputs: int, channels: int, key: PRNGKeyArray) -> None:
+    def __init__(self, inputs: int, channels: int, key: PRNGKeyArray, slots: int = len(SLOTS)) -> None:
         keys = jax.random.split(key, 5)
-        self.linear = Linear(inputs, GRID[0] * GRID[1] * channels, keys[0])
+        self.grid = (SIDE // 4, slots * SIDE // 4)
+        self.linear = Linear(inputs, self.grid[0] * self.grid[1] * channels, keys[0])
         self.convolutions = (
             Convolution(4, channels, channels, keys[1], stride=2, transposed=True),
             Convolution(3, channels, channels, keys[2]),
@@ -28,7 +28,7 @@ class Decoder(eqx.Module):
         )
 
     def logits(self, t: Float[Array, " units"]) -> Float[Array, "28 84"]:
-        x = self.linear(t).reshape(*GRID, -1)
+        x = self.linear(t).reshape(*self.grid, -1)
         for convolution in self.convolutions[:-1]:
             x = jax.nn.gelu(convolution(x))
         return self.convolutions[-1](x)[..., 0]
@@ -38,7 +38,7 @@ class Decoder(eqx.Module):
 
     def batch_logits(self, t: Float[Array, "n units"]) -> Float[Array, "n 28 84"]:
         """`logits` for many vectors, and faster than `jax.vmap`. It has no forward-mode derivative."""
-        return in_cache(self._upsampled, self.linear(t).reshape(len(t), *GRID, -1))
+        return in_cache(self._upsampled, self.linear(t).reshape(len(t), *self.grid, -1))
 
     def _upsampled(self, x: Float[Array, "n 7 21 channels"]) -> Float[Array, "n 28 84"]:
         first, second, third, last = self.convolutions

@@ -9,6 +9,7 @@ from jaxtyping import Bool, Int, UInt8
 from arithmoscope.painting import inference, task
 from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.problem import PAPERS, Problem
 from arithmoscope.painting.sampling import Sample, library, write
 
 
@@ -19,6 +20,8 @@ def held_out_sample(
     noisy: bool = False,
     seed: int = 0,
     split: Literal["test", "validation"] = "test",
+    problem: Problem = PAPERS,
+    allowed: Bool[np.ndarray, "a op b"] | None = None,
 ) -> Sample:
     """`count` random triples. `noisy` keeps the digits and takes glyphs from the augmented test bank."""
     digits, labels = (
@@ -28,7 +31,7 @@ def held_out_sample(
     )
     glyphs = data.test_glyphs if noisy else data.clean_glyphs[:, None]
     rng = np.random.default_rng(seed)
-    return write(task.draw_expressions(rng, count), *library(digits, labels, glyphs), rng)
+    return write(problem.draw(rng, count, allowed), *library(digits, labels, glyphs), rng, problem)
 
 
 @dataclass(frozen=True, eq=False)

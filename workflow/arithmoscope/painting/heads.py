@@ -9,7 +9,7 @@ from jaxtyping import Array, Float, Int, PRNGKeyArray
 
 from arithmoscope.painting.layers import Linear
 from arithmoscope.painting.settings.model import PainterSettings
-from arithmoscope.painting.task import MODULAR_CLASSES, RESULTS, SLOT_CLASSES, SYMBOLS
+from arithmoscope.painting.task import DIGITS, MODULAR_CLASSES, RESULTS, SYMBOLS
 
 
 class Classifiers(eqx.Module):
@@ -52,6 +52,10 @@ class Heads(eqx.Module):
         variant, units = settings.variant, settings.trunk_width
         has_slots = variant == "v3" and settings.slot_heads
         self.symbol = Classifiers(settings.embedding, (len(SYMBOLS),), keys[0]) if variant == "v3" else None
-        self.modular = Classifiers(units, MODULAR_CLASSES, keys[1]) if variant != "v1" else None
-        self.slots = Classifiers(units, SLOT_CLASSES, keys[2]) if has_slots else None
+        # On addition modulo 10, heads for the residues modulo 2 and 5 would teach the trunk its frequencies.
+        has_residues = variant != "v1" and settings.modulus is None
+        self.modular = Classifiers(units, MODULAR_CLASSES, keys[1]) if has_residues else None
+        self.slots = (
+            Classifiers(units, (2, *[DIGITS] * 2 * settings.operand_digits), keys[2]) if has_slots else None
+        )
         self.result = Classifiers(units, (len(RESULTS),), keys[3]) if variant == "v1" else None

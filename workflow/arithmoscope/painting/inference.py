@@ -12,9 +12,10 @@ from arithmoscope.painting.decoder import Decoder
 from arithmoscope.painting.encoder import Encoder
 from arithmoscope.painting.heads import Classifiers
 from arithmoscope.painting.painter import Painter, decoder_of
+from arithmoscope.painting.problem import Problem
 from arithmoscope.painting.sampling import Sample
 from arithmoscope.painting.task import LOWEST_RESULT, from_modular_labels
-from arithmoscope.painting.yat import Trunk
+from arithmoscope.painting.trunk import Trunk
 
 IMAGES_AT_ONCE = 32
 VECTORS_AT_ONCE = 512
@@ -30,11 +31,13 @@ def _in_pieces(
     return np.concatenate(pieces)[: len(rows)]
 
 
-def nearest_target(images: Float[Array, "n 28 84"], targets: UInt8[Array, "91 28 84"]) -> Int[Array, " n"]:
+def nearest_target(
+    images: Float[Array, "n 28 84"], targets: UInt8[Array, "91 28 84"], lowest: int = LOWEST_RESULT
+) -> Int[Array, " n"]:
     """OCR: the result whose target is nearest to each image, which is on the scale 0–1. Can be jitted."""
     flat = jnp.reshape(targets, (len(targets), -1)) / 255
     closeness = jnp.reshape(images, (len(images), -1)) @ flat.T - jnp.sum(flat**2, axis=1) / 2
-    return closeness.argmax(axis=1) + LOWEST_RESULT
+    return closeness.argmax(axis=1) + lowest
 
 
 _embed = jax.jit(Encoder.batch)
@@ -45,8 +48,8 @@ _fuse = jax.jit(Painter.fuse)
 
 
 @jax.jit
-def _paint_and_read(decoder: Decoder, t: Array, targets: Array) -> Array:
-    return nearest_target(decoder.batch(t), targets)
+def _paint_and_read(decoder: Decoder, t: Array, targets: Array, lowest: int) -> Array:
+    return nearest_target(decoder.batch(t), targets, lowest)
 
 
 def embed(model: Painter, images: Real[np.ndarray, "n 28 28"]) -> Float[np.ndarray, "n embedding"]:
@@ -84,4 +87,5 @@ def read(
         return predict(model.heads.result, t)[:, 0] + LOWEST_RESULT
     if model.decoder is None and model.heads.modular is not None:
         return from_modular_labels(predict(model.heads.modular, t))
-    return _in_pieces(_paint_and_read, IMAGES_AT_ONCE, model.decoder, np.asarray(t), jnp.asarray(targets))
+    known = jnp.asarray(targets), Problem.of(model.settings).lowest
+    return _in_pieces(_paint_and_read, IMAGES_AT_ONCE, model.decoder, np.asarray(t), *known)

@@ -3,16 +3,16 @@
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jaxtyping import Array, Float
+import optax
+from jaxtyping import Array, Float, Int
 
 from arithmoscope.painting.batches import Batch
 from arithmoscope.painting.painter import Painter
 from arithmoscope.painting.settings.training import Stage
-from arithmoscope.painting.task import DIGITS, LOWEST_RESULT, SIDE
+from arithmoscope.painting.task import DIGITS, DIVIDE, LOWEST_RESULT, MINUS, SIDE
 
 SLOT_WEIGHT = 0.5
 MODULAR_WEIGHT = 0.05
-COLUMN_WEIGHTS = np.array([1, 2, 1], np.float32).repeat(SIDE)  # the tens slot counts twice
 
 
 def pixel_loss(
@@ -20,11 +20,32 @@ def pixel_loss(
 ) -> Float[Array, ""]:
     if kind == "mse":
         return jnp.mean((jax.nn.sigmoid(logits) - targets) ** 2)
-    return jnp.mean((jax.nn.softplus(logits) - targets * logits) * COLUMN_WEIGHTS)
+    weights = np.ones(logits.shape[-1], np.float32)
+    weights[SIDE:-SIDE] = 2  # the tens slot counts twice, as does any higher digit
+    return jnp.mean((jax.nn.softplus(logits) - targets * logits) * weights)
+
+
+def contrastive_loss(
+    embeddings: Float[Array, "images embedding"], symbols: Int[Array, " images"]
+) -> Float[Array, ""]:
+    """Section 7.5's cure: 0 where each sign's glyphs point one way, and − is at least square to ÷."""
+    cosines = optax.cosine_similarity(embeddings[:, None], embeddings[None], epsilon=1e-6)
+    minus, divide = (symbols == DIGITS + operator for operator in (MINUS, DIVIDE))
+    alike, unlike = jnp.outer(minus, minus) | jnp.outer(divide, divide), jnp.outer(minus, divide)
+
+    def mean(values: Array, pairs: Array) -> Array:
+        return jnp.sum(values * pairs) / jnp.maximum(pairs.sum(), 1)
+
+    return mean(1 - cosines, alike) + mean(jax.nn.relu(cosines), unlike)
 
 
 def loss_blocks(
-    model: Painter, batch: Batch, stage: Stage, symbol_weight: float, nudge: Array | float = 0.0
+    model: Painter,
+    batch: Batch,
+    stage: Stage,
+    symbol_weight: float,
+    nudge: Array | float = 0.0,
+    contrast: float | None = None,
 ) -> dict[str, Float[Array, ""]]:
     """The weighted blocks that the stage trains on and that the model has heads for. The loss is their sum.
 
@@ -38,6 +59,8 @@ def loss_blocks(
         blocks["symbol"] = (
             symbol_weight * heads.symbol.cross_entropy(embeddings, symbols[:, None])[rows].mean()
         )
+    if stage in ("joint", 1) and contrast is not None:
+        blocks["contrast"] = contrast * contrastive_loss(embeddings, symbols)
     if stage == 1:
         return blocks
 

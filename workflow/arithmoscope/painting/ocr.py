@@ -12,7 +12,7 @@ import numpy as np
 from jaxtyping import Array, Float, Int, UInt8
 
 from arithmoscope.painting.convolution import CHANNELS_LAST, from_blocks
-from arithmoscope.painting.decoder import GRID, Decoder
+from arithmoscope.painting.decoder import Decoder
 from arithmoscope.painting.layers import Convolution
 from arithmoscope.painting.task import LOWEST_RESULT, SIDE, SLOTS
 
@@ -52,7 +52,7 @@ def _deciding_windows(targets: np.ndarray) -> tuple[Window, ...]:
 
 @partial(jax.jit, static_argnums=3)
 def _nearest(decoder: Decoder, t: Array, targets: list[Array], windows: tuple[Window, ...]) -> Array:
-    grids = decoder.linear(t).reshape(len(t) // IN_CACHE, IN_CACHE, *GRID, -1)
+    grids = decoder.linear(t).reshape(len(t) // IN_CACHE, IN_CACHE, *decoder.grid, -1)
     closeness = [
         _painted(decoder, grids, window).reshape(len(t), -1) @ target.reshape(len(target), -1).T
         - jnp.sum(target**2, axis=(1, 2)) / 2
@@ -65,8 +65,8 @@ def _painted(decoder: Decoder, grids: Float[Array, "pieces n 7 21 channels"], wi
     """A window of the paintings. It must not touch the image's edge, where the targets are all blank."""
     first, second, third, last = decoder.convolutions
     middle = _seen_by(window)
-    inner = _within_image(middle)
-    around = _within_image(tuple(range(span.start - 1, span.stop + 1) for span in inner))
+    inner = _within_image(middle, decoder.grid)
+    around = _within_image(tuple(range(span.start - 1, span.stop + 1) for span in inner), decoder.grid)
     coarse = _seen_by(inner)
     padding = [
         (wide.start - span.start + 1, span.stop + 1 - wide.stop)
@@ -94,10 +94,10 @@ def _seen_by(window: Window) -> Window:
     return tuple(range(span.start // 2 - 1, (span.stop + 3) // 2) for span in window)
 
 
-def _within_image(window: Window) -> Window:
+def _within_image(window: Window, grid: tuple[int, int]) -> Window:
     """The part of a window that lies on the decoder's middle stage."""
     return tuple(
-        range(max(span.start, 0), min(span.stop, 2 * size)) for span, size in zip(window, GRID, strict=True)
+        range(max(span.start, 0), min(span.stop, 2 * size)) for span, size in zip(window, grid, strict=True)
     )
 
 

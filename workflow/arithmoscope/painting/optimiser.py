@@ -28,6 +28,7 @@ class Strengths(NamedTuple):
     weight_decay: float
     clip: float
     symbol_weight: float
+    contrast: float | None = None  # None where the loss has no such block
 
 
 def strengths_by_step(schedule: Schedule) -> list[Strengths]:
@@ -44,7 +45,7 @@ def strengths_by_step(schedule: Schedule) -> list[Strengths]:
         schedule.clip,
         schedule.symbol_weight,
     )
-    return [Strengths(rate, *map(float, fixed)) for rate in rates]
+    return [Strengths(rate, *map(float, fixed), schedule.contrast or None) for rate in rates]
 
 
 def optimiser(name: str, stage: Stage, strengths: Strengths) -> optax.GradientTransformation:

@@ -10,9 +10,10 @@ from arithmoscope.painting.decoder import Decoder
 from arithmoscope.painting.encoder import Encoder
 from arithmoscope.painting.heads import Heads
 from arithmoscope.painting.layers import initial_weights
+from arithmoscope.painting.problem import Problem
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.task import OPERATORS
-from arithmoscope.painting.yat import Trunk
+from arithmoscope.painting.trunk import Trunk
 
 
 class Painter(eqx.Module):
@@ -31,23 +32,28 @@ class Painter(eqx.Module):
         width = settings.operator_embedding if told else settings.embedding
         self.encoder = Encoder(settings.encoder_channels, settings.embedding, keys[0])
         self.operators = initial_weights(keys[1], (len(OPERATORS), width), width) if told else None
-        self.trunk = Trunk(2 * settings.embedding + width, settings.trunk_width, settings.depth, keys[2])
-        self.decoder = Decoder(settings.trunk_width, settings.decoder_channels, keys[3]) if paints else None
+        fused, units = 2 * settings.operand_digits * settings.embedding + width, settings.trunk_width
+        self.trunk = Trunk(fused, units, settings.depth, keys[2], settings.trunk)
+        slots = Problem.of(settings).slots
+        self.decoder = Decoder(units, settings.decoder_channels, keys[3], slots) if paints else None
         self.heads = Heads(settings, keys[4])
         self.settings = settings
 
-    def __call__(
-        self, a: Real[Array, "28 28"], op: Real[Array, "28 28"], b: Real[Array, "28 28"]
-    ) -> Float[Array, "28 84"]:
-        """The painted answer to `a op b`."""
-        return decoder_of(self)(self.trunk(jnp.concatenate([self.encoder(image) for image in (a, op, b)])))
+    def __call__(self, *images: Real[Array, "28 28"]) -> Float[Array, "28 84"]:
+        """The painted answer to `a op b`, given the image of each symbol from left to right."""
+        return decoder_of(self)(self.trunk(jnp.concatenate([self.encoder(image) for image in images])))
 
     def fuse(
-        self, embeddings: Float[Array, "images embedding"], rows: Int[Array, "n 3"], op: Int[Array, " n"]
+        self,
+        embeddings: Float[Array, "images embedding"],
+        rows: Int[Array, "n written"],
+        op: Int[Array, " n"],
     ) -> Float[Array, "n fused"]:
         """The trunk's input for triples whose images are `rows` of `embeddings`. Only v1 looks at `op`."""
-        middle = embeddings[rows[:, 1]] if self.operators is None else self.operators[op]
-        return jnp.concatenate([embeddings[rows[:, 0]], middle, embeddings[rows[:, 2]]], axis=1)
+        parts = [embeddings[column] for column in rows.T]
+        if self.operators is not None:
+            parts[1] = self.operators[op]
+        return jnp.concatenate(parts, axis=1)
 
 
 def decoder_of(model: Painter) -> Decoder:

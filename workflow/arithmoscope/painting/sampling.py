@@ -6,6 +6,7 @@ import numpy as np
 from jaxtyping import Int, UInt8
 
 from arithmoscope.painting import task
+from arithmoscope.painting.problem import PAPERS, Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,15 +15,16 @@ class Sample:
 
     images: UInt8[np.ndarray, "images 28 28"]
     symbols: Int[np.ndarray, " images"]
-    rows: Int[np.ndarray, "n 3"]
+    rows: Int[np.ndarray, "n written"]
+    problem: Problem = PAPERS
 
     @property
     def expressions(self) -> Int[np.ndarray, "n 3"]:
-        return self.symbols[self.rows] - np.array([0, task.DIGITS, 0])
+        return self.problem.read(self.symbols[self.rows])
 
     @property
     def results(self) -> Int[np.ndarray, " n"]:
-        return task.result(*self.expressions.T)
+        return self.problem.result(self.expressions)
 
 
 def library(
@@ -53,13 +55,15 @@ def write(
     images: UInt8[np.ndarray, "images 28 28"],
     symbols: Int[np.ndarray, " images"],
     rng: np.random.Generator,
+    problem: Problem = PAPERS,
 ) -> Sample:
     """Write each expression with images drawn at random from a `library`."""
-    examples, wanted = Examples(symbols), task.symbols_of(expressions)
+    examples, wanted = Examples(symbols), problem.symbols(expressions)
     # The digits are drawn first, so that they do not depend on the bank of glyphs.
-    digits, operators = examples.draw(rng, wanted[:, ::2]), examples.draw(rng, wanted[:, 1])
-    used, rows = np.unique(np.insert(digits, 1, operators, axis=1), return_inverse=True)
-    return Sample(images[used], symbols[used], rows.reshape(-1, 3))
+    digits = examples.draw(rng, np.delete(wanted, problem.digits, axis=1))
+    operators = examples.draw(rng, wanted[:, problem.digits])
+    used, rows = np.unique(np.insert(digits, problem.digits, operators, axis=1), return_inverse=True)
+    return Sample(images[used], symbols[used], rows.reshape(wanted.shape), problem)
 
 
 def stratified_order(labels: UInt8[np.ndarray, " n"], rng: np.random.Generator) -> Int[np.ndarray, " n"]:

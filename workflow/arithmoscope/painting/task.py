@@ -33,10 +33,10 @@ def result(a: ArrayLike, op: ArrayLike, b: ArrayLike) -> Int[np.ndarray, "..."]:
     return np.choose(op, [a + b, a - b, a * b, a // np.maximum(b, 1)])
 
 
-def slot_labels(results: ArrayLike) -> Int[np.ndarray, "... 3"]:
-    """What each of `SLOTS` shows. Sign 1 is a minus; sign 0 and tens 0 are blank."""
+def slot_labels(results: ArrayLike, slots: int = len(SLOTS)) -> Int[np.ndarray, "... slots"]:
+    """What each slot shows: the sign, then the digits. Sign 1 is a minus; any other leading 0 is blank."""
     r = np.asarray(results)
-    return np.stack([r < 0, abs(r) // 10, abs(r) % 10], axis=-1)
+    return np.stack([r < 0, *(abs(r) // DIGITS**place % DIGITS for place in range(slots - 1)[::-1])], axis=-1)
 
 
 def modular_labels(results: ArrayLike) -> Int[np.ndarray, "... 4"]:
@@ -58,10 +58,12 @@ def expressions() -> Int[np.ndarray, "390 3"]:
     return np.stack([a, op, b], axis=1)[(op != DIVIDE) | (b > 0)]
 
 
-def draw_expressions(rng: np.random.Generator, count: int) -> Int[np.ndarray, "count 3"]:
-    """Rows of (a, op, b): the operator is uniform, and so are the digits that it allows."""
+def draw_expressions(
+    rng: np.random.Generator, count: int, operands: int = DIGITS
+) -> Int[np.ndarray, "count 3"]:
+    """Rows of (a, op, b): the operator is uniform, and so are the operands that it allows."""
     op = rng.integers(len(OPERATORS), size=count)
-    return np.stack([rng.integers(DIGITS, size=count), op, rng.integers(op == DIVIDE, DIGITS)], axis=1)
+    return np.stack([rng.integers(operands, size=count), op, rng.integers(op == DIVIDE, operands)], axis=1)
 
 
 def symbols_of(expressions: Int[np.ndarray, "... 3"]) -> Int[np.ndarray, "... 3"]:

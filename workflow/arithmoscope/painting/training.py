@@ -13,18 +13,19 @@ from jaxtyping import Array, Float, Int
 
 from arithmoscope.errors import UserError
 from arithmoscope.monitor import Monitor
-from arithmoscope.painting import inference, task
+from arithmoscope.painting import inference
 from arithmoscope.painting.batches import Batch, Batches
 from arithmoscope.painting.coordinates import fold_whitening, with_embedding_norm, with_whitening
 from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.loss import loss_blocks
 from arithmoscope.painting.optimiser import Strengths, optimiser, strengths_by_step
 from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.problem import Problem
 from arithmoscope.painting.settings.training import Schedule, Stage
 from arithmoscope.painting.validation import stage_accuracy, validation_sample
 
 STAGES: tuple[Stage, ...] = ("joint", 1, 2, 3)
-BLOCKS = ("pixel", "slots", "modular", "symbol", "result")
+BLOCKS = ("pixel", "slots", "modular", "symbol", "result", "contrast")
 REPORT_SECONDS = 2.0
 WHITENING_TRIPLES = 4096
 SCALING_TRIPLES = 128
@@ -53,7 +54,7 @@ def train_step(
     """
 
     def loss(model: Painter, nudge: Array) -> tuple[Array, dict[str, Array]]:
-        blocks = loss_blocks(model, batch, stage, strengths.symbol_weight, nudge)
+        blocks = loss_blocks(model, batch, stage, strengths.symbol_weight, nudge, strengths.contrast)
         return optax.tree.sum(blocks), blocks
 
     nudge = jnp.zeros((len(batch.inputs), model.settings.embedding))
@@ -77,7 +78,7 @@ def train(
     """
     _check(model, stage)
     monitor = monitor or Monitor()
-    batches = Batches(data, schedule, (seed, STAGES.index(stage)))
+    batches = Batches(data, schedule, (seed, STAGES.index(stage)), Problem.of(model.settings))
     if stage in (2, 3):
         batches.inputs = inference.embed(model, batches.inputs)
     if whiten := stage == 3 and schedule.whiten:
@@ -90,7 +91,7 @@ def train(
     losses = np.zeros((schedule.steps, len(BLOCKS)), np.float32)
     accuracies, difficulty = np.zeros(len(checks), np.float32), np.zeros(len(batches.inputs), np.float32)
     state = monitor.restore(State(model, moments, np.zeros((), np.int32), losses, accuracies, difficulty))
-    validation = validation_sample(data, schedule.validation_triples)
+    validation = validation_sample(data, schedule.validation_triples, batches.problem)
     step = partial(train_step, name=schedule.optimiser, stage=stage)
 
     while (start := int(state.done)) < schedule.steps:
@@ -98,7 +99,7 @@ def train(
         state = _advance(state, step, batches, strengths[: checks[check]])
         done, metrics = int(state.done), {}
         if done == checks[check]:
-            metrics["accuracy"] = stage_accuracy(state.model, validation, data.targets, stage)
+            metrics["accuracy"] = stage_accuracy(state.model, validation, batches.targets, stage)
             accuracies = np.array(state.accuracies)
             accuracies[check] = metrics["accuracy"]
             state = state._replace(accuracies=accuracies)
@@ -121,9 +122,9 @@ def _check(model: Painter, stage: Stage) -> None:
         )
 
 
-def _some_triples(batches: Batches, count: int) -> Int[np.ndarray, "count 3"]:
+def _some_triples(batches: Batches, count: int) -> Int[np.ndarray, "count written"]:
     rng = np.random.default_rng(batches.seed)
-    return batches.examples.draw(rng, task.symbols_of(task.draw_expressions(rng, count)))
+    return batches.examples.draw(rng, batches.wanted(rng, count))
 
 
 def _advance(state: State, step: Callable, batches: Batches, strengths: list[Strengths]) -> State:

@@ -6,15 +6,16 @@ from jaxtyping import UInt8
 from arithmoscope.painting import inference, task
 from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.problem import Problem
 from arithmoscope.painting.sampling import Sample, library, write
 from arithmoscope.painting.settings.training import Stage
 
 
-def validation_sample(data: PaintingData, count: int) -> Sample:
+def validation_sample(data: PaintingData, count: int, problem: Problem) -> Sample:
     """The same triples for every network, with clean glyphs."""
     rng = np.random.default_rng(0)
     images = library(data.validation_images, data.validation_labels, data.clean_glyphs[:, None])
-    return write(task.draw_expressions(rng, count), *images, rng)
+    return write(problem.draw(rng, count), *images, rng, problem)
 
 
 def stage_accuracy(
@@ -26,7 +27,8 @@ def stage_accuracy(
     if stage == 1 and heads.symbol is not None:
         right = (inference.predict(heads.symbol, embeddings)[:, 0] == sample.symbols)[sample.rows]
     elif stage == 2 and heads.slots is not None:
-        right = (inference.predict(heads.slots, t) == task.slot_labels(sample.results)).all(axis=1)
+        labels = task.slot_labels(sample.results, sample.problem.slots)
+        right = (inference.predict(heads.slots, t) == labels).all(axis=1)
     else:
         right = inference.read(model, t, targets) == sample.results
     return float(right.mean())

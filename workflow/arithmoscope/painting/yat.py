@@ -1,4 +1,4 @@
-"""The Yat layer (Eq. 1), and the trunk of one or two of them."""
+"""The Yat layer (Eq. 1)."""
 
 import math
 
@@ -35,19 +35,3 @@ class Yat(eqx.Module):
         distances = jnp.sum(x**2, axis=-1, keepdims=True) - 2 * dots + jnp.sum(self.weight**2, axis=1)
         # Rounding can push a squared distance below 0.
         return self.alpha * (dots + self.bias) ** 2 / (jnp.maximum(distances, 0) + self.epsilon)
-
-
-class Trunk(eqx.Module):
-    """From the fused embeddings (e_a, e_op, e_b) to the trunk vector t, on the last axis."""
-
-    layers: tuple[Yat, ...]
-
-    def __init__(self, inputs: int, units: int, depth: int, key: PRNGKeyArray) -> None:
-        self.layers = tuple(
-            Yat(units if layer else inputs, units, jax.random.fold_in(key, layer)) for layer in range(depth)
-        )
-
-    def __call__(self, x: Float[Array, "... inputs"]) -> Float[Array, "... units"]:
-        for layer in self.layers:
-            x = layer(x)
-        return x

@@ -21,8 +21,11 @@ class ModelSettings(Section):
     hidden_width: int = setting(1024, "Neurons in each hidden layer.", ge=1)
     heads: int = setting(4, "Attention only: heads, which share the embedding's width equally.", ge=1)
     one_hot: bool = setting(False, "MLPs only: fixed one-hot inputs in place of a learned embedding.")
+    table_per_operand: bool = setting(False, "Whether b has an embedding table of its own.")
 
     def __post_init__(self) -> None:
+        if self.one_hot and self.table_per_operand:
+            raise UserError("table_per_operand is for learned embeddings, and one_hot has none.")
         if self.kind != "attention":
             return
         if self.one_hot:

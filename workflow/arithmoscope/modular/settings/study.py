@@ -13,8 +13,12 @@ if TYPE_CHECKING:
     Sizes = ModelSettings
     Schedule = TrainingSettings
 else:
-    Sizes = excerpt(ModelSettings, "Sizes", without=("kind", "attention_rate", "depth", "one_hot"))
-    Schedule = excerpt(TrainingSettings, "Schedule", without=("learning_rate", "l2_penalty"))
+    Sizes = excerpt(
+        ModelSettings, "Sizes", without=("kind", "attention_rate", "depth", "one_hot", "table_per_operand")
+    )
+    Schedule = excerpt(
+        TrainingSettings, "Schedule", without=("operation", "learning_rate", "l2_penalty", "keep_weights")
+    )
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
 """How a modular-addition network is trained, and when it stops."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from arithmoscope.schema import Section, setting
+
+Operation = Literal["add", "subtract"]
 
 
 @dataclass(frozen=True)
@@ -23,3 +26,5 @@ class TrainingSettings(Section):
     stop_accuracy: float = setting(1.0, "Training accuracy that a check must reach.", ge=0, le=1)
     stop_purity: float = setting(0.98, "Median first-layer purity that a check must reach.", ge=0, le=1)
     stop_checks: int = setting(2, "Checks in a row that must pass.", ge=1)
+    operation: Operation = setting("add", "Whether the answer is a + b or a − b, modulo n.")
+    keep_weights: bool = setting(False, "Whether the history holds the weights at every check.")

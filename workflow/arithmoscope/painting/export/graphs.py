@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arithmoscope.painting.decoder import GRID
 from arithmoscope.painting.encoder import MNIST_MEAN, MNIST_STD, Encoder
 from arithmoscope.painting.export.builder import BATCH, Graph
 from arithmoscope.painting.layers import Convolution, Linear
@@ -40,7 +39,7 @@ def decode_graph(model: Painter) -> bytes:
     decoder = decoder_of(model)
     graph = Graph("decode", "Ink is 1 and paper 0. The painting is [sign | tens | units].")
     x = _linear(graph, decoder.linear, graph.input("trunk", BATCH, model.settings.trunk_width))
-    x = graph("Reshape", x, [-1, *GRID, model.settings.decoder_channels])
+    x = graph("Reshape", x, [-1, *decoder.grid, model.settings.decoder_channels])
     x = graph("Transpose", x, perm=[0, 3, 1, 2])
     for convolution in decoder.convolutions[:-1]:
         x = graph("Gelu", _convolution(graph, convolution, x), approximate="tanh")

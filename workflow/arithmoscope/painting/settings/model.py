@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from arithmoscope.errors import UserError
 from arithmoscope.schema import Section, setting
 
 
@@ -12,7 +13,12 @@ class PainterSettings(Section):
         "v3",
         "v3 paints. v2 has only the modular heads. v1 is told the operator, and has a 91-way softmax.",
     )
-    depth: Literal[1, 2] = setting(2, "Yat layers in the trunk.")
+    depth: Literal[1, 2] = setting(2, "Layers in the trunk.")
+    trunk: Literal["yat", "relu", "squared"] = setting(
+        "yat", "The trunk's units: Eq. 1, max(x·W + b, 0), or Eq. 1 without its denominator."
+    )
+    operand_digits: Literal[1, 2] = setting(1, "Digits that each operand is written with.")
+    modulus: int | None = setting(None, "If given, the task is (a + b) mod this.", ge=2, le=10)
     pixel_loss: Literal["bce", "mse"] = setting(
         "bce", "v3's loss on the image: cross-entropy with the tens slot counted twice, or squared error."
     )
@@ -24,3 +30,8 @@ class PainterSettings(Section):
     operator_embedding: int = setting(32, "Width of v1's table of operators.", ge=1)
     trunk_width: int = setting(256, "Units in each Yat layer.", ge=1)
     decoder_channels: int = setting(16, "Channels of the decoder; its last stage has half.", ge=2)
+
+    def __post_init__(self) -> None:
+        others = (self.operand_digits > 1) + (self.modulus is not None)
+        if others > (self.variant == "v3"):
+            raise UserError("operand_digits and modulus are for the v3 variant, and only one at a time.")

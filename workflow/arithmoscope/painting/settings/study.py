@@ -12,7 +12,8 @@ from arithmoscope.schema import Section, excerpt, setting
 if TYPE_CHECKING:
     Sizes = PainterSettings
 else:
-    Sizes = excerpt(PainterSettings, "Sizes", without=("variant", "depth", "pixel_loss", "slot_heads"))
+    VARIED = ("variant", "depth", "trunk", "operand_digits", "modulus", "pixel_loss", "slot_heads")
+    Sizes = excerpt(PainterSettings, "Sizes", without=VARIED)
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,10 @@ class Schedule(Section):
         0.0, "Strength of the random warps of digits, in stages that train the encoder.", ge=0, le=2
     )
     symbol_weight: float = setting(0.2, "Weight of the symbol block of the loss.", ge=0)
+    contrast: float = setting(0.0, "Weight of a block that turns the embeddings of − and ÷ apart.", ge=0)
+    unseen: float = setting(
+        0.0, "Share of the pairs {a, b} of each operator that training never shows.", ge=0, le=0.5
+    )
     optimiser: Literal["adamw", "soap"] = setting(
         "adamw", "For the encoder's weights and the decoder's kernels. The rest always uses AdamW."
     )

@@ -1,5 +1,7 @@
 """Train one painter, jointly or for one phase."""
 
+import equinox as eqx
+
 from arithmoscope.monitor import Diverged
 from arithmoscope.painting.checkpoint import KIND, initial, load_painter
 from arithmoscope.painting.datafile import load_data
@@ -24,8 +26,13 @@ def run(task: Task) -> None:
 
 
 def _start(task: Task) -> Painter:
+    fresh = initial(restored(PainterSettings, task.settings["model"]), task.settings["seed"])
     if not task.inputs["start"]:
-        return initial(restored(PainterSettings, task.settings["model"]), task.settings["seed"])
+        return fresh
     if failure := read_header(task.input("start"))[0].get("failure"):
         raise Diverged(f"The phase before failed. {failure}")
-    return load_painter(task.input("start"))
+    before = load_painter(task.input("start"))
+    if before.settings == fresh.settings:
+        return before
+    # Phase 1 trains nothing else, so painters that differ only in their trunk or their task share it.
+    return eqx.tree_at(lambda m: (m.encoder, m.heads.symbol), fresh, (before.encoder, before.heads.symbol))
