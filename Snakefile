@@ -19,9 +19,14 @@ rule all:
         RUN.target("all"),
 
 
-rule networks:
-    input:
-        RUN.target("networks"),
+# The studies, the experiments, `networks` and `publish`: docs/settings.md lists them.
+for target in [name for name in RUN.plan.targets if name != "all"]:
+
+    rule:
+        name:
+            target
+        input:
+            RUN.target(target),
 
 
 include: "rules/common.smk"

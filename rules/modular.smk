@@ -5,11 +5,6 @@ TRAIN_BLOCK = RUN.rule(".finished/blocks/{network}", "json", trains=True)
 COLLECT = RUN.rule("checkpoints/modular/{network}", "safetensors")
 
 
-rule modular:
-    input:
-        RUN.target("modular"),
-
-
 if not RUN.plan.parts:
 
     rule train_modular:

@@ -5,11 +5,6 @@ TRAIN_PAINTER = RUN.rule("checkpoints/painting/{network}", "safetensors", trains
 EXPORT = RUN.rule("export/export", "json")
 
 
-rule painting:
-    input:
-        RUN.target("painting"),
-
-
 rule painting_data:
     """MNIST's splits, the glyphs and the target images."""
     input:

@@ -5,6 +5,7 @@ TABLE = RUN.rule("tables/{study}/{name}", "json", "csv", "md", "tex")
 JUDGE = RUN.rule("tables/{study}/claims", "json", "csv")
 SCOREBOARD = RUN.rule("tables/claims", "json", "csv")
 REPORT = RUN.rule("{folder}/index", "json", "html")
+PUBLISH = RUN.rule("published", "json")
 
 
 wildcard_constraints:
@@ -100,10 +101,31 @@ rule html_report:
         REPORT.log,
     benchmark:
         REPORT.benchmark
+    localrule: True
     threads: 1
     resources:
         **REPORT.resources,
     params:
         order=REPORT.order,
+    script:
+        SCRIPT
+
+
+rule publish_results:
+    """The same as Markdown pages, to commit."""
+    input:
+        PUBLISH.input,
+    output:
+        PUBLISH.output,
+    log:
+        PUBLISH.log,
+    benchmark:
+        PUBLISH.benchmark
+    localrule: True
+    threads: 1
+    resources:
+        **PUBLISH.resources,
+    params:
+        order=PUBLISH.order,
     script:
         SCRIPT

@@ -17,7 +17,6 @@ groups:
   table: report
   judge: report
   scoreboard: report
-  html_report: report
 group-components:
   training: 20
   analyses: 100

@@ -16,6 +16,7 @@ from arithmoscope.painting.export.check import TOLERANCE, check, export, run
 from arithmoscope.painting.export.graphs import decode_graph, encode_graph
 from arithmoscope.painting.population import study
 from arithmoscope.painting.steps import export as step
+from arithmoscope.painting.trainings import Trainings
 from arithmoscope.steps.task import Task
 from arithmoscope.store.provenance import Provenance
 
@@ -84,6 +85,8 @@ def test_a_model_that_does_not_paint_is_refused(variant):
     ],
 )
 def test_the_first_phased_painter_is_exported_or_else_the_first_joint_one(painting, exported):
-    jobs = study(load_settings({"scale": "smoke", "painting": painting}).painting, gpu=False).exports
+    jobs = study(
+        Trainings(load_settings({"scale": "smoke", "painting": painting}).painting, gpu=False)
+    ).exports
     expected = [f"checkpoints/painting/{name}.safetensors" for name in exported]
     assert [job.inputs["painter"][0].record for job in jobs] == expected

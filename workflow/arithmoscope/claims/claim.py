@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from inspect import signature
 
+from numpy.typing import ArrayLike
+
 from arithmoscope.claims.criterion import Criterion
-from arithmoscope.claims.estimate import Estimate
+from arithmoscope.claims.estimate import Estimate, over_networks
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,16 @@ class Reference:
     name: str
     estimate: Estimate
     must: Criterion | None = None
+
+
+def control(name: str, values: ArrayLike) -> Control:
+    """From one number per network."""
+    return Control(name, over_networks(values))
+
+
+def reference(name: str, values: ArrayLike, must: Criterion | None = None) -> Reference:
+    """From one number per network."""
+    return Reference(name, over_networks(values), must)
 
 
 @dataclass(frozen=True, kw_only=True)

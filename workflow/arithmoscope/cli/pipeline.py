@@ -10,13 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arithmoscope.errors import UserError
+from arithmoscope.report.sources import WORKFLOW
 
 if TYPE_CHECKING:
     from arithmoscope.pipeline.plan import Plan
-
-PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the Snakefile, the rules and the profiles inside the package.
-WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 
 
 def init(folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path()) -> None:
@@ -59,14 +56,17 @@ def run(context: typer.Context) -> None:
     os.execv(sys.executable, [*map(str, command)])
 
 
-def status(context: typer.Context) -> None:
+def status(
+    context: typer.Context,
+    target: Annotated[str, typer.Option(help="Another than the default run, such as experiments.")] = "all",
+) -> None:
     """Show what is done, what is stale and why, and what is left.
 
     Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
     from arithmoscope.pipeline.status import described
 
-    print(described(_plan(context)))
+    print(described(_plan(context), target))
 
 
 def keep(context: typer.Context) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from arithmoscope.experiments.settings import ExperimentSettings
 from arithmoscope.modular.settings.study import ModularSettings
 from arithmoscope.painting.settings.study import PaintingSettings
 from arithmoscope.schema import Section, setting
@@ -21,8 +22,10 @@ class Slurm(Section):
 class Settings(Section):
     scale: Scale = setting("quick", "The set of values that the rest of the config changes.")
     results: str = setting("results", "Output goes to this folder, under the scale's name.", min_length=1)
+    publish_to: str = setting("docs/results", "The folder that the target `publish` writes.", min_length=1)
     gpu: bool = setting(False, "Whether training jobs ask for a GPU. One that gets none fails.")
     save_every: float = setting(60.0, "Seconds between saves of a training job's state.", ge=0)
     slurm: Slurm = setting(Slurm(), "For profiles/slurm.")
     modular: ModularSettings = setting(ModularSettings(), "The Manifolds of Modular Addition.")
     painting: PaintingSettings = setting(PaintingSettings(), "Painting Arithmetic.")
+    experiments: ExperimentSettings = setting(ExperimentSettings(), "The targets that go past the papers.")

@@ -69,7 +69,7 @@ def train_block(
         if state.kept is not None:
             for index in np.flatnonzero(_running(state, settings)):
                 row = _row(int(state.epoch), settings)
-                state.kept[index, row] = flat_weights(_network(state, index, rest))
+                state.kept[index, row] = flat_weights(_network(state, index, rest))  # type: ignore[arg-type]
         measured = _check_block(state.weights, rest, train_pairs, test_pairs, settings.operation)
         return _record(state, np.asarray(measured), settings)
 

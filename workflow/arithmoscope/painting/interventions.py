@@ -14,8 +14,8 @@ from arithmoscope.painting.painter import Painter
 
 def operator_slot(model: Painter) -> slice:
     """The columns of W that read the operator's embedding."""
-    digit = model.settings.embedding
-    return slice(digit, model.trunk.layers[0].weight.shape[1] - digit)
+    operand = model.settings.operand_digits * model.settings.embedding
+    return slice(operand, model.trunk.layers[0].weight.shape[1] - operand)
 
 
 def zero_rows(model: Painter, units: ArrayLike) -> Painter:

@@ -45,7 +45,7 @@ def strengths_by_step(schedule: Schedule) -> list[Strengths]:
         schedule.clip,
         schedule.symbol_weight,
     )
-    return [Strengths(rate, *map(float, fixed), schedule.contrast or None) for rate in rates]
+    return [Strengths(rate, *map(float, fixed), schedule.contrast or None) for rate in rates]  # type: ignore[call-arg]
 
 
 def optimiser(name: str, stage: Stage, strengths: Strengths) -> optax.GradientTransformation:

@@ -30,7 +30,10 @@ class Summary:
 
 @dataclass(frozen=True)
 class Catalogue:
-    """Module names. What a module's function reads is found from the names of its parameters."""
+    """Module names. What a module's function reads is found from the names of its parameters.
+
+    A name with dots, such as `experiments.answers.trunks`, is a module outside the study's own folders.
+    """
 
     analyses: Sequence[Analysis] = ()
     summaries: Sequence[Summary] = ()
@@ -56,8 +59,10 @@ class Study:
 
     name: str
     title: str
+    family: str  # `modular` or `painting`: whose networks it measures, and whose modules it names
     catalogue: Catalogue
     members: Sequence[Member]
     analysis: object
     exclude: Sequence[str] = ()  # networks that are neither trained nor measured, but named in the summaries
     exports: Sequence[Job] = ()  # further jobs that belong to the study's target
+    question: str = ""  # that an experiment asks; a paper's own study has none

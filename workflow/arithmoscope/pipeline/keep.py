@@ -13,8 +13,8 @@ def keep_networks(plan: Plan) -> int:
 
     No checkpoint is rewritten. The declaration is a file among the results, and deleting it takes it back.
     """
-    before = Ledger(plan.root)
-    jobs = upstream(plan.targets["networks"])
+    before = plan.ledger
+    jobs = upstream(plan.trainings)
     stale = [job for job in jobs if before.why_stale(job)]
     earlier: dict[str, set[str]] = {}
     for job in jobs:

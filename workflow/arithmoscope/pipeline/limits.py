@@ -1,5 +1,6 @@
 """Settings so large that they are more likely a slip than a wish."""
 
+from collections.abc import Collection
 from dataclasses import fields, replace
 from functools import reduce
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from arithmoscope.config.problems import refusal
 from arithmoscope.config.settings import Settings
 from arithmoscope.pipeline.job import Cost
-from arithmoscope.pipeline.plan import Plan
+from arithmoscope.pipeline.plan import Plan, upstream
 from arithmoscope.pipeline.status import spelled, total
 
 MOST_SEEDS = 2000
@@ -28,11 +29,11 @@ LIMITS = {
 } | dict.fromkeys(SEEDS, MOST_SEEDS)
 
 
-def checked_plan(settings: Settings) -> Plan:
+def checked_plan(settings: Settings, asked: Collection[str] = ()) -> Plan:
     """The plan, unless a setting is past its limit."""
     past = [key for key, limit in LIMITS.items() if _value(settings, key) > limit]
     if not past:
-        return Plan(settings)
+        return Plan(settings, asked)
     problems = [f"{key}: {_value(settings, key):,} is past the limit of {LIMITS[key]:,}." for key in past]
     raise refusal([*problems, f"The run would take {spelled(_estimate(settings))}."])
 
@@ -41,13 +42,18 @@ def _estimate(settings: Settings) -> Cost:
     """Planning a billion seeds would itself take too long, so what a second seed adds is multiplied up."""
     many = [key for key in SEEDS if _value(settings, key) > MOST_SEEDS]
     few = reduce(lambda so_far, key: _with(so_far, key, 1), many, settings)
-    base = total(Plan(few).jobs.values())
+    base = _cost(few)
     minutes, disk_mb = base.minutes, base.disk_mb
     for key in many:
-        more, rest = total(Plan(_with(few, key, 2)).jobs.values()), _value(settings, key) - 1
+        more, rest = _cost(_with(few, key, 2)), _value(settings, key) - 1
         minutes += rest * (more.minutes - base.minutes)
         disk_mb += rest * (more.disk_mb - base.disk_mb)
     return Cost(minutes, base.mem_mb, disk_mb)
+
+
+def _cost(settings: Settings) -> Cost:
+    jobs = upstream(Plan(settings).targets["all"])
+    return total([*jobs, *{job.block for job in jobs if job.block}])
 
 
 def _value(settings: Settings, key: str) -> Any:

@@ -1,43 +1,55 @@
 """Every job of a run, from its settings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from arithmoscope.config.settings import Settings
-from arithmoscope.modular.population import study as modular_study
-from arithmoscope.painting.population import study as painting_study
-from arithmoscope.pipeline.job import Cost, Job
+from arithmoscope.experiments import catalogue as experiments
+from arithmoscope.modular import population as modular
+from arithmoscope.modular.trainings import Trainings as ModularTrainings
+from arithmoscope.painting import population as painting
+from arithmoscope.painting.trainings import Trainings as PaintingTrainings
+from arithmoscope.pipeline import showing
+from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.staleness import Ledger
-from arithmoscope.pipeline.study import STEPS, StudyJobs
+from arithmoscope.pipeline.study import StudyJobs
 
-TEMPLATES = Path(__file__).parents[1] / "report" / "templates"
+GROUPS = {"all": ("modular", "painting"), "experiments": tuple(experiments.EXPERIMENTS)}
 
 
 class Plan:
-    """`targets` gives the jobs that each target asks for, and `jobs` all that they need, by first output."""
+    """`targets` gives the jobs that each target asks for, and `jobs` all that they need, by first output.
 
-    def __init__(self, settings: Settings) -> None:
+    The main report and `publish` show the studies that are finished, and those whose targets are `asked` for.
+    """
+
+    def __init__(self, settings: Settings, asked: Collection[str] = ()) -> None:
         self.settings = settings
         self.root = Path(settings.results).expanduser() / settings.scale
-        described = (
-            modular_study(settings.modular, settings.gpu),
-            painting_study(settings.painting, settings.gpu),
-        )
-        studies = [StudyJobs(study, verdicts=settings.scale != "smoke") for study in described]
-        scoreboard = Job(
-            "scoreboard",
-            ("tables/claims.json", "tables/claims.csv"),
-            f"{STEPS}.scoreboard",
-            inputs={"claims": [study.claims for study in studies]},
-            cost=Cost(0.02, 300),
-        )
+        self.ledger = Ledger(self.root)
+        studies = _studies(settings)
+        papers = [studies[name] for name in GROUPS["all"]]
+        wanted = {name for target in asked for name in GROUPS.get(target, [target])}
+        ready = [study for name, study in studies.items() if name in wanted or self.ledger.holds(study.shown)]
+
         self.targets = {
-            study.name: [*self._products(study), self._report(f"report/{study.name}", [study], study.claims)]
-            for study in studies
+            name: [*self._products(study), showing.report(f"report/{name}", [study], settings)]
+            for name, study in studies.items()
         }
-        products = [job for study in studies for job in self._products(study)]
-        self.targets["all"] = [*products, scoreboard, self._report("report", studies, scoreboard)]
-        self.targets["networks"] = [*dict.fromkeys(job for study in studies for job in study.trainings)]
+        scoreboard = showing.scoreboard(papers)
+        self.targets["all"] = [
+            *(job for study in papers for job in self._products(study)),
+            scoreboard,
+            showing.report("report", [*dict.fromkeys([*papers, *ready])], settings, scoreboard),
+        ]
+        six = [studies[name] for name in GROUPS["experiments"]]
+        self.targets["experiments"] = [
+            *(job for study in six for job in study.products),
+            showing.report("report/experiments", six, settings),
+        ]
+        self.targets["networks"] = [*dict.fromkeys(job for study in papers for job in study.trainings)]
+        self.targets["publish"] = [showing.publication(ready, settings)]
+        self.trainings = [*dict.fromkeys(job for study in studies.values() for job in study.trainings)]
         self.jobs = {job.record: job for job in upstream(j for jobs in self.targets.values() for j in jobs)}
         self.parts: dict[Job, list[Job]] = {}
         for job in self.jobs.values():
@@ -47,31 +59,21 @@ class Plan:
 
     def _products(self, study: StudyJobs) -> list[Job]:
         """Where datasets were copied without the checkpoints, an export is not worth training for again."""
-        ledger = Ledger(self.root)
+        trained = all((self.root / need.record).exists() for job in study.exports for need in job.needs)
+        worthwhile = trained or not self.ledger.holds(study.datasets.values())
+        return [*study.products, *(study.exports if worthwhile else ())]
 
-        def needless(export: Job) -> bool:
-            if all((self.root / need.record).exists() for need in export.needs):
-                return False
-            return all(ledger.stored(job) and not ledger.why_stale(job) for job in study.datasets.values())
 
-        return [*study.products, *(job for job in study.exports if not needless(job))]
-
-    def _report(self, folder: str, studies: Sequence[StudyJobs], scoreboard: Job) -> Job:
-        inputs = {"scoreboard": [scoreboard]}
-        for study in studies:
-            inputs |= {f"{study.name} figures": study.figures, f"{study.name} tables": study.tables}
-        return Job(
-            "html_report",
-            (f"{folder}/index.json", f"{folder}/index.html"),
-            f"{STEPS}.report",
-            settings={
-                "scale": self.settings.scale,
-                "studies": [(study.name, study.title) for study in studies],
-            },
-            inputs=inputs,
-            files={"templates": sorted(TEMPLATES.glob("report.*"))},
-            cost=Cost(0.02, 300),
-        )
+def _studies(settings: Settings) -> dict[str, StudyJobs]:
+    networks = ModularTrainings(settings.modular, settings.gpu)
+    painters = PaintingTrainings(settings.painting, settings.gpu)
+    described = [
+        modular.study(networks),
+        painting.study(painters),
+        *experiments.studies(settings.experiments, networks, painters),
+    ]
+    measured: dict[str, Job] = {}
+    return {study.name: StudyJobs(study, settings.scale != "smoke", measured) for study in described}
 
 
 def upstream(jobs: Iterable[Job]) -> list[Job]:

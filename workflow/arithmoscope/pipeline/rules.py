@@ -20,7 +20,7 @@ from arithmoscope.pipeline import finished
 from arithmoscope.pipeline.interpreter import shell_safe_executable
 from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.limits import checked_plan
-from arithmoscope.pipeline.staleness import Ledger, current_code
+from arithmoscope.pipeline.staleness import current_code
 from arithmoscope.store.atomic import write_whole
 
 Wildcards = Mapping[str, str]
@@ -34,17 +34,22 @@ class Run:
         for file in workflow.configfiles:
             read_config(Path(file))  # Snakemake has read these into `config`, but lets a repeated key through
         settings = load_settings(with_default_file(config))
-        self.plan = checked_plan(
-            replace(settings, gpu=settings.gpu or "gpu" in workflow.resource_settings.resources)
-        )
+        gpu = settings.gpu or "gpu" in workflow.resource_settings.resources
+        self.plan = checked_plan(replace(settings, gpu=gpu), getattr(workflow.dag_settings, "targets", ()))
         sys.executable = shell_safe_executable()
-        self.ledger = Ledger(self.plan.root)
+        self.ledger = self.plan.ledger
         self.root = self.plan.root.as_posix()
         # A process on a cluster node runs only jobs that the main one has found due.
         checked = self.plan.jobs.values() if workflow.is_main_process else ()
         reasons = {job: self.ledger.why_stale(job) for job in checked}
         reasons |= {
             job: "seeds to train" for job in checked if job in self.plan.parts and self._unfinished(job)
+        }
+        # What it writes lies outside the results, where nothing watches it.
+        reasons |= {
+            job: "asked to publish"
+            for job in self.plan.targets["publish"]
+            if job in reasons and self.ledger.stored(job)
         }
         markers = {reason: self._mark(reason) for reason in set(reasons.values()) if reason}
         self._markers = {job: markers[reason] for job, reason in reasons.items() if reason}

@@ -5,7 +5,7 @@ results can be copied between machines.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +44,10 @@ class Ledger:
     def stored(self, job: Job) -> Provenance | None:
         path = self.root / job.record
         return _read_provenance(path) if path.exists() else None
+
+    def holds(self, jobs: Iterable[Job]) -> bool:
+        """Whether all these jobs' results are there, and current."""
+        return all(self.stored(job) and not self.why_stale(job) for job in jobs)
 
     def why_stale(self, job: Job) -> str | None:
         """None if the result is current, or is not there at all."""

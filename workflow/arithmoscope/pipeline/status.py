@@ -3,21 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
+from arithmoscope.errors import UserError
 from arithmoscope.pipeline.job import Cost, Job
 from arithmoscope.pipeline.plan import Plan, upstream
-from arithmoscope.pipeline.staleness import Ledger
 
 
-def due(plan: Plan, ledger: Ledger) -> dict[Job, str]:
+def due(plan: Plan, target: str) -> dict[Job, str]:
     """The jobs that a run would do, each with why it is stale, or "" if its result is not there.
 
     Like Snakemake, this leaves out a missing file that nothing due needs, as the checkpoints are where only
     the datasets were copied.
     """
-    jobs = upstream(plan.targets["all"])
+    jobs = upstream(plan.targets[target])
     missing = {job for job in jobs if not all((plan.root / output).exists() for output in job.outputs)}
-    found = {job: why for job in jobs if (why := ledger.why_stale(job))}
-    found |= {job: "" for job in plan.targets["all"] if job in missing and job not in found}
+    found = {job: why for job in jobs if (why := plan.ledger.why_stale(job))}
+    found |= {job: "" for job in plan.targets[target] if job in missing and job not in found}
     size = -1
     while size != len(found):
         size = len(found)
@@ -31,10 +31,12 @@ def due(plan: Plan, ledger: Ledger) -> dict[Job, str]:
     return found
 
 
-def described(plan: Plan) -> str:
-    todo = due(plan, Ledger(plan.root))
+def described(plan: Plan, target: str) -> str:
+    if target not in plan.targets:
+        raise UserError(f"There is no target {target}. There are: {', '.join(plan.targets)}.")
+    todo = due(plan, target)
     states: dict[str, Counter[str]] = defaultdict(Counter)
-    jobs = upstream(plan.targets["all"])
+    jobs = upstream(plan.targets[target])
     for job in jobs:
         states[job.rule]["done" if job not in todo else "stale" if todo[job] else "left"] += 1
     lines = [f"{plan.root}", "", f"{'rule':<16}{'done':>7}{'stale':>7}{'left':>7}"]

@@ -15,9 +15,11 @@ SETTINGS = "_settings"
 class StudyJobs:
     """Every job of a study: `trainings`, `datasets` by name, `figures`, `tables` and `claims`."""
 
-    def __init__(self, study: Study, verdicts: bool) -> None:
+    def __init__(self, study: Study, verdicts: bool, measured: dict[str, Job]) -> None:
+        """`measured` holds the analyses of single networks that other studies have planned, to share them."""
         self.name, self.title, self.exports = study.name, study.title, study.exports
-        self._study = study
+        self.question, self.family = study.question, study.family
+        self._study, self._measured = study, measured
         if unknown := set(study.exclude) - {member.labels["network"] for member in study.members}:
             raise UserError(f"{study.name}.exclude: this run has no network named {min(unknown)}.")
         kept = (member for member in study.members if member.labels["network"] not in study.exclude)
@@ -25,9 +27,9 @@ class StudyJobs:
         self._analysed: dict[str, dict[str, Job]] = {}
         self.datasets: dict[str, Job] = {}
         for analysis in study.catalogue.analyses:
-            self.datasets[analysis.name] = self._gather(analysis)
+            self.datasets[_last(analysis.name)] = self._gather(analysis)
         for summary in study.catalogue.summaries:
-            self.datasets[summary.name] = self._summarise(summary)
+            self.datasets[_last(summary.name)] = self._summarise(summary)
         self.figures = [self._present("figure", name, "draw", "png pdf") for name in study.catalogue.figures]
         self.tables = [
             self._present("table", name, "tabulate", "csv md tex") for name in study.catalogue.tables
@@ -35,17 +37,21 @@ class StudyJobs:
         self.claims = self._judge(verdicts)
 
     @property
+    def shown(self) -> list[Job]:
+        return [self.claims, *self.figures, *self.tables]
+
+    @property
     def products(self) -> list[Job]:
-        return [*self.datasets.values(), *self.figures, *self.tables, self.claims]
+        return [*self.datasets.values(), *self.shown]
 
     def _module(self, folder: str, name: str) -> str:
-        return f"arithmoscope.{self.name}.{folder}.{name}"
+        return f"arithmoscope.{name}" if "." in name else f"arithmoscope.{self.family}.{folder}.{name}"
 
     def _settings(self, module: str, names: Iterable[str]) -> dict[str, Any]:
         sections = vars(self._study.analysis)
         asked = {name: name.removesuffix(SETTINGS) for name in names if name.endswith(SETTINGS)}
         if unknown := [section for section in asked.values() if section not in sections]:
-            raise UserError(f"{module} asks for {self.name}.analysis.{unknown[0]}, which is not a setting.")
+            raise UserError(f"{module} asks for {self.family}.analysis.{unknown[0]}, which is not a setting.")
         return {name: sections[section] for name, section in asked.items()}
 
     def _reads(self, module: str, names: Iterable[str]) -> dict[str, list[Job]]:
@@ -63,9 +69,9 @@ class StudyJobs:
         cost = (
             analysis.cost(self._study.analysis, member.labels) if callable(analysis.cost) else analysis.cost
         )
-        return Job(
+        job = Job(
             "analyse",
-            (f"datasets/{self.name}/{network}/{analysis.name}.nc",),
+            (f"datasets/{self.family}/{network}/{_last(analysis.name)}.nc",),
             f"{STEPS}.analyse",
             modules={"subject": member.subject, "analysis": module},
             settings=self._settings(module, names),
@@ -73,6 +79,7 @@ class StudyJobs:
             files=member.files,
             cost=Cost(cost.minutes * member.size, round(cost.mem_mb * max(1, member.size / 2)), cost.disk_mb),
         )
+        return self._measured.setdefault(job.record, job)
 
     def _gather(self, analysis: Analysis) -> Job:
         asked = {
@@ -80,10 +87,10 @@ class StudyJobs:
         }
         members = [member for name, member in asked.items() if name not in self._study.exclude]
         jobs = {member.labels["network"]: self._analyse(analysis, member) for member in members}
-        self._analysed[analysis.name] = jobs
+        self._analysed[_last(analysis.name)] = jobs
         return Job(
             "gather",
-            (f"datasets/{self.name}/{analysis.name}.nc",),
+            (f"datasets/{self.name}/{_last(analysis.name)}.nc",),
             f"{STEPS}.gather",
             settings={
                 "networks": [member.labels for member in members],
@@ -98,7 +105,7 @@ class StudyJobs:
         names = parameters(module, "summarise")
         return Job(
             "gather",
-            (f"datasets/{self.name}/{summary.name}.nc",),
+            (f"datasets/{self.name}/{_last(summary.name)}.nc",),
             f"{STEPS}.summarise",
             modules={"summary": module},
             settings=self._settings(module, names),
@@ -111,7 +118,7 @@ class StudyJobs:
         names = parameters(module, function)
         return Job(
             kind,
-            tuple(f"{kind}s/{self.name}/{name}.{suffix}" for suffix in ("json", *formats.split())),
+            tuple(f"{kind}s/{self.name}/{_last(name)}.{suffix}" for suffix in ("json", *formats.split())),
             f"{STEPS}.{kind}",
             modules={kind: module},
             settings=self._settings(module, names),
@@ -137,3 +144,8 @@ class StudyJobs:
     def _reading_cost(self) -> Cost:
         networks = len(self._study.members)
         return Cost(0.08 + 0.0005 * networks, 600 + networks)
+
+
+def _last(module: str) -> str:
+    """What a module's outputs are called."""
+    return module.rpartition(".")[2]

@@ -32,3 +32,14 @@ painting:
     shuffle: {tests: 19, bias: 3}
     formula: {units: 1, evaluations: 2000}
     proposition: {units: 100}
+experiments:
+  seeds: 1
+  two_digit_effort: 1
+  attention_rates: []
+  composite_modulus: 12
+  max_epochs: 100
+  check_every: 50
+  analysis:
+    circuit: {samples: 200, null_samples: 100, subsets: 19}
+    recall: {samples: 100}
+    cause: {subsets: 19, angles: 3}

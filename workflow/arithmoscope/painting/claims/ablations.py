@@ -5,20 +5,12 @@ from itertools import pairwise
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, Reference
+from arithmoscope.claims.claim import Finding, Reference, control, reference
 from arithmoscope.claims.criterion import above, at_least, between
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.painting import published
-from arithmoscope.painting.claims.findings import (
-    JOINT,
-    PHASED,
-    claim_on,
-    control,
-    finding,
-    lead,
-    reference,
-)
+from arithmoscope.painting.claims.findings import JOINT, PHASED, claim_on, finding, lead
 from arithmoscope.painting.selection import among
 
 CHANGED = ("v3_no_slots", "v3_mse_slots", "v3_mse")

@@ -4,17 +4,10 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding
+from arithmoscope.claims.claim import Finding, control, reference
 from arithmoscope.claims.criterion import above, at_least, at_most
 from arithmoscope.painting import published
-from arithmoscope.painting.claims.findings import (
-    JOINT,
-    PHASED,
-    claim_on,
-    control,
-    finding,
-    reference,
-)
+from arithmoscope.painting.claims.findings import JOINT, PHASED, claim_on, finding
 from arithmoscope.painting.selection import SIGN, among
 from arithmoscope.painting.task import MODULI
 

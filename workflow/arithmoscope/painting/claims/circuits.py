@@ -4,17 +4,10 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding
+from arithmoscope.claims.claim import Finding, control, reference
 from arithmoscope.claims.criterion import Criterion, above, at_least, at_most, below, between
 from arithmoscope.painting import published
-from arithmoscope.painting.claims.findings import (
-    PHASED,
-    VERSIONS,
-    claim_on,
-    control,
-    finding,
-    reference,
-)
+from arithmoscope.painting.claims.findings import PHASED, VERSIONS, claim_on, finding
 from arithmoscope.painting.selection import SIGN
 
 

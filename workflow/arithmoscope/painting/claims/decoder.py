@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding
+from arithmoscope.claims.claim import Finding, control
 from arithmoscope.claims.criterion import above, below, between
-from arithmoscope.painting.claims.findings import PHASED, claim_on, control, finding
+from arithmoscope.painting.claims.findings import PHASED, claim_on, finding
 from arithmoscope.painting.selection import SIGN
 
 OTHERS = ["plus", "minus", "divide"]

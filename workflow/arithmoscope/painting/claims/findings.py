@@ -66,14 +66,6 @@ def finding(
     )
 
 
-def control(name: str, values: xr.DataArray) -> Control:
-    return Control(name, over_networks(values))
-
-
-def reference(name: str, values: xr.DataArray, must: Criterion | None = None) -> Reference:
-    return Reference(name, over_networks(values), must)
-
-
 def lead(first: xr.Dataset, second: xr.Dataset) -> xr.DataArray:
     """Points of accuracy by which `first` leads `second`, for each seed that both have."""
     one, other = xr.align(*(networks.swap_dims(network="seed") for networks in (first, second)), join="inner")

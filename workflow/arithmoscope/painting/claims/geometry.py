@@ -5,17 +5,9 @@ from itertools import combinations
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, Reference
+from arithmoscope.claims.claim import Control, Finding, Reference, control, reference
 from arithmoscope.claims.criterion import above, at_least, at_most
-from arithmoscope.painting.claims.findings import (
-    JOINT,
-    PHASED,
-    VERSIONS,
-    claim_on,
-    control,
-    finding,
-    reference,
-)
+from arithmoscope.painting.claims.findings import JOINT, PHASED, VERSIONS, claim_on, finding
 from arithmoscope.painting.selection import SIGN
 
 

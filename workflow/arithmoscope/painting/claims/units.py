@@ -4,18 +4,10 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, claim
+from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least, at_most, between
 from arithmoscope.claims.estimate import exactly
-from arithmoscope.painting.claims.findings import (
-    PHASED,
-    VERSIONS,
-    caveats,
-    claim_on,
-    control,
-    finding,
-    reference,
-)
+from arithmoscope.painting.claims.findings import PHASED, VERSIONS, caveats, claim_on, finding
 
 HOW = {"as_published": "by U", "controlled": "by U less its bias"}
 

@@ -1,0 +1,1 @@
+"""Questions that the papers leave open. Only here may one study meet the other."""

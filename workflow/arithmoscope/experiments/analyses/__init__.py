@@ -1,0 +1,1 @@
+"""What the experiments measure on each network."""

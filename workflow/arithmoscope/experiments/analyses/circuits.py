@@ -1,0 +1,101 @@
+"""Each operator's knock-out circuit, with units chosen by their activations and by the paper's tags."""
+
+from functools import cache
+
+import numpy as np
+import xarray as xr
+from jaxtyping import Float, Int
+
+from arithmoscope.experiments.settings import CircuitSettings
+from arithmoscope.measures.nulls import null_threshold
+from arithmoscope.measures.spectra import cosine_gram
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.evaluation import held_out_sample
+from arithmoscope.painting.grids import layer_outputs
+from arithmoscope.painting.interventions import random_units, zero_rows
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.settings.analysis import TagSettings
+from arithmoscope.painting.specificity import Knockouts, specificity
+from arithmoscope.painting.tagging import symbol_library, tag_units
+from arithmoscope.store.labelled import labelled
+
+OPERATORS = range(len(task.OPERATORS))
+
+
+def analyse(
+    model: Painter,
+    data: PaintingData,
+    seed: int,
+    circuit_settings: CircuitSettings,
+    tag_settings: TagSettings,
+) -> xr.Dataset:
+    # Units are chosen on validation digits, so that the choice owes nothing to the digits that score it.
+    choosing = held_out_sample(data, circuit_settings.null_samples, split="validation")
+    y = layer_outputs(model, inference.fuse(model, choosing))[0]
+    shares = selectivity(y, choosing.expressions[:, 1])
+    count = max(1, round(circuit_settings.share * y.shape[1]))
+    chosen = {"activation": [*np.argsort(-shares, axis=1, kind="stable")[:, :count]]}
+    if model.settings.trunk == "yat":  # the paper's tags score a row by the Yat function
+        tags = tag_units(model, symbol_library(model, data, tag_settings), tag_settings)
+        chosen["prototype"] = [tags.units(op) for op in OPERATORS]
+
+    sample = held_out_sample(data, circuit_settings.samples)
+    fused, few = inference.fuse(model, sample), slice(circuit_settings.null_samples)
+    whole = Knockouts(model, fused, sample.expressions, data.targets)
+    part = Knockouts(model, fused[few], sample.expressions[few], data.targets)
+    measured = knock_out(model, chosen, whole, part, circuit_settings.subsets, seed)
+    means = [
+        [shares[op, own].mean() if len(own) else np.nan for op, own in enumerate(of)]
+        for of in chosen.values()
+    ]
+    cosine = cosine_gram(inference.embed(model, data.clean_glyphs))[task.MINUS, task.DIVIDE]
+    return measured.assign(
+        selectivity=labelled(
+            "tagging target", means, "the chosen units' mean share of activity on their operator"
+        ),
+        cosine=labelled("", cosine, "cosine of the clean − and ÷ glyphs' embeddings"),
+    )
+
+
+def selectivity(
+    y: Float[np.ndarray, "n unit"], operators: Int[np.ndarray, " n"]
+) -> Float[np.ndarray, "4 unit"]:
+    """Each unit's mean |y| on an operator, as a share of its sum over the four. A silent unit has 0."""
+    means = np.array([abs(y[operators == op]).mean(axis=0) for op in OPERATORS])
+    return means / np.maximum(means.sum(axis=0), np.finfo(means.dtype).tiny)
+
+
+def knock_out(
+    model: Painter,
+    chosen: dict[str, list[np.ndarray]],
+    whole: Knockouts,
+    part: Knockouts,
+    draws: int,
+    seed: int,
+) -> xr.Dataset:
+    """ROW on each operator's units, for each way of choosing them. Subsets of one size share their null."""
+
+    @cache
+    def null(size: int) -> Float[np.ndarray, "draw 4"]:
+        rng = np.random.default_rng([seed, size])
+        return part.change(zero_rows, [random_units(model, size, rng) for _ in range(draws if size else 1)])
+
+    def excess(units: np.ndarray, op: int) -> float:
+        own = specificity(part.change(zero_rows, [units])[0], op)
+        return float(own - null_threshold(specificity(null(len(units)), op)))
+
+    change = np.array([whole.change(zero_rows, subsets) for subsets in chosen.values()])
+    beyond = [[excess(units, op) for op, units in enumerate(subsets)] for subsets in chosen.values()]
+    spec = np.stack([specificity(change[:, op], op) for op in OPERATORS], axis=1)
+    names = [*task.OPERATOR_NAMES]
+    return xr.Dataset(
+        {
+            "baseline": labelled("operator", whole.baseline, "OCR accuracy before any intervention (%)"),
+            "units": labelled("tagging target", [[*map(len, of)] for of in chosen.values()], "units zeroed"),
+            "change": labelled("tagging target operator", change, "ΔOCR under ROW (points)"),
+            "specificity": labelled("tagging target", spec, "Spec (points; Eq. 8)"),
+            "excess": labelled("tagging target", beyond, "Spec less its null's 95th percentile (points)"),
+        },
+        {"tagging": [*chosen], "target": names, "operator": names},
+    )

@@ -1,0 +1,152 @@
+"""Knocking out the frequency clusters of a one-layer network, and rotating their phases."""
+
+import numpy as np
+import xarray as xr
+from jaxtyping import Float, Int
+from scipy.special import logsumexp
+
+from arithmoscope.experiments.settings import CauseSettings
+from arithmoscope.measures.clusters import Clusters, frequency_clusters
+from arithmoscope.measures.nulls import null_threshold
+from arithmoscope.measures.pca import centred
+from arithmoscope.measures.sinusoids import torus_basis
+from arithmoscope.modular.analyses.clouds import Layer
+from arithmoscope.modular.network import Network, on_grid
+from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.store.labelled import labelled
+
+Logits = Float[np.ndarray, "pair classes"]
+
+FAINTEST = 0.1  # of the strongest: a weaker direction of a cluster's waves is noise, and is not rotated
+
+
+def analyse(
+    model: Network, seed: int, clusters_settings: ClusterSettings, cause_settings: CauseSettings
+) -> xr.Dataset:
+    grid = on_grid(model)
+    found = frequency_clusters(grid.pre[-1], clusters_settings.live_threshold, clusters_settings.smallest)
+    layer = LastLayer(grid.pre[-1], np.asarray(model.readout()), grid.logits, found)
+    rng = np.random.default_rng(seed)
+    return xr.merge(
+        [layer.knock_outs(cause_settings.subsets, rng), layer.steering(cause_settings.angles, rng)]
+    )
+
+
+def rotated(pre: Layer, frequency: int, angle: float) -> Float[np.ndarray, "pair neuron"]:
+    """A cluster's pre-activations after one linear map, which turns the waves in a and in b by `angle` each.
+
+    It is a rotation of the cluster's disc, or of both circles of its torus. It looks at no input, and leaves
+    alone whatever lies outside those planes.
+    """
+    points = centred(pre)
+    waves = np.linalg.lstsq(centred(torus_basis(len(pre), frequency)), points)[0]
+    turn = np.kron(np.eye(2), [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    moved = points @ np.linalg.pinv(waves, rtol=FAINTEST) @ (turn - np.eye(4)) @ waves
+    return pre.reshape(points.shape) + moved
+
+
+class LastLayer:
+    """The logits are linear in a last layer's activations, so editing a few costs only their part."""
+
+    def __init__(self, pre: Layer, readout: np.ndarray, logits: np.ndarray, clusters: Clusters) -> None:
+        self._n = n = len(pre)
+        self._pre, self._readout, self._clusters = pre, readout, clusters
+        self._post, self._logits = (
+            np.ascontiguousarray(pre.clip(min=0).reshape(n * n, -1).T),
+            logits.reshape(-1, n),
+        )
+        self._sums = np.add.outer(range(n), range(n)).ravel() % n
+
+    def knock_outs(self, draws: int, rng: np.random.Generator) -> xr.Dataset:
+        """Each cluster against random subsets of as many live neurons."""
+        live, rows = np.flatnonzero(self._clusters.spectrum.live), []
+        for own in self._clusters.members.values():
+            subsets = [own, *(rng.choice(live, len(own), replace=False) for _ in range(draws))]
+            rows.append([self._scores(self._logits - self._share(units)) for units in subsets])
+        loss, accuracy = np.reshape(rows, (-1, 1 + draws, 2)).transpose(2, 0, 1)
+        intact = self._scores(self._logits)
+        return xr.Dataset(
+            {
+                "intact_loss": labelled("", intact[0], "cross-entropy on all pairs"),
+                "intact_accuracy": labelled("", intact[1], "accuracy on all pairs (%)"),
+                "neurons": labelled(
+                    "frequency", [*map(len, self._clusters.members.values())], "cluster's size"
+                ),
+                "loss": labelled("frequency", loss[:, 0], "cross-entropy without the cluster"),
+                "accuracy": labelled("frequency", accuracy[:, 0], "accuracy without it (%)"),
+                "random_loss": labelled("frequency", loss[:, 1], "cross-entropy without one random subset"),
+                "null_loss": labelled("frequency", np.median(loss[:, 1:], axis=1), "the subsets' median"),
+                "null_accuracy": labelled(
+                    "frequency", accuracy[:, 1:].mean(axis=1), "their mean accuracy (%)"
+                ),
+                "threshold": labelled(
+                    "frequency", null_threshold(loss[:, 1:]), "their loss's 95th percentile"
+                ),
+            },
+            {"frequency": np.array([*self._clusters.members], int)},
+        )
+
+    def steering(self, count: int, rng: np.random.Generator) -> xr.Dataset:
+        """Turning both waves by δ should turn the logits' wave of that frequency by 2δ."""
+        n, frequencies = self._n, np.array([*self._clusters.members], int)
+        shifts = rng.permutation(np.arange(1, n))[:count]
+        together = [
+            [self._hits(self._steered(dict(zip(frequencies, angles, strict=True))), shift) for angles in both]
+            for shift in shifts
+            for both in [(np.pi * frequencies * shift / n, rng.uniform(0, np.pi, len(frequencies)))]
+        ]
+        angles = np.pi * np.arange(1, count + 1) / (count + 1)
+        alone = np.reshape([[self._alone(f, angle) for angle in angles] for f in frequencies], (-1, count, 3))
+        return xr.Dataset(
+            {
+                "steered": labelled(
+                    "rotation",
+                    np.mean(together, axis=0),
+                    "pairs answered a + b + k when all clusters are turned (%)",
+                ),
+                "turned": labelled(
+                    "frequency angle", alone[..., 0], "how far the logits' wave turned (radians)"
+                ),
+                "predicted_shift": labelled(
+                    "frequency angle", alone[..., 1], "of the answer, by one cluster"
+                ),
+                "as_predicted": labelled(
+                    "frequency angle", alone[..., 2], "pairs whose answer shifts so (%)"
+                ),
+            },
+            {"frequency": frequencies, "angle": angles, "rotation": ["predicted", "random"]},
+        )
+
+    def _alone(self, frequency: int, angle: float) -> tuple[float, int, float]:
+        """The prediction turns one wave of the intact logits, and takes the class that then leads."""
+        logits = self._steered({frequency: angle})
+        before, after = self._waves(self._logits), self._waves(logits)
+        turned = np.angle(before[frequency] * after[frequency].conjugate())
+        before[frequency] *= np.exp(-2j * angle)
+        shift = int(np.fft.irfft(before, self._n).argmax())
+        return turned % (2 * np.pi), shift, self._hits(logits, shift)
+
+    def _waves(self, logits: Logits) -> np.ndarray:
+        """The spectrum of the mean logit, as a function of a class's offset from a + b."""
+        offsets = (self._sums[:, None] + np.arange(self._n)) % self._n
+        return np.fft.rfft(np.take_along_axis(logits, offsets, axis=1).mean(axis=0))
+
+    def _share(self, units: Int[np.ndarray, " neuron"]) -> Logits:
+        return self._post[units].T @ self._readout[units]
+
+    def _steered(self, angles: dict[int, float]) -> Logits:
+        logits = self._logits
+        for frequency, angle in angles.items():
+            own = self._clusters.members[frequency]
+            post = rotated(self._pre[..., own], frequency, angle).clip(min=0)
+            logits = logits - self._share(own) + post @ self._readout[own]
+        return logits
+
+    def _hits(self, logits: Logits, shift: int) -> float:
+        return 100 * float((logits.argmax(axis=1) == (self._sums + shift) % self._n).mean())
+
+    def _scores(self, logits: Logits) -> tuple[float, float]:
+        # As log(1 + e^margin), since a confident network's loss is below the rounding of its logits.
+        right = np.eye(self._n, dtype=bool)[self._sums]
+        margin = logsumexp(np.where(right, -np.inf, logits), axis=1) - logits[right]
+        return float(np.logaddexp(0, margin.astype(float)).mean()), self._hits(logits, 0)

@@ -1,0 +1,63 @@
+"""The modular instruments on the trunk of a painter that adds modulo n."""
+
+import numpy as np
+import xarray as xr
+from jaxtyping import Float
+
+from arithmoscope.experiments.analyses.shapes import layer_summary
+from arithmoscope.measures.pca import principal_components
+from arithmoscope.modular.analyses.clouds import Layer, find_stages
+from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.painting import inference, task
+from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.evaluation import held_out_sample
+from arithmoscope.painting.grids import OPERATOR, fused_grids, layer_outputs, with_trunk_of
+from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.problem import Problem
+from arithmoscope.painting.settings.analysis import GridSettings, PerformanceSettings
+from arithmoscope.store.labelled import labelled
+
+
+def analyse(
+    model: Painter,
+    untrained: Painter,
+    data: PaintingData,
+    grid_settings: GridSettings,
+    performance_settings: PerformanceSettings,
+    clusters_settings: ClusterSettings,
+    homology_settings: HomologySettings,
+) -> xr.Dataset:
+    problem = Problem.of(model.settings)
+    n, sums = problem.operands, fused_grids(model, data, grid_settings.count)[:, OPERATOR == task.PLUS]
+    fused = sums.reshape(len(sums), task.DIGITS, task.DIGITS, -1)[:, :n, :n]
+    layers = [dot_products(painter, fused) for painter in (model, with_trunk_of(model, untrained))]
+    summaries = [layer_summary(layer, clusters_settings, homology_settings.landmarks) for layer in layers]
+
+    sample = held_out_sample(data, performance_settings.samples, problem=problem)
+    answers = inference.read(
+        model, inference.trunk_vectors(model, inference.fuse(model, sample)), data.targets
+    )
+    clouds = find_stages(layers[:1], clusters_settings).clouds["layer 1"].values()
+    largest = max(clouds, key=lambda cloud: cloud.neurons, default=None)
+    plane = principal_components(largest.points, 2).scores if largest else np.full((n * n, 2), np.nan)
+    return (
+        xr.concat(summaries, "trunk", data_vars="all")
+        .assign_coords(trunk=["trained", "untrained"])
+        .assign(
+            accuracy=labelled(
+                "", 100 * (answers == sample.results).mean(), "OCR accuracy on test digits (%)"
+            ),
+            plane=labelled("pair axis", plane, "the largest cluster's first two principal components"),
+            frequency=labelled("", largest.frequency if largest else 0, "that cluster's frequency"),
+        )
+    )
+
+
+def dot_products(model: Painter, fused: Float[np.ndarray, "grid a b fused"]) -> Layer:
+    """x·W of the first layer, centred and averaged over handwriting: the part that Theorem 4.1 describes.
+
+    A Yat unit answers to negative values too, so it is a unit's output that says whether it is live.
+    """
+    y = layer_outputs(model, fused)[0].mean(axis=0)
+    dots = fused.mean(axis=0) @ np.asarray(model.trunk.layers[0].weight).T
+    return (dots - dots.mean(axis=(0, 1))) * (y.std(axis=(0, 1)) > 0)

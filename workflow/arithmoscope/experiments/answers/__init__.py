@@ -1,0 +1,1 @@
+"""Each experiment's criteria and figure, from its finished datasets."""

@@ -1,0 +1,122 @@
+"""Causal tests of the manifolds."""
+
+from collections.abc import Iterator
+
+import matplotlib.pyplot as plt
+import numpy as np
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.claims.claim import Finding, claim, control, reference
+from arithmoscope.claims.criterion import above, at_least
+from arithmoscope.experiments.answers.common import arm, criterion_line, dots, finding
+from arithmoscope.modular.analyses.selection import NAMES, cluster_mean
+from arithmoscope.modular.figures.panels import colour
+from arithmoscope.report.style import CONTROL, PALETTE, PAPER
+
+STEERED = 90
+
+TITLE = "Knocking out clusters, and rotating them"
+CAPTION = (
+    "One-layer networks. Left: the loss without each cluster, against the 95th percentile of the loss "
+    "without as many random live neurons. Middle: one cluster is rotated by δ, and the logits' wave of that "
+    "frequency should turn by 2δ. Right: pairs that get the predicted answer, when all clusters are rotated "
+    "to add k, and when one is rotated far enough that the answer should move. Dots are seeds, and bars 95% "
+    "intervals."
+)
+
+
+def _share_above(networks: xr.Dataset, variable: str) -> xr.DataArray:
+    return 100 * cluster_mean((networks[variable] > networks["threshold"]).where(networks["neurons"] > 0))
+
+
+def _moved_as_predicted(networks: xr.Dataset) -> xr.DataArray:
+    hits = networks["as_predicted"].where(networks["predicted_shift"] > 0)
+    return hits.sum(["frequency", "angle"], min_count=1) / hits.count(["frequency", "angle"]).clip(min=1)
+
+
+@claim("E5.knock_out", "losing a cluster hurts more than losing as many other neurons", evidence="causes")
+def knock_out(interventions: xr.Dataset) -> Iterator[Finding]:
+    for name in NAMES:
+        own = arm(interventions, name)
+        yield finding(
+            own,
+            name,
+            "clusters whose loss beats its null (%)",
+            _share_above(own, "loss"),
+            above(50),
+            control("a random subset", _share_above(own, "random_loss")),
+            reference("accuracy without a cluster (%)", cluster_mean(own["accuracy"])),
+            reference("without a random subset (%)", cluster_mean(own["null_accuracy"])),
+        )
+
+
+@claim("E5.together", "rotating every cluster by πfk/n adds k to the answer", evidence="causes")
+def together(interventions: xr.Dataset) -> Iterator[Finding]:
+    for name in NAMES:
+        own = arm(interventions, name)
+        steered, random = (own["steered"].sel(rotation=kind) for kind in ("predicted", "random"))
+        yield finding(
+            own,
+            name,
+            "pairs answered a + b + k (%)",
+            steered,
+            at_least(STEERED),
+            control("random angles", random),
+        )
+
+
+@claim("E5.alone", "rotating one cluster moves the answer where its wave predicts", evidence="causes")
+def alone(interventions: xr.Dataset) -> Iterator[Finding]:
+    for name in NAMES:
+        own = arm(interventions, name)
+        error = abs((own["turned"] - 2 * own["angle"] + np.pi) % (2 * np.pi) - np.pi).mean(
+            "angle", skipna=False
+        )
+        moves = (own["predicted_shift"] > 0).where(own["neurons"] > 0).mean("angle", skipna=False)
+        yield finding(
+            own,
+            name,
+            "pairs that get the predicted answer, where it is not a + b (%)",
+            _moved_as_predicted(own),
+            above(50),
+            reference("rotations that should move it (%)", 100 * cluster_mean(moves)),
+            reference("error in the wave's turn (degrees)", np.degrees(1) * cluster_mean(error)),
+        )
+
+
+def draw(interventions: xr.Dataset) -> Figure:
+    figure, (losses, turns, answers) = plt.subplots(1, 3, figsize=(11, 3.7), width_ratios=(3, 3, 4))
+    for name, shown in NAMES.items():
+        own, style = arm(interventions, name), {"color": colour(name), "alpha": 0.7}
+        losses.loglog(own["threshold"].values.ravel(), own["loss"].values.ravel(), ".", label=shown, **style)
+        turned = np.degrees(own["turned"].values.reshape(-1, own.sizes["angle"]).T)
+        turns.plot(np.degrees(own["angle"]), turned, linewidth=0.6, **style)
+    ends = [min(losses.get_xlim()[0], losses.get_ylim()[0]), max(losses.get_xlim()[1], losses.get_ylim()[1])]
+    losses.plot(ends, ends, ":", color=PAPER, linewidth=0.9)
+    losses.set(xlabel="loss without random neurons, 95th percentile", ylabel="loss without the cluster")
+    turns.plot([0, 180], [0, 360], ":", color=PAPER, linewidth=0.9)
+    turns.set(
+        xlabel="rotation δ (degrees)", ylabel="turn of the logits' wave (degrees)", yticks=range(0, 361, 90)
+    )
+    arms = {
+        shown.replace(" ", "\n").replace("-", "-\n"): arm(interventions, name)
+        for name, shown in NAMES.items()
+    }
+    for offset, shade, label, kind in (
+        (-0.25, PALETTE[9], "all", "predicted"),
+        (0, CONTROL, "all, at random", "random"),
+    ):
+        dots(
+            answers,
+            {shown: own["steered"].sel(rotation=kind) for shown, own in arms.items()},
+            shade,
+            offset,
+            label,
+        )
+    dots(answers, {shown: _moved_as_predicted(own) for shown, own in arms.items()}, PALETTE[3], 0.25, "one")
+    criterion_line(answers, STEERED)
+    answers.set(ylabel="pairs answered as predicted (%)", ylim=(-2, 102))
+    answers.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1), handletextpad=0)
+    figure.legend(*losses.get_legend_handles_labels(), loc="outside lower left", ncols=4)
+    return figure

@@ -1,0 +1,119 @@
+"""The experiments. Each is a study: its arms, one analysis, and a module that answers its question."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import NamedTuple
+
+from arithmoscope.errors import UserError
+from arithmoscope.experiments.arms import Arms
+from arithmoscope.experiments.settings import ExperimentSettings
+from arithmoscope.modular import trainings as modular
+from arithmoscope.painting import trainings as painting
+from arithmoscope.painting.catalogue import CATALOGUE as PAINTING
+from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Study
+from arithmoscope.pipeline.job import Cost
+
+
+class Experiment(NamedTuple):
+    """Its name is that of its target, of its method of `Arms`, and of its module under `answers/`."""
+
+    family: str
+    analysis: str
+    cost: Cost
+    title: str
+    question: str
+    figure: str = ""  # a module beside the answer's, where that does not draw its own
+
+
+EXPERIMENTS = {
+    "trunks": Experiment(
+        "painting",
+        "circuits",
+        Cost(0.6),
+        "Is it the Yat layer?",
+        "Does the × knock-out circuit also form in ReLU units, in squared dot products, and in two Yat "
+        "layers?",
+    ),
+    "contrast": Experiment(
+        "painting",
+        "circuits",
+        Cost(0.6),
+        "The paper's proposed cure",
+        "With a contrastive loss between − and ÷ in phase 1, does their cosine fall, and do they gain "
+        "circuits?",
+    ),
+    "recall": Experiment(
+        "painting",
+        "recall",
+        Cost(0.5, 1500),
+        "Does it compute, or remember?",
+        "Does a painter answer expressions that training never showed, with one-digit operands and with two? "
+        "Do its units still prefer mod 11 when the results have four digits?",
+    ),
+    "modular_painter": Experiment(
+        "painting",
+        "trunk_manifolds",
+        Cost(0.2),
+        "A painter that adds modulo 10",
+        "When a and b are handwritten, do the trunk's units tune to one frequency and form discs or tori?",
+    ),
+    "causes": Experiment(
+        "modular",
+        "interventions",
+        Cost(0.3),
+        "Causal tests of the manifolds",
+        "Does losing a frequency cluster hurt more than losing as many other neurons, "
+        "and does rotating its phase move the answer by the predicted amount?",
+    ),
+    "pizza_to_clock": Experiment(
+        "modular",
+        "development",
+        Cost(0.4, 1500),
+        "From Pizza to Clock",
+        "Do the two attention models differ by their attention or by their optimiser? When does the disc "
+        "form? Does it survive a composite modulus, and subtraction?",
+        "attention_and_task",
+    ),
+}
+PAPER_RECIPE = "paper_recipe"
+BY_THE_PAPERS_RECIPE = replace(
+    PAINTING,
+    figures=["figure_02_phases", "figure_08_knockouts", "figure_09_operator_geometry", "figure_10_steering"],
+    tables=["table_2", "steering"],
+)
+
+
+def studies(
+    own: ExperimentSettings, networks: modular.Trainings, painters: painting.Trainings
+) -> list[Study]:
+    """The experiments, then the painting study again on phased painters trained by the paper's recipe."""
+    arms = Arms(own, networks, painters)
+    sections = (networks.settings.analysis, painters.settings.analysis, own.analysis)
+    analysis = SimpleNamespace(**{name: part for section in sections for name, part in vars(section).items()})
+    found = []
+    for name, (family, measure, cost, title, question, figure) in EXPERIMENTS.items():
+        answer, drawn = ([f"experiments.answers.{module}"] for module in (name, figure or name))
+        catalogue = Catalogue(
+            [Analysis(f"experiments.analyses.{measure}", cost=cost)], figures=drawn, claims=answer
+        )
+        found.append(
+            Study(name, title, family, catalogue, [*getattr(arms, name)()], analysis, question=question)
+        )
+    found.append(
+        Study(
+            PAPER_RECIPE,
+            "The phased painter by the paper's recipe",
+            "painting",
+            BY_THE_PAPERS_RECIPE,
+            [*arms.paper_recipe()],
+            analysis,
+            question="Which verdicts on the phased painter depend on the pooled recipe?",
+        )
+    )
+    names = [{member.labels["network"] for member in study.members} for study in found]
+    if unknown := set(own.exclude).difference(*names):
+        raise UserError(f"experiments.exclude: no experiment has a network named {min(unknown)}.")
+    return [
+        replace(study, exclude=[name for name in own.exclude if name in has])
+        for study, has in zip(found, names, strict=True)
+    ]

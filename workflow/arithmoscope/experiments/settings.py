@@ -1,0 +1,69 @@
+"""What the experiments vary, and their own instruments. All else comes from the two studies' settings."""
+
+from dataclasses import dataclass
+
+from arithmoscope.errors import UserError
+from arithmoscope.schema import Section, setting
+
+
+@dataclass(frozen=True)
+class CircuitSettings(Section):
+    share: float = setting(
+        30 / 256,
+        "Share of the units that each operator is given, by activation. The paper's × has 30.",
+        gt=0,
+        le=0.25,
+    )
+    samples: int = setting(3000, "Test triples that each knock-out is scored on.", ge=100)
+    null_samples: int = setting(600, "At most this many of them score the null and the tagged units.", ge=100)
+    subsets: int = setting(39, "Random subsets in each null.", ge=19)
+
+
+@dataclass(frozen=True)
+class RecallSettings(Section):
+    unseen: float = setting(0.2, "Share of each operator's pairs {a, b} that is held out.", ge=0.05, le=0.5)
+    samples: int = setting(2000, "Test triples of seen expressions, and again of unseen ones.", ge=100)
+
+
+@dataclass(frozen=True)
+class CauseSettings(Section):
+    subsets: int = setting(99, "Random subsets of live neurons in each cluster's null.", ge=19)
+    angles: int = setting(12, "Rotations of each cluster alone, and shifts of all together.", ge=2)
+
+
+@dataclass(frozen=True)
+class TrackingSettings(Section):
+    landmarks: int = setting(100, "Landmarks for the largest cluster's shape at each check.", ge=4, le=500)
+
+
+@dataclass(frozen=True)
+class AnalysisSettings(Section):
+    circuit: CircuitSettings = setting(CircuitSettings(), "Knock-outs, in `trunks` and `contrast`.")
+    recall: RecallSettings = setting(RecallSettings(), "Unseen expressions, in `recall`.")
+    cause: CauseSettings = setting(CauseSettings(), "Knock-outs and rotations, in `causes`.")
+    tracking: TrackingSettings = setting(TrackingSettings(), "Shapes through training, in `pizza_to_clock`.")
+
+
+@dataclass(frozen=True)
+class ExperimentSettings(Section):
+    seeds: int = setting(3, "Networks in each arm of each experiment.", ge=1, le=200)
+    paper_recipe_seeds: int = setting(1, "Phased painters that `paper_recipe` trains.", ge=1, le=200)
+    contrast: float = setting(1.0, "`contrast`: the weight of the contrastive block in phase 1.", gt=0)
+    two_digit_effort: int = setting(
+        3, "`recall`: phase 2's steps on two-digit operands, as a multiple of the usual.", ge=1
+    )
+    strong_decay: float = setting(0.1, "`modular_painter`: phase 2's weight decay in the decayed arm.", gt=0)
+    attention_rates: tuple[float, ...] = setting(
+        (0.25, 0.5, 0.75), "`pizza_to_clock`: the sweep's rates between 0 and 1."
+    )
+    composite_modulus: int = setting(60, "`pizza_to_clock`: a modulus that is not prime.", ge=4, le=257)
+    max_epochs: int = setting(400, "`pizza_to_clock`: the cap on training.", ge=1)
+    check_every: int = setting(10, "`pizza_to_clock`: epochs between the sweep's checks.", ge=1)
+    exclude: tuple[str, ...] = setting((), "Networks to leave out, such as trunk_relu/seed_2.")
+    analysis: AnalysisSettings = setting(AnalysisSettings(), "The experiments' own instruments.")
+
+    def __post_init__(self) -> None:
+        if not all(0 < rate < 1 for rate in self.attention_rates):
+            raise UserError("attention_rates must lie between 0 and 1, which the sweep always has.")
+        if all(self.composite_modulus % factor for factor in range(2, self.composite_modulus)):
+            raise UserError(f"composite_modulus must have a factor, and {self.composite_modulus} has none.")
