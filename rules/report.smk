@@ -20,7 +20,7 @@ rule figure:
     input:
         FIGURE.input,
     output:
-        FIGURE.output,
+        FIGURE.reported("png", "figure"),
     log:
         FIGURE.log,
     benchmark:
@@ -30,6 +30,7 @@ rule figure:
         **FIGURE.resources,
     params:
         order=FIGURE.order,
+        caption=FIGURE.caption,
     script:
         SCRIPT
 
@@ -39,7 +40,7 @@ rule table:
     input:
         TABLE.input,
     output:
-        TABLE.output,
+        TABLE.reported("csv", "table"),
     log:
         TABLE.log,
     benchmark:
@@ -49,6 +50,7 @@ rule table:
         **TABLE.resources,
     params:
         order=TABLE.order,
+        caption=TABLE.caption,
     script:
         SCRIPT
 
@@ -58,7 +60,7 @@ rule judge:
     input:
         JUDGE.input,
     output:
-        JUDGE.output,
+        JUDGE.reported("csv", "claim"),
     log:
         JUDGE.log,
     benchmark:
@@ -68,6 +70,7 @@ rule judge:
         **JUDGE.resources,
     params:
         order=JUDGE.order,
+        caption=JUDGE.caption,
     script:
         SCRIPT
 

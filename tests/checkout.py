@@ -16,6 +16,7 @@ class Checkout:
         self.folder = folder
         for name in ("workflow", "rules", "profiles"):
             shutil.copytree(source / name, folder / name)
+        shutil.copytree(source / "docs", folder / "docs", ignore=shutil.ignore_patterns("results", "*.png"))
         for name in ("Snakefile", "config.yaml"):
             shutil.copy(source / name, folder / name)
         self.results = folder / "results" / "smoke"

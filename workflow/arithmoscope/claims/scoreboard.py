@@ -32,6 +32,7 @@ class Row:
     claim: str
     says: str
     evidence: str
+    datasets: tuple[str, ...] = ()
     test: str = ""
     note: str = ""
     paper: str = ""
@@ -52,7 +53,15 @@ def rows(claim: Claim, findings: Sequence[Finding], study: str, verdicts: bool =
 
 def not_run(claim: Claim, study: str, note: str = "") -> Row:
     said = f"{claim.says} {note}".strip()
-    return Row(id=claim.id, study=study, claim=said, says=claim.says, evidence=claim.evidence, note=note)
+    return Row(
+        id=claim.id,
+        study=study,
+        claim=said,
+        says=claim.says,
+        evidence=claim.evidence,
+        datasets=claim.reads,
+        note=note,
+    )
 
 
 def in_order(board: Iterable[Row]) -> list[Row]:
@@ -87,6 +96,7 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         claim=f"{claim.says} [{test}] {note}".strip(),
         says=claim.says,
         evidence=claim.evidence,
+        datasets=claim.reads,
         test=test,
         note=note,
         paper=finding.paper,

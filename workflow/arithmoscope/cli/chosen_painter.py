@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arithmoscope.config.files import config_from_arguments
-from arithmoscope.config.load import load_settings
+from arithmoscope.config.load import load_settings, results_root
 from arithmoscope.config.settings import Settings
 from arithmoscope.errors import UserError
 from arithmoscope.painting.checkpoint import load_painter
@@ -13,8 +13,8 @@ from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.datafile import load_data
 from arithmoscope.painting.painter import Painter, decoder_of
 from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.requirements import require_papers_task
 from arithmoscope.painting.settings.data import DataSettings
-from arithmoscope.pipeline.plan import Plan
 
 JOINT = "checkpoints/painting/joint/seed_0.safetensors"
 PHASED = "checkpoints/painting/phased/seed_0_phase_3.safetensors"
@@ -36,6 +36,7 @@ def chosen(checkpoint: Path | None, preferred: Sequence[str]) -> Chosen:
     path = checkpoint or _first_trained(preferred)
     model = load_painter(path)
     decoder_of(model)
+    require_papers_task(model)
     root = next((folder for folder in path.absolute().parents[3:4] if (folder / IMAGES).is_file()), None)
     return Chosen(path, root, model, load_data(root / IMAGES) if root else prepare(DataSettings()))
 
@@ -45,7 +46,7 @@ def settings_here() -> Settings:
 
 
 def _first_trained(names: Sequence[str]) -> Path:
-    root = Plan(settings_here()).root
+    root = results_root(settings_here())
     for name in names:
         if (root / name).exists():
             return root / name

@@ -35,6 +35,10 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
         raise refusal([bad_value(problem) for problem in error.errors()]) from None
 
 
+def results_root(settings: Settings) -> Path:
+    return Path(settings.results).expanduser() / settings.scale
+
+
 def _misfits(
     own: dict[str, Any], known: dict[str, Any], at: tuple[str, ...], root: dict[str, Any]
 ) -> Iterator[str]:

@@ -12,6 +12,7 @@ from arithmoscope.painting import trainings as painting
 from arithmoscope.painting.catalogue import CATALOGUE as PAINTING
 from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Study
 from arithmoscope.pipeline.job import Cost
+from arithmoscope.report.parts import PAPER_RECIPE
 
 
 class Experiment(NamedTuple):
@@ -75,7 +76,6 @@ EXPERIMENTS = {
         "attention_and_task",
     ),
 }
-PAPER_RECIPE = "paper_recipe"
 BY_THE_PAPERS_RECIPE = replace(
     PAINTING,
     figures=["figure_02_phases", "figure_08_knockouts", "figure_09_operator_geometry", "figure_10_steering"],

@@ -6,11 +6,12 @@ from jaxtyping import UInt8
 from arithmoscope.painting.export.builder import BATCH, Graph
 from arithmoscope.painting.export.graphs import yat
 from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.requirements import yat_layers
 
 
 def trunk_graph(model: Painter) -> bytes:
     """The trunk with the first layer's `weight` as an input. Its `activity` is y·`gain` + `offset`."""
-    first, *later = model.trunk.layers
+    first, *later = yat_layers(model)
     units, width = first.weight.shape
     graph = Graph("trunk", "The trunk, open to edits of its first layer.")
     y = yat(graph, first, graph.input("fused", BATCH, width), graph.input("weight", units, width))

@@ -18,6 +18,7 @@ from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.datafile import load_data
 from arithmoscope.painting.painter import Painter, decoder_of
 from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.requirements import require_papers_task
 from arithmoscope.painting.settings.analysis import TagSettings
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.store.labelled import labelled
@@ -42,6 +43,7 @@ def paint(
     `steer` is added to the trunk vector. `seed` picks the handwriting of the digits.
     """
     decoder_of(painter)
+    require_papers_task(painter)
     data = _data(images)
     seen = request.answer(painter, data, request.parsed([*map(str, expression)]), seed).images
     t = _steered(inference.trunk_vectors(painter, inference.embed(painter, seen).reshape(1, -1)), steer)
@@ -102,6 +104,7 @@ def _data(images: File | None) -> PaintingData:
 
 
 def _trunk_grid(painter: Painter, images: File | None) -> Float[np.ndarray, "390 unit"]:
+    require_papers_task(painter)
     return inference.trunk_vectors(painter, grids.fused_grids(painter, _data(images), 1)[0])
 
 

@@ -1,8 +1,8 @@
 """Every job of a run, from its settings."""
 
 from collections.abc import Collection, Iterable
-from pathlib import Path
 
+from arithmoscope.config.load import results_root
 from arithmoscope.config.settings import Settings
 from arithmoscope.experiments import catalogue as experiments
 from arithmoscope.modular import population as modular
@@ -25,7 +25,7 @@ class Plan:
 
     def __init__(self, settings: Settings, asked: Collection[str] = ()) -> None:
         self.settings = settings
-        self.root = Path(settings.results).expanduser() / settings.scale
+        self.root = results_root(settings)
         self.ledger = Ledger(self.root)
         studies = _studies(settings)
         papers = [studies[name] for name in GROUPS["all"]]
@@ -48,7 +48,8 @@ class Plan:
             showing.report("report/experiments", six, settings),
         ]
         self.targets["networks"] = [*dict.fromkeys(job for study in papers for job in study.trainings)]
-        self.targets["publish"] = [showing.publication(ready, settings)]
+        kept = [study.name for study in ready if any(map(self.ledger.is_kept, study.trainings))]
+        self.targets["publish"] = [showing.publication(ready, settings, order=[*studies], kept=kept)]
         self.trainings = [*dict.fromkeys(job for study in studies.values() for job in study.trainings)]
         self.jobs = {job.record: job for job in upstream(j for jobs in self.targets.values() for j in jobs)}
         self.parts: dict[Job, list[Job]] = {}

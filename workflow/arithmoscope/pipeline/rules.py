@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import ancient
+from snakemake.io import ancient, report
 
 from arithmoscope.config.files import read_config, with_default_file
 from arithmoscope.config.load import load_settings
@@ -21,6 +21,7 @@ from arithmoscope.pipeline.interpreter import shell_safe_executable
 from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.limits import checked_plan
 from arithmoscope.pipeline.staleness import current_code
+from arithmoscope.report.caption import Caption
 from arithmoscope.store.atomic import write_whole
 
 Wildcards = Mapping[str, str]
@@ -136,6 +137,23 @@ class Rule:
 
     def order(self, wildcards: Wildcards) -> str:
         return json.dumps(self._run.order(self.job(wildcards)))
+
+    def caption(self, wildcards: Wildcards) -> Caption:
+        return Caption(self._run.path(self.job(wildcards).record))
+
+    def reported(self, suffix: str, kind: str) -> list[Any]:
+        """`output`, with one file marked for `snakemake --report`."""
+
+        def labels(wildcards: Wildcards) -> dict[str, str]:
+            return {kind: self.caption(wildcards).title}
+
+        marks: dict[str, Any] = {
+            "caption": "caption.rst",
+            "category": "{study}",
+            "subcategory": f"{kind}s",
+            "labels": labels,
+        }
+        return [report(path, **marks) if path.endswith(f".{suffix}") else path for path in self.output]
 
     @property
     def resources(self) -> dict[str, Any]:

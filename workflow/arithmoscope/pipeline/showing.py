@@ -29,12 +29,13 @@ def report(folder: str, studies: Sequence[StudyJobs], settings: Settings, board:
     )
 
 
-def publication(studies: Sequence[StudyJobs], settings: Settings) -> Job:
+def publication(studies: Sequence[StudyJobs], settings: Settings, order: list[str], kept: list[str]) -> Job:
+    """`order` names every study there is, and `kept` those with networks that earlier code made."""
     return Job(
         "publish_results",
         ("published.json",),
         f"{STEPS}.publish",
-        settings={"run": settings, "studies": _described(studies)},
+        settings={"run": settings, "studies": _described(studies), "order": order, "kept": kept},
         inputs=_shown(studies),
         cost=BRIEF,
     )

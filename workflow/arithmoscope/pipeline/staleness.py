@@ -31,6 +31,9 @@ class Ledger:
         current = current_code(job)
         return self.kept.get(current, current)
 
+    def is_kept(self, job: Job) -> bool:
+        return bool(self.kept) and self.code(job) != current_code(job)
+
     def fingerprint(self, job: Job) -> str:
         if job not in self._fingerprints:
             self._fingerprints[job] = digest(

@@ -1,41 +1,46 @@
-"""The report's page."""
+"""The report's pages."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-VERDICTS = {
-    "holds": "The 95% interval over independently trained networks lies inside the criterion.",
-    "differs": "The interval lies wholly outside it.",
-    "inconclusive": "The interval straddles the criterion's edge, or the row says why it settles nothing.",
-    "provisional: holds": "Too few networks for an interval: the number meets the criterion.",
-    "provisional: differs": "Too few networks for an interval: the number does not meet the criterion.",
-    "not run": "This scale leaves it out, or the row says why it has no verdict.",
-}
+from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, basis, measured, rows_by_id
+from arithmoscope.report.sources import TEMPLATES
 
 
 def render(
-    scale: str,
-    rows: Sequence[Mapping[str, Any]],
-    studies: Sequence[Mapping[str, Any]],
-    libraries: Mapping[str, str],
+    scale: str, parts: Sequence[Part], methods: Mapping[str, tuple[str, str]], libraries: Mapping[str, str]
 ) -> str:
+    """The papers' claims make the scoreboard. An experiment's stay in its own section."""
+    papers = [part for part in parts if not part["question"]]
+    return (
+        _environment()
+        .get_template("report.html")
+        .render(
+            scale=scale,
+            parts=parts,
+            papers=papers,
+            methods=methods,
+            libraries=libraries,
+            verdicts=VERDICTS,
+            counts=Counter(row["verdict"] for part in papers or parts for row in part["rows"]),
+            beside={"painting": rows_by_id(parts, PAPER_RECIPE), PAPER_RECIPE: rows_by_id(parts, "painting")},
+        )
+    )
+
+
+def render_methods(name: str, html: str) -> str:
+    return _environment().get_template("report.methods.html").render(name=name, html=html)
+
+
+def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["number"] = lambda value: format(value, ".4g")
-    return environment.get_template("report.html").render(
-        scale=scale,
-        rows=rows,
-        studies=studies,
-        libraries=libraries,
-        verdicts=VERDICTS,
-        counts=Counter(row["verdict"] for row in rows),
-    )
+    environment.filters |= {"measured": measured, "basis": basis}
+    return environment

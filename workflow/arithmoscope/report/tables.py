@@ -72,10 +72,18 @@ def as_csv(rows: Rows) -> str:
 
 
 def as_markdown(rows: Rows) -> str:
-    header, *body = (
-        [re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", cell) for cell in line] for line in as_text(rows)
-    )
+    return markdown_table([[*map(escaped, line)] for line in as_text(rows)])
+
+
+def markdown_table(lines: Sequence[Sequence[str]]) -> str:
+    """The cells are Markdown already, and the first line is the header."""
+    header, *body = lines
     return "".join(f"| {' | '.join(line)} |\n" for line in (header, ["---"] * len(header), *body))
+
+
+def escaped(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", text)
 
 
 def as_latex(rows: Rows) -> str:

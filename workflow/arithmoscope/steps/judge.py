@@ -11,6 +11,10 @@ from arithmoscope.steps.task import Task
 from arithmoscope.store.atomic import write_whole
 from arithmoscope.store.records import write_record
 
+CAPTION = (
+    "A row for each part of each claim, with its 95% interval over networks, its control and its verdict."
+)
+
 
 def run(task: Task) -> None:
     datasets = read_inputs(task)
@@ -26,4 +30,4 @@ def run(task: Task) -> None:
             board += rows(claim, findings, study, task.settings["verdicts"])
     judged = [asdict(row) for row in in_order(board)]
     write_whole(task.output(".csv"), as_csv([{name: row[name] for name in COLUMNS} for row in judged]))
-    write_record(task.outputs[0], task.provenance, rows=judged)
+    write_record(task.outputs[0], task.provenance, title="Scoreboard", caption=CAPTION, rows=judged)

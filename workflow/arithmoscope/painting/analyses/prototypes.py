@@ -11,6 +11,7 @@ from arithmoscope.painting.data import PaintingData
 from arithmoscope.painting.grids import fused_grids
 from arithmoscope.painting.interventions import operator_slot
 from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.requirements import yat_layers
 from arithmoscope.painting.settings.analysis import GridSettings, TagSettings
 from arithmoscope.painting.tagging import UNTAGGED, Library, Tags, symbol_library, tag_slots, tag_units
 from arithmoscope.store.labelled import labelled
@@ -62,7 +63,7 @@ def analyse(
 
 def _grams(model: Painter) -> list[np.ndarray]:
     """The Yat function is taken without b and α, which would make it asymmetric."""
-    layer = model.trunk.layers[0]
+    layer = yat_layers(model)[0]
     weight = np.asarray(layer.weight, dtype=float)
     yat = (weight @ weight.T) ** 2 / (
         cdist(weight, weight, "sqeuclidean") + np.logaddexp(0, layer.raw_epsilon)

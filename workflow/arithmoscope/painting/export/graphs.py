@@ -6,6 +6,7 @@ from arithmoscope.painting.encoder import MNIST_MEAN, MNIST_STD, Encoder
 from arithmoscope.painting.export.builder import BATCH, Graph
 from arithmoscope.painting.layers import Convolution, Linear
 from arithmoscope.painting.painter import Painter, decoder_of
+from arithmoscope.painting.requirements import yat_layers
 from arithmoscope.painting.task import SIDE, SLOTS, SYMBOLS
 from arithmoscope.painting.yat import Yat
 
@@ -23,7 +24,7 @@ def encode_graph(model: Painter) -> bytes:
     symbols = graph("Reshape", _linear(graph, model.heads.symbol.linear, embeddings), [-1, 3, len(SYMBOLS)])
     units, width = model.trunk.layers[0].weight.shape
     fused = t = graph("Reshape", embeddings, [-1, width])
-    for layer in model.trunk.layers:
+    for layer in yat_layers(model):
         t = yat(graph, layer, t)
     return graph.finished(
         {

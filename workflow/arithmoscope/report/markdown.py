@@ -1,0 +1,124 @@
+"""The published pages: the scoreboard, and a page for each study."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from arithmoscope.report.methods import slug
+from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, Row, basis, measured, rows_by_id
+from arithmoscope.report.tables import escaped, markdown_table
+
+MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
+
+Methods = Mapping[str, str]  # a link for each claim
+
+
+def index(parts: Sequence[Part]) -> str:
+    """A line for each claim of the papers, however many rows it has."""
+    papers = [part for part in parts if not part["question"]]
+    counts = Counter(row["verdict"] for part in papers for row in part["rows"])
+    key = [
+        [verdict, str(counts[verdict]), meaning] for verdict, meaning in VERDICTS.items() if counts[verdict]
+    ]
+    blocks = [MARK, "# Results"]
+    if papers:
+        blocks += [
+            "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all.",
+            markdown_table([["Verdict", "Rows", "Meaning"], *key]),
+        ]
+    for part in papers:
+        other = rows_by_id(parts, PAPER_RECIPE) if part["name"] == "painting" else {}
+        lines = [["Claim", "The paper says", "Rows", *["By the paper's recipe"] * bool(other)]]
+        for name, rows in _by_claim(part["rows"]).items():
+            again = [_tally(other[row["id"]] for row in rows if row["id"] in other)] * bool(other)
+            lines.append(
+                [f"[{name}]({part['name']}.md#{slug(name)})", escaped(rows[0]["says"]), _tally(rows), *again]
+            )
+        blocks += [f"## [{part['title']}]({part['name']}.md)", markdown_table(lines)]
+    if asked := [part for part in parts if part["question"]]:
+        lines = [
+            [f"[{part['title']}]({part['name']}.md)", part["question"], _tally(part["rows"])]
+            for part in asked
+        ]
+        blocks += ["## Past the papers", markdown_table([["Experiment", "Question", "Rows"], *lines])]
+    return _joined(blocks)
+
+
+def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
+    name = part["name"]
+    other = rows_by_id(parts, "painting") if name == PAPER_RECIPE else {}
+    blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part), "## Claims"]
+    for claim, rows in _by_claim(part["rows"], whole=bool(part["question"]) and name != PAPER_RECIPE).items():
+        blocks += [f"### {claim}", _said(part, rows[0], methods), *_claim(rows, other)]
+    for item in part["figures"]:
+        image = f"![{escaped(item['title'])}]({name}/{item['name']}.png)"
+        blocks += [f"## {item['title']}", image, escaped(item["caption"])]
+    for item in part["tables"]:
+        cells = [[*map(escaped, line)] for line in item["cells"]]
+        blocks += [f"## {item['title']}", markdown_table(cells), escaped(item["caption"])]
+    return _joined(blocks)
+
+
+def _origin(part: Part) -> Iterator[str]:
+    origin = part["origin"]
+    if origin["scale"] == "smoke":
+        yield "**This page shows nothing.** The smoke scale only checks that every step runs."
+    lines = [
+        ["Scale", f"`{origin['scale']}`; [every setting and library version]({part['name']}/run.json)"],
+        [
+            "Code",
+            origin["commit"]
+            + "; some networks are from earlier code, by `arithmoscope keep`" * origin["kept"],
+        ],
+        ["Hardware", origin["hardware"] + "; trained on a GPU" * origin["gpu"]],
+    ]
+    yield markdown_table([["Made with", ""], *lines])
+
+
+def _said(part: Part, row: Row, methods: Methods) -> str:
+    shown = {item["name"]: item["title"] for item in part["figures"] + part["tables"]}
+    links = [f"[{escaped(shown[name])}](#{slug(shown[name])})" for name in [row["evidence"]] if name in shown]
+    links += [
+        f"[method and control]({methods[name]})" for name in [row["id"].split(".")[0]] if name in methods
+    ]
+    says = escaped(row["says"])
+    return f"{says[:1].upper()}{says[1:]}. {' · '.join(links)}".strip()
+
+
+def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
+    """What all the rows have in common is said once, below them."""
+    notes = {row["note"] for row in rows}
+    lines = []
+    for row in rows:
+        beside = other.get(row["id"])
+        cells = {
+            "Row": row["id"],
+            "Measure and criterion": row["test"],
+            "Paper": row["paper"],
+            "Measured": measured(row),
+            "Verdict": row["verdict"],
+            "On": basis(row),
+            "Beside it": f"{measured(beside)}, {beside['verdict']} ({basis(beside)})" if beside else "",
+            "Control": row["control"],
+            "Note": row["note"] * (len(notes) > 1),
+        }
+        lines.append(cells)
+    columns = [column for column in lines[0] if any(line[column] for line in lines)]
+    yield markdown_table([columns, *([escaped(line[column]) for column in columns] for line in lines)])
+    yield escaped(notes.pop()) if len(notes) == 1 else ""
+
+
+def _by_claim(rows: Iterable[Row], whole: bool = False) -> dict[str, list[Row]]:
+    """An experiment's claims have ids of two parts, such as E1.circuit."""
+    grouped: dict[str, list[Row]] = {}
+    for row in rows:
+        grouped.setdefault(".".join(row["id"].split(".")[: 1 + whole]), []).append(row)
+    return grouped
+
+
+def _tally(rows: Iterable[Row]) -> str:
+    counts = Counter(row["verdict"] for row in rows)
+    return ", ".join(f"{verdict} ×{counts[verdict]}" for verdict in VERDICTS if counts[verdict])
+
+
+def _joined(blocks: Iterable[str]) -> str:
+    return "\n\n".join(block.strip() for block in blocks if block) + "\n"

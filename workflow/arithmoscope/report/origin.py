@@ -1,0 +1,51 @@
+"""What made a published result: the commit, the settings and the machine."""
+
+import os
+import platform
+import re
+import subprocess
+from pathlib import Path, PurePath
+from typing import Any
+
+from arithmoscope.report.sources import WORKFLOW
+
+CODE = ("workflow", "rules", "Snakefile")
+PATHS = ("zhong_folder", "mnist_folder", "file", "source")
+
+
+def commit() -> str:
+    """The last commit that touched the code. Results that are current are what that code makes."""
+
+    def git(*arguments: str) -> str:
+        command = ["git", "-C", WORKFLOW, *arguments, "--", *CODE]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+
+    try:
+        last, edited = git("log", "-1", "--format=%h", "--abbrev=12"), git("status", "--porcelain")
+    except (OSError, subprocess.CalledProcessError):
+        last = edited = ""
+    return (
+        f"{last}{', with edits that were not committed' if edited else ''}"
+        if last
+        else "none (not a git checkout)"
+    )
+
+
+def hardware() -> str:
+    """This machine's."""
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"^model name\s*: (.+)$", info.read_text() if info.exists() else "", re.MULTILINE)
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
+    processor = named[1] if named else platform.processor()
+    return (
+        f"{os.cpu_count()} cores of {processor} ({platform.machine()}), {memory:.0f} GB, {platform.system()}"
+    )
+
+
+def without_folders(settings: Any, key: str = "") -> Any:
+    """The settings, with only the last part of each path, since the rest is nobody else's business."""
+    if isinstance(settings, dict):
+        return {name: without_folders(value, name) for name, value in settings.items()}
+    if isinstance(settings, list):
+        return [without_folders(value) for value in settings]
+    return PurePath(settings).name if key in (*PATHS, "logits") and isinstance(settings, str) else settings
