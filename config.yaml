@@ -26,3 +26,6 @@ painting:
   # training:
   #   phase2: {steps: 8000}
   # data: {mnist_folder: /data/mnist}  # any folder of the four IDX files, gzipped or not
+
+experiments:  # `snakemake experiments`, outside the default run: see docs/experiments.md
+  # seeds: 5

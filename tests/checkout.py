@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 REPO = Path(__file__).resolve().parents[1]
@@ -52,3 +53,19 @@ class Checkout:
 
     def module(self, name):
         return self.folder / "workflow" / "arithmoscope" / name
+
+
+def broken_links(page):
+    """The links of a report's page that leave its folder, or lead to no file or anchor."""
+
+    @cache
+    def anchors(path):
+        return set(re.findall(r' id="([^"]+)"', path.read_text(encoding="utf-8")))
+
+    def works(link):
+        file, _, anchor = link.partition("#")
+        target = page.parent / file if file else page
+        return ".." not in file and target.is_file() and (not anchor or anchor in anchors(target))
+
+    links = set(re.findall(r'(?:href|src)="([^"]+)"', page.read_text(encoding="utf-8"))) - {"data:,"}
+    return {link for link in links if not works(link)}

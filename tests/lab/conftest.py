@@ -1,13 +1,11 @@
 """Labs that the real command builds from small painters, served on loopback and opened in Chromium."""
 
-import os
-import shutil
 import threading
 from contextlib import chdir, contextmanager
 
 import pytest
+from browsers import chromium, unavailable
 from lab_page import SUMS, LabPage
-from playwright.sync_api import sync_playwright
 from small_painter import saved, small_painter
 from typer.testing import CliRunner
 
@@ -16,27 +14,15 @@ from arithmoscope.errors import UserError
 from arithmoscope.lab.runtime import runtime_files
 from arithmoscope.lab.server import address_of, server_of
 
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-
-
-def unavailable(reason):
-    (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(reason)
-
 
 @pytest.fixture(scope="module")
 def browser():
-    names = (
-        [os.environ["CHROMIUM"]] if "CHROMIUM" in os.environ else ["chromium", "chromium-browser", "chrome"]
-    )
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        unavailable("needs Chromium: put it on PATH, or name it in the variable CHROMIUM")
     try:
         runtime_files()
     except UserError as error:
         unavailable(str(error))
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+    with chromium() as launched:
+        yield launched
 
 
 @contextmanager

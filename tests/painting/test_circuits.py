@@ -1,16 +1,11 @@
-"""The instruments, on a painter whose circuits are written by hand.
-
-Each symbol's embedding is one-hot, and unit k is a prototype of expression k. The decoder is random, but
-units with the same result have the same weights in it, and what those paint is that result's target.
-"""
-
-from functools import cache
+"""The instruments, on a painter whose circuits are written by hand."""
 
 import equinox as eqx
 import jax
 import numpy as np
 import pytest
 import xarray as xr
+from planted_painter import FUSED, SIZES, planted_painter, random_painter
 
 from arithmoscope.errors import UserError
 from arithmoscope.painting import inference, task
@@ -22,42 +17,24 @@ from arithmoscope.painting.checkpoint import initial
 from arithmoscope.painting.evaluation import Outcome
 from arithmoscope.painting.footprints import footprints, jacobian, slot_energy
 from arithmoscope.painting.glyphs import result_images
-from arithmoscope.painting.grids import EXPRESSIONS, OPERATOR, RESULT, aligned, with_trunk_of
+from arithmoscope.painting.grids import EXPRESSIONS, OPERATOR, RESULT, aligned
 from arithmoscope.painting.interventions import zero_operator_slot, zero_random_rows, zero_rows
 from arithmoscope.painting.ocr import Reader
 from arithmoscope.painting.settings import analysis
-from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.specificity import Knockouts, specificity
 from arithmoscope.painting.tagging import UNTAGGED, Library, tag_units
 
-SIZES = PainterSettings(depth=1, encoder_channels=1, embedding=14, trunk_width=390, decoder_channels=4)
-FUSED = np.eye(14, dtype=np.float32)[task.symbols_of(EXPRESSIONS)].reshape(390, -1)
 SYMBOLS = np.arange(14).repeat(15)
 LIBRARY = Library(np.zeros((len(SYMBOLS), 28, 28), np.uint8), SYMBOLS, np.eye(14)[SYMBOLS])
 
 
-@cache
-def planted():
-    model = initial(SIZES, 0)
-    codes = np.random.default_rng(0).normal(0, 5, (91, model.decoder.linear.weight.shape[1]))
-    alpha = np.full(390, model.trunk.layers[0].epsilon / 9)
-    model = eqx.tree_at(
-        lambda m: (m.trunk.layers[0].weight, m.trunk.layers[0].alpha, m.decoder.linear.weight),
-        model,
-        (FUSED, np.float32(alpha), np.float32(codes[RESULT - task.LOWEST_RESULT])),
-    )
-    targets = np.zeros((91, 28, 84), np.uint8)
-    targets[RESULT - task.LOWEST_RESULT] = 255 * inference.paint(model, np.eye(390, dtype=np.float32))
-    return model, targets * result_images().any(axis=0)
-
-
 def knock_out_times(model, tags, draws=39):
-    knockouts = Knockouts(model, FUSED, EXPRESSIONS, planted()[1])
+    knockouts = Knockouts(model, FUSED, EXPRESSIONS, planted_painter()[1])
     return knock_out(model, np.where(tags == task.TIMES, tags, UNTAGGED), knockouts, knockouts, draws, 0)
 
 
 def test_a_planted_circuit_is_tagged_is_specific_and_beats_its_null():
-    model = planted()[0]
+    model = planted_painter()[0]
     tags = tag_units(model, LIBRARY, analysis.TagSettings())
     assert sorted(tags.units(task.TIMES)) == [*np.flatnonzero(OPERATOR == task.TIMES)]
     found = knock_out_times(model, tags.operator)
@@ -69,13 +46,6 @@ def test_a_planted_circuit_is_tagged_is_specific_and_beats_its_null():
     assert (tagged["p_value"] == 1 / 40).all()
     assert found["p_value"].sel(target="times", intervention="RANDOM") > 0.05
     assert found["p_value"].sel(target="plus").isnull().all()
-
-
-def random_painter(seed):
-    """The decoder's wiring is new too: the planted one turns any activity into 0, the commonest result."""
-    wiring = np.random.default_rng(seed).normal(0, 50, planted()[0].decoder.linear.weight.shape)
-    model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted()[0], np.float32(wiring))
-    return with_trunk_of(model, initial(SIZES, seed))
 
 
 def test_random_trunks_have_no_circuit():
@@ -91,7 +61,7 @@ def test_random_trunks_have_no_circuit():
 
 def test_a_slot_that_matches_a_digit_or_nothing_is_untagged():
     weight = np.tile(FUSED[:, :14], 3) * (np.arange(390) % 2)[:, None]
-    model = eqx.tree_at(lambda m: m.trunk.layers[0].weight, planted()[0], weight)
+    model = eqx.tree_at(lambda m: m.trunk.layers[0].weight, planted_painter()[0], weight)
     assert (tag_units(model, LIBRARY, analysis.TagSettings()).operator == UNTAGGED).all()
 
 
@@ -117,12 +87,12 @@ def test_an_intervention_is_idempotent_and_zeroes_only_its_part_of_w(edit, colum
 @pytest.mark.parametrize("units", [[390], [-1], [0.5], [True]])
 def test_units_that_do_not_exist_are_refused(units):
     with pytest.raises(UserError, match="from 0 to 389"):
-        zero_rows(planted()[0], units)
+        zero_rows(planted_painter()[0], units)
 
 
 @pytest.mark.parametrize("edit", [zero_rows, zero_operator_slot])
 def test_the_fast_knock_out_is_a_forward_pass_of_the_edited_model(edit):
-    (model, targets), units = planted(), np.arange(0, 390, 3)
+    (model, targets), units = planted_painter(), np.arange(0, 390, 3)
     answers = inference.read(model, inference.trunk_vectors(edit(model, units), FUSED), targets)
     expected = [100 * (answers == RESULT)[op == OPERATOR].mean() - 100 for op in range(4)]
     assert Knockouts(model, FUSED, EXPRESSIONS, targets).change(edit, [units])[0] == pytest.approx(expected)
@@ -144,7 +114,7 @@ def test_specificity_gives_the_papers_score_from_its_table():
 def test_a_unit_wired_to_the_tens_paints_the_tens():
     wiring = np.zeros((390, 7, 21, 4), np.float32)
     wiring[0, :, 10], wiring[1, :, 17] = 1, 1
-    model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted()[0], wiring.reshape(390, -1))
+    model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted_painter()[0], wiring.reshape(390, -1))
     for images in (footprints(model, np.eye(390)[:3]), jacobian(model, np.zeros(390, np.float32))[:3]):
         assert slot_energy(images) == pytest.approx(np.array([[0, 1, 0], [0, 0, 1], [0, 0, 0]]))
 

@@ -8,7 +8,8 @@ from checkout import REPO, Checkout
 
 from arithmoscope.claims.claim import Claim
 from arithmoscope.config.load import load_settings
-from arithmoscope.pipeline.plan import Plan
+from arithmoscope.experiments.catalogue import EXPERIMENTS
+from arithmoscope.pipeline.plan import Plan, upstream
 
 
 @pytest.mark.xdist_group("paper scale")
@@ -23,7 +24,7 @@ def test_every_job_has_a_log_memory_and_a_runtime_and_only_training_asks_for_a_g
     output = Checkout(tmp_path).snakemake("--dry-run", "--cores", 1, gpu=True, modular={"block": 1}).stdout
     jobs = [job for job in re.findall(r"rule (\w+):\n((?:    .*\n)+)", output) if job[0] != "all"]
     assert {rule for rule, _ in jobs} == {
-        job.rule for job in Plan(load_settings({"scale": "smoke"})).jobs.values()
+        job.rule for job in upstream(Plan(load_settings({"scale": "smoke"})).targets["all"])
     }
     assert all(word in text for _, text in jobs for word in ("log: ", "mem_mb=", "runtime="))
     assert {rule for rule, text in jobs if "gpu=1" in text} == {"train_modular", "train_painter"}
@@ -33,13 +34,13 @@ def test_planning_imports_no_jax():
     script = (
         "import sys, arithmoscope.pipeline.rules as r;"
         "plan = r.checked_plan(r.load_settings({}));"
-        "[r.Ledger(plan.root).fingerprint(job) for job in plan.targets['all'][-1:]];"
+        "[plan.ledger.fingerprint(job) for job in plan.targets['all'][-1:]];"
         "print(sorted({'jax', 'xarray', 'matplotlib'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=REPO, text=True) == "[]\n"
 
 
-@pytest.mark.parametrize("study", ["modular", "painting"])
+@pytest.mark.parametrize("study", ["modular", "painting", *EXPERIMENTS])
 def test_the_plan_finds_every_dataset_that_the_claims_read(study):
     job = Plan(load_settings({})).jobs[f"tables/{study}/claims.json"]
     declared = [item for module in job.modules.values() for item in vars(import_module(module)).values()]

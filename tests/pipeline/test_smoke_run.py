@@ -2,37 +2,18 @@
 
 import csv
 import json
-import os
 import re
 import shutil
 from contextlib import contextmanager
 
 import pytest
 import xarray as xr
-from checkout import Checkout
+from checkout import broken_links
 
 pytestmark = pytest.mark.xdist_group("smoke run")
 
 REPORT = {"report/index"}
 FIGURE = "figures/modular/figure_02_cluster_pca"
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    checkout = Checkout(tmp_path_factory.mktemp("run") / "mes données")
-    checkout.snakemake("--cores", "all")
-    return checkout
-
-
-@pytest.fixture
-def copied(run, tmp_path):
-    """The results on another machine: no .snakemake/, and every input newer than what was made from it."""
-    checkout = Checkout(tmp_path, source=run.folder)
-    shutil.copytree(run.results, checkout.results)
-    files = sorted((path for path in checkout.results.rglob("*") if path.is_file()), key=os.path.getmtime)
-    for age, path in enumerate(files):
-        os.utime(path, (1.7e9 - age, 1.7e9 - age))
-    return checkout
 
 
 @contextmanager
@@ -78,12 +59,9 @@ def test_every_figure_and_table_of_the_paper_has_its_numbered_files(run, study, 
 
 
 def test_the_report_is_one_folder_whose_links_all_lead_somewhere(run):
-    folder = run.results / "report"
-    page = (folder / "index.html").read_text(encoding="utf-8")
-    links = set(re.findall(r'(?:href|src)="([^"]+)"', page)) - {"data:,"}
-    anchors = {f"#{name}" for name in re.findall(r' id="([^"]+)"', page)}
-    assert len(links) > 100
-    assert {link for link in links - anchors if ".." in link or not (folder / link).is_file()} == set()
+    page = (run.results / "report/index.html").read_text(encoding="utf-8")
+    assert page.count("href=") > 100
+    assert broken_links(run.results / "report/index.html") == set()
     assert page.index('id="scoreboard"') < page.index("<img")
 
 

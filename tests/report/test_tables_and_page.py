@@ -3,10 +3,15 @@ import io
 from dataclasses import asdict
 
 import numpy as np
+from markdown_it import MarkdownIt
 
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.scoreboard import Row
+from arithmoscope.report import markdown
+from arithmoscope.report.methods import explained
+from arithmoscope.report.origin import without_folders
 from arithmoscope.report.page import render
+from arithmoscope.report.sources import METHODS
 from arithmoscope.report.tables import as_csv, as_latex, as_markdown
 
 ROWS = [
@@ -37,8 +42,55 @@ def test_markdown_and_latex_escape_text():
     assert r"a\_b $\times$ 50\% & 0.5 {[}0.25, 0.75] & 30 \\" in as_latex(ROWS)
 
 
+def part_saying(text):
+    row = asdict(
+        Row(id="M1", study="modular", claim="", says=text, evidence="figure", note=text, recipe=text)
+    )
+    origin = {"scale": "quick", "commit": "abc", "kept": False, "hardware": "a laptop", "gpu": False}
+    return {
+        "name": "modular",
+        "title": "T",
+        "question": "",
+        "rows": [row],
+        "figures": [],
+        "tables": [],
+        "origin": origin,
+    }
+
+
 def test_the_page_keeps_text_as_text_and_warns_only_at_smoke():
-    row = asdict(Row(id="M1", study="modular", claim="", says="<script>alert(1)</script>", evidence="figure"))
-    assert "&lt;script&gt;alert(1)" in render("standard", [row], [], {})
-    assert "shows nothing" in render("smoke", [row], [], {})
-    assert "shows nothing" not in render("standard", [row], [], {})
+    parts = [part_saying("<script>alert(1)</script>")]
+    assert "<script>alert(1)" not in render("standard", parts, {}, {})
+    assert "&lt;script&gt;alert(1)" in render("standard", parts, {}, {})
+    assert "shows nothing" in render("smoke", parts, {}, {})
+    assert "shows nothing" not in render("standard", parts, {}, {})
+
+
+def test_published_pages_keep_text_as_text():
+    part = part_saying("<img src=x> | [click](evil)")
+    for page in (markdown.page(part, [part], {}), markdown.index([part])):
+        html = MarkdownIt().enable("table").render(page)
+        assert "&lt;img src=x&gt; | [click](evil)" in html
+        assert "<img" not in html
+
+
+def test_published_settings_keep_no_folder_of_the_machine():
+    settings = {
+        "zhong_folder": "/home/me/save",
+        "outside_models": [{"file": "/data/a.pt", "logits": None}],
+        "x": "a/b",
+    }
+    assert without_folders(settings) == {
+        "zhong_folder": "save",
+        "outside_models": [{"file": "a.pt", "logits": None}],
+        "x": "a/b",
+    }
+
+
+def test_the_manual_has_a_method_for_every_claim():
+    counts = {"M": 19, "P": 27, "E": 6}
+    found = explained(METHODS)
+    assert set(found) == {
+        f"{letter}{number + 1}" for letter, count in counts.items() for number in range(count)
+    }
+    assert found["P14"] == ("painting", "knock-outs")

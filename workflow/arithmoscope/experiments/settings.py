@@ -48,6 +48,11 @@ class AnalysisSettings(Section):
 class ExperimentSettings(Section):
     seeds: int = setting(3, "Networks in each arm of each experiment.", ge=1, le=200)
     paper_recipe_seeds: int = setting(1, "Phased painters that `paper_recipe` trains.", ge=1, le=200)
+    paper_recipe_steps: int | None = setting(
+        None,
+        "Cuts each of their phases to this many steps, to try the target. Empty leaves them whole.",
+        ge=1,
+    )
     contrast: float = setting(1.0, "`contrast`: the weight of the contrastive block in phase 1.", gt=0)
     two_digit_effort: int = setting(
         3, "`recall`: phase 2's steps on two-digit operands, as a multiple of the usual.", ge=1

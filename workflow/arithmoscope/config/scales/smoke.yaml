@@ -34,6 +34,7 @@ painting:
     proposition: {units: 100}
 experiments:
   seeds: 1
+  paper_recipe_steps: 2
   two_digit_effort: 1
   attention_rates: []
   composite_modulus: 12

@@ -1,0 +1,86 @@
+"""The experiments' criteria, on datasets written to have an answer, and what their plans share."""
+
+import numpy as np
+import pytest
+import xarray as xr
+
+from arithmoscope.claims.scoreboard import rows
+from arithmoscope.config.load import load_settings
+from arithmoscope.errors import UserError
+from arithmoscope.experiments.answers import contrast, pizza_to_clock
+from arithmoscope.experiments.catalogue import EXPERIMENTS
+from arithmoscope.pipeline.plan import Plan, upstream
+
+
+def networks(arms, **variables):
+    """`arms` gives each arm's seeds."""
+    names, seeds = zip(*((name, seed) for name, own in arms.items() for seed in own), strict=True)
+    coords = {"arm": names, "seed": seeds, "recipe": ["pooled"] * len(seeds)}
+    return xr.Dataset(variables, {name: ("network", [*values]) for name, values in coords.items()})
+
+
+def judged(claim, dataset):
+    return {row.id: row for row in rows(claim, [*claim.judge(dataset)], "experiment")}
+
+
+def test_arms_are_paired_by_seed_and_a_seed_that_one_lacks_is_left_out():
+    cosines = [0.2, 0.9, 0.5, 0.99, 0.1, 0.8, 0.4]
+    dataset = networks({"plain": [0, 1, 3, 2], "contrast": [0, 1, 3]}, cosine=("network", cosines))
+    row = judged(contrast.cosine, dataset)["E2.cosine"]
+    assert (row.verdict, row.networks, row.measured) == ("holds", 3, pytest.approx(-0.1))
+
+
+@pytest.mark.parametrize(("disc_at", "verdict"), [(10, "holds"), (40, "differs"), (99, "inconclusive")])
+def test_the_disc_is_timed_against_generalisation(disc_at, verdict):
+    epochs = np.arange(0, 50, 10)
+    ratio = np.where(epochs >= disc_at, 0.49, 0.2)[None, :, None] * np.ones((3, 1, 2))
+    dataset = networks(
+        {"sweep_0.5": range(3)},
+        tracked_accuracy=(("network", "epoch"), np.tile(np.where(epochs >= 20, 100, 90), (3, 1))),
+        tracked_variance_ratio=(("network", "epoch", "component"), ratio),
+    ).assign_coords(epoch=epochs, component=[1, 2])
+    row = judged(pizza_to_clock.timing, dataset)["E6.timing.50_percent"]
+    assert (row.verdict, row.measured) == (verdict, None if disc_at == 99 else disc_at - 20)
+
+
+@pytest.mark.parametrize(
+    ("means", "verdict"), [([1, 0.3, 0.9, 0.2], "holds"), ([1, 0.9, 0.3, 0.2], "differs")]
+)
+def test_the_cross_tells_the_rates_effect_from_the_optimisers(means, verdict):
+    metric = (("network", "statistic"), np.repeat(means, 3)[:, None])
+    arms = dict.fromkeys(["crossed_0", "crossed_1", "sweep_0", "sweep_1"], range(3))
+    dataset = networks(arms, **dict.fromkeys(pizza_to_clock.METRICS, metric)).assign_coords(statistic=["avg"])
+    assert {row.verdict for row in judged(pizza_to_clock.cause, dataset).values()} == {verdict}
+
+
+def checkpoints(plan, target):
+    jobs = upstream(plan.targets[target])
+    assert len({job.record for job in jobs}) == len(jobs)
+    return {
+        job.record.split("/", 2)[2].split(".")[0] for job in jobs if job.record.startswith("checkpoints/")
+    }
+
+
+@pytest.mark.parametrize("config", [{}, {"gpu": True}, {"painting": {"phased_depth": 2}}])
+def test_experiments_are_outside_the_default_run_and_train_nothing_twice(config, tmp_path):
+    plan = Plan(load_settings({"scale": "standard", "results": str(tmp_path), **config}))
+    default = checkpoints(plan, "all")
+    assert checkpoints(plan, "causes") <= default
+    assert {name for name in checkpoints(plan, "trunks") if "phase_1" in name} <= default
+    assert not any(word in name for name in default for word in ("trunk_", "sweep", "paper"))
+    assert len(checkpoints(plan, "experiments")) == len(
+        set().union(*(checkpoints(plan, name) for name in EXPERIMENTS))
+    )
+
+
+@pytest.mark.parametrize(
+    ("experiments", "said"),
+    [
+        ({"exclude": ["trunk_relu/seed_9"]}, "no experiment has a network named trunk_relu/seed_9"),
+        ({"composite_modulus": 59}, "59 has none"),
+        ({"attention_rates": [1.5]}, "between 0 and 1"),
+    ],
+)
+def test_bad_settings_are_refused_by_name(experiments, said):
+    with pytest.raises(UserError, match=said):
+        Plan(load_settings({"experiments": experiments}))

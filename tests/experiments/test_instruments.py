@@ -1,0 +1,126 @@
+"""The experiments' instruments, on objects whose answer is known, and on ones with nothing to find."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from planted_painter import FUSED, planted_painter, random_painter
+
+from arithmoscope.experiments.analyses.circuits import knock_out, selectivity
+from arithmoscope.experiments.analyses.interventions import LastLayer, rotated
+from arithmoscope.experiments.analyses.recall import from_neighbours, moduli_known
+from arithmoscope.experiments.analyses.shapes import layer_summary
+from arithmoscope.measures.clusters import frequency_clusters
+from arithmoscope.measures.planted import clock_neurons, simple_neurons
+from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.painting import task
+from arithmoscope.painting.grids import EXPRESSIONS, OPERATOR, layer_outputs
+from arithmoscope.painting.problem import PAPERS
+from arithmoscope.painting.specificity import Knockouts
+
+PHASES = 2 * np.pi * (np.arange(60) + 0.3) / 60
+UNRELATED = 11 * PHASES  # a stride through the phases is uncorrelated with them exactly
+
+
+def times_circuit(model):
+    shares = selectivity(layer_outputs(model, FUSED)[0], OPERATOR)
+    knockouts = Knockouts(model, FUSED, EXPRESSIONS, planted_painter()[1])
+    chosen = {"activation": [*np.argsort(-shares, axis=1)[:, :90]]}
+    return knock_out(model, chosen, knockouts, knockouts, 19, 0).sel(tagging="activation", target="times")
+
+
+def test_activations_find_a_planted_circuit_and_none_in_a_random_trunk():
+    found = times_circuit(planted_painter()[0])
+    assert found["specificity"] > 60
+    assert found["excess"] > 40
+    assert (found["change"].drop_sel(operator="times") == 0).all()
+    assert times_circuit(random_painter(1))["specificity"] < 17
+
+
+def test_selectivity_ignores_sign_and_scale_and_is_nothing_for_a_silent_unit():
+    y = np.stack([-3.0 * (OPERATOR == task.TIMES), np.ones(390), np.zeros(390)], axis=1)
+    assert selectivity(y, OPERATOR).T.tolist() == [[0, 0, 1, 0], [0.25] * 4, [0] * 4]
+
+
+def test_copying_a_neighbour_is_right_for_seen_sums_and_flat_quotients_and_never_for_an_unseen_sum():
+    seen = np.ones((10, 4, 10), bool)
+    asked = np.array([[3, task.PLUS, 4], [2, task.DIVIDE, 8], [1, task.PLUS, 1], [1, task.DIVIDE, 1]])
+    seen[*asked[[0, 1, 3]].T] = False
+    assert from_neighbours(PAPERS, seen, asked).tolist() == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize(("modulus", "prefer"), [(11, 100), (5, 0)])
+def test_planted_residue_units_are_found_and_noise_knows_nothing(modulus, prefer):
+    rng = np.random.default_rng(0)
+    results = rng.integers(199, size=1500)
+    y = np.cos(2 * np.pi * results[:, None] / modulus + PHASES) + 0.05 * rng.normal(size=(1500, 60))
+    found = moduli_known([y], results, np.ones(1500, bool), np.ones(60, bool), 3, rng)
+    assert (found["prefers_11"].sel(source="units") == prefer).all()
+    assert found["best_u"].sel(source="units").idxmax() == modulus
+    assert found["best_u"].sel(source="noise").max() < 0.02
+    assert found["prefers_11"].sel(source="noise", version="controlled") < 60
+    untagged = moduli_known([y], results, np.ones(1500, bool), np.zeros(60, bool), 1, rng)
+    assert untagged["prefers_11"].sel(source="units").isnull().all()
+
+
+@pytest.mark.parametrize(
+    ("layer", "shape", "locking"),
+    [
+        (simple_neurons(10, 3, PHASES, PHASES), "disc", [1, 0]),
+        (simple_neurons(10, 1, PHASES, UNRELATED), "torus", [0, 0]),
+        (simple_neurons(13, 2, PHASES, 1 - PHASES), "disc", [0, 1]),  # as subtraction may have it
+        (clock_neurons(10, 1, PHASES), "circle", None),
+    ],
+)
+def test_planted_shapes_are_recognised_from_a_period_of_ten(layer, shape, locking):
+    found = layer_summary(layer, ClusterSettings(), 250)
+    assert found["shape_share"].sel(manifold=shape) == 1
+    assert found["purity"] == pytest.approx(1)
+    assert found["second_order"] == pytest.approx(float(shape == "circle"), abs=1e-9)
+    assert locking is None or found["locking"].values == pytest.approx(locking, abs=1e-6)
+
+
+def test_noise_has_no_shape_and_a_short_period_or_a_dead_layer_no_answer():
+    rng = np.random.default_rng(0)
+    noise = layer_summary(
+        rng.normal(size=(10, 1, 200)) + rng.normal(size=(1, 10, 200)), ClusterSettings(), 250
+    )
+    assert noise["purity"] < 0.5
+    assert noise["shape_share"].sel(manifold=["disc", "torus"]).sum() == 0
+    for layer in (simple_neurons(10, 2, PHASES, PHASES), np.zeros((10, 10, 8))):
+        assert layer_summary(layer, ClusterSettings(), 250)["shape_share"].isnull().all()
+
+
+@settings(derandomize=True, deadline=None, max_examples=20)
+@given(st.integers(1, 6), st.floats(0, 2 * np.pi), st.booleans())
+def test_a_rotation_adds_its_angle_to_both_phases_of_a_disc_or_a_torus(frequency, angle, torus):
+    right = UNRELATED if torus else PHASES
+    turned = rotated(simple_neurons(13, frequency, PHASES, right), frequency, angle)
+    expected = simple_neurons(13, frequency, PHASES + angle, right + angle)
+    np.testing.assert_allclose(turned, expected.reshape(169, -1), atol=1e-9)
+
+
+def last_layer(readout=None, n=23, frequencies=(3, 5, 8)):
+    """Three discs whose neurons each vote for the sums that they fire on."""
+    pre = np.concatenate([simple_neurons(n, f, PHASES, PHASES) for f in frequencies], axis=-1)
+    votes = np.vstack([np.cos(2 * PHASES[:, None] + 2 * np.pi * f * np.arange(n) / n) for f in frequencies])
+    readout = votes if readout is None else readout
+    return LastLayer(pre, readout, pre.clip(min=0) @ readout, frequency_clusters(pre))
+
+
+def test_planted_clusters_steer_as_predicted_and_a_random_readout_does_not():
+    found = last_layer().steering(5, np.random.default_rng(0))
+    assert found["steered"].sel(rotation="predicted") > 90
+    assert found["steered"].sel(rotation="random") < 25
+    np.testing.assert_allclose(found["turned"], np.tile(2 * found["angle"], (3, 1)), atol=0.02)
+    assert (found["predicted_shift"] > 0).any()
+    scrambled = last_layer(np.random.default_rng(1).normal(size=(180, 23)))
+    assert scrambled.steering(5, np.random.default_rng(0))["steered"].max() < 25
+
+
+def test_the_one_cluster_that_is_read_out_beats_its_null_and_the_idle_ones_do_not():
+    votes = np.cos(2 * PHASES[:, None] + 2 * np.pi * 3 * np.arange(23) / 23)
+    found = last_layer(np.vstack([votes, np.zeros((120, 23))])).knock_outs(19, np.random.default_rng(0))
+    assert found["loss"].sel(frequency=3) == pytest.approx(np.log(23))
+    assert (found["loss"] > found["threshold"]).values.tolist() == [True, False, False]
+    assert found["loss"].sel(frequency=5) == pytest.approx(float(found["intact_loss"]))

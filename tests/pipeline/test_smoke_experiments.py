@@ -1,0 +1,126 @@
+"""The experiments at the smoke scale, on top of the default run; then the report, and publishing."""
+
+import csv
+import json
+import re
+import shutil
+
+import pytest
+from browsers import chromium
+from checkout import Checkout, broken_links
+
+from arithmoscope.experiments.catalogue import EXPERIMENTS
+from arithmoscope.report.methods import HEADING, slug
+
+pytestmark = pytest.mark.xdist_group("smoke run")
+
+STUDIES = ["modular", "painting", *EXPERIMENTS, "paper_recipe"]
+
+
+@pytest.fixture(scope="module")
+def everything(run, tmp_path_factory):
+    checkout = Checkout(tmp_path_factory.mktemp("everything"), source=run.folder)
+    shutil.copytree(run.results, checkout.results)
+    checkout.snakemake("all", "experiments", "paper_recipe", "publish", "--cores", "all")
+    return checkout
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8") as file:
+        return [*csv.DictReader(file)]
+
+
+@pytest.mark.parametrize(("number", "name"), [*enumerate(EXPERIMENTS, start=1)])
+def test_an_experiment_has_datasets_a_figure_rows_and_a_section_in_the_report(everything, number, name):
+    results = everything.results
+    assert [*results.glob(f"datasets/{name}/*.nc")]
+    assert {path.suffix for path in results.glob(f"figures/{name}/*")} >= {".png", ".pdf"}
+    rows = read_rows(results / f"tables/{name}/claims.csv")
+    assert {(row["id"].split(".")[0], row["verdict"]) for row in rows} == {(f"E{number}", "not run")}
+    assert any(row["measured"] for row in rows)
+    for report in ("report", "report/experiments"):
+        assert f'<section id="{name}">' in (results / report / "index.html").read_text(encoding="utf-8")
+
+
+def test_the_default_run_has_no_experiment_and_leaves_a_stale_one_out_without_running_it(run, everything):
+    assert 'id="causes"' not in (run.results / "report/index.html").read_text(encoding="utf-8")
+    assert everything.would_make("all", "experiments") == set()
+    assert everything.would_make(experiments={"contrast": 2}) == {"report/index"}
+    assert (
+        "Nothing to do"
+        in everything.cli("status", "--target", "experiments", "--config", "scale=smoke").stdout
+    )
+
+
+def test_every_row_leads_to_its_figure_dataset_and_method(everything):
+    for report in ("report", "report/experiments", "report/paper_recipe"):
+        assert broken_links(everything.results / report / "index.html") == set()
+    page = (everything.results / "report/index.html").read_text(encoding="utf-8")
+    rows = dict(re.findall(r'<tr id="([A-Z][^"]*)"(.*?)</tr>', page, re.DOTALL))
+    assert len(rows) > 200
+    wanted = (r'href="#\w+-\w+">(figure|table)<', r'href="files/methods/', r'\.nc"')
+    assert [name for name, row in rows.items() if not all(re.search(link, row) for link in wanted)] == []
+    assert "paper, cut short recipe</a>" in rows["P13.as_published"]
+
+
+def test_the_report_filters_offline_and_fits_a_phone(everything):
+    with chromium() as browser:
+        page = browser.new_context(viewport={"width": 360, "height": 740}, offline=True).new_page()
+        page.goto((everything.results / "report/index.html").as_uri())
+        shown = page.locator("#scoreboard tbody tr:visible")
+        page.select_option("[name=study]", "modular")
+        assert {row.get_attribute("id")[0] for row in shown.all()} == {"M"}
+        page.select_option("[name=study]", "")
+        page.fill("[name=text]", "p13 rows")
+        assert [row.get_attribute("id") for row in shown.all()] == ["P13.as_published", "P13.controlled"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        shown.first.get_by_text("method and control").click()
+        assert page.locator(":target").inner_text() == "Knock-outs"
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_snakemakes_own_report_has_the_same_captions(everything):
+    everything.snakemake("causes", "--report", "own.html", "--cores", 1, "--until", "figure")
+    record = json.loads((everything.results / "figures/causes/causes.json").read_bytes())
+    own = (everything.folder / "own.html").read_text(encoding="utf-8")
+    assert record["title"] in own
+    assert record["caption"][:100] in own
+
+
+def test_published_pages_say_what_made_them_and_their_links_lead_somewhere(everything):
+    folder = everything.folder / "docs/results"
+    assert {path.stem for path in folder.glob("*.md")} == {"README", *STUDIES}
+    assert (folder / "claims.csv").read_bytes() == (everything.results / "tables/claims.csv").read_bytes()
+    for page in folder.glob("*.md"):
+        text = page.read_text(encoding="utf-8")
+        assert page.stem == "README" or all(
+            word in text for word in ("shows nothing", "| Code |", "cores of")
+        )
+        for file, anchor in re.findall(r"(?<!\\)\]\(([^)#]*)#?([^)]*)\)", text):
+            target = folder / file if file else page
+            assert target.is_file(), (page, file)
+            assert not anchor or anchor in map(slug, HEADING.findall(target.read_text(encoding="utf-8")))
+    assert (
+        json.loads((folder / "painting/run.json").read_bytes())["origin"]["settings"]["painting"]["seeds"][
+            "joint"
+        ]
+        == 1
+    )
+
+
+def test_publishing_keeps_what_this_run_lacks_and_overwrites_nobodys_pages(everything, copied):
+    folder = copied.folder / "docs/results"
+    shutil.copytree(everything.folder / "docs/results", folder)
+    before = (folder / "causes.md").read_bytes()
+    (folder / "painting.md").unlink()
+    copied.snakemake("publish", "--cores", 1)
+    assert (folder / "causes.md").read_bytes() == before
+    assert (folder / "painting.md").exists()
+    manual = (copied.folder / "docs/painting.md").read_bytes()
+    refused = copied.snakemake("publish", "--cores", 1, check=False, publish_to="docs")
+    assert "was not written by `publish`" in refused.stdout
+    assert (copied.folder / "docs/painting.md").read_bytes() == manual
+    assert (
+        "No study here is finished"
+        in copied.snakemake("publish", "--cores", 1, check=False, results="none").stdout
+    )
