@@ -97,6 +97,13 @@ def test_networks_without_clusters_settle_nothing():
     assert verdicts(board, *(f"M{number}" for number in range(1, 16))) == {"inconclusive"}
 
 
+def test_one_network_of_each_architecture_is_too_few_for_an_mmd_between_networks():
+    board = scoreboard(study(*((own, own, 0, 1, "main") for own in KINDS)))
+    for id in ("M7.maximum.closest.controlled", "M14.distance_irrelevance.closest"):
+        assert (board[id].verdict, "needs two" in board[id].note) == ("not run", True)
+    assert board["M7.maximum.closest.as_published"].verdict.startswith("provisional")
+
+
 def judged(claim, *datasets):
     return {row.id: row for row in rows(claim, [*claim.judge(*datasets)], "modular")}
 

@@ -27,13 +27,16 @@ def rank_findings(
     squared, count = np.column_stack([six.overall, six.resampled]), int(six.networks.min())
     floor = Estimate(float(np.nanmax(halves)) if np.isfinite(halves).any() else None)
     undefined = min(int((networks.architecture == own).sum()) for own in NAMES) - count
+    too_few = table.unit.item() == "networks" and count == 1 and not undefined
+    if too_few:
+        note = f"{note} An MMD between whole networks needs two of each architecture.".strip()
     ranks = [("closest", CLOSEST, 1, "the next smallest MMD², less the attention pair's")]
     ranks += [("farthest", FARTHEST, -1, "the two MLPs' MMD², less the next largest")] * farthest
     for name, pair, sign, measure in ranks:
         row = PAIRS.index(pair)
         margin = (sign * (np.delete(squared, row, axis=0) - squared[row])).min(axis=0)
         own = from_draws(squared[row, 0], squared[row, 1:], count)
-        estimate = from_draws(margin[0], margin[1:], count)
+        estimate = Estimate(None) if too_few else from_draws(margin[0], margin[1:], count)
         yield finding(
             networks,
             part[0],
