@@ -159,6 +159,8 @@ def test_the_division_of_labour_is_the_mean_over_points_and_needs_every_tag():
     row = board("P11", atlas=atlas)["P11.controlled"]
     assert row.verdict == "inconclusive"
     assert "No unit is tagged − in 3" in row.note
+    atlas["energy"].loc[{"tag": "times"}], atlas["tagged"].loc[{"tag": "times"}] = np.nan, 0
+    assert "No unit is tagged × in 3" in board("P11", atlas=atlas)["P11.times.as_published"].note
 
 
 def test_failed_painters_are_named_even_if_none_of_their_kind_is_left():

@@ -49,6 +49,7 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
         above(50),
         control("the other tags at that point, the least", others.sel(point="times").min("tag")),
         paper="74.7",
+        note=untagged,
     )
     at_own_point = others.where(others["tag"] == others["point"])
     yield finding(
