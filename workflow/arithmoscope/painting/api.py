@@ -45,7 +45,7 @@ def paint(
     decoder_of(painter)
     require_papers_task(painter)
     data = _data(images)
-    seen = request.answer(painter, data, request.parsed([*map(str, expression)]), seed).images
+    seen = request.images_of(request.parsed([*map(str, expression)]), data, seed)
     t = _steered(inference.trunk_vectors(painter, inference.embed(painter, seen).reshape(1, -1)), steer)
     return xr.Dataset(
         {

@@ -62,10 +62,14 @@ def _operator(word: str) -> Part:
     raise UserError(f"{word} is neither an operator (+ - x /) nor a file. {USAGE}")
 
 
-def answer(model: Painter, data: PaintingData, parts: Sequence[Part], seed: int) -> Answer:
+def images_of(parts: Sequence[Part], data: PaintingData, seed: int) -> UInt8[np.ndarray, "3 28 28"]:
     """`seed` picks the handwriting of the digits that are not pictures."""
     rng = np.random.default_rng(seed)
-    images = np.stack([_image(part, place == 1, data, rng) for place, part in enumerate(parts)])
+    return np.stack([_image(part, place == 1, data, rng) for place, part in enumerate(parts)])
+
+
+def answer(model: Painter, data: PaintingData, parts: Sequence[Part], seed: int) -> Answer:
+    images = images_of(parts, data, seed)
     embeddings = inference.embed(model, images)
     t = inference.trunk_vectors(model, embeddings.reshape(1, -1))
     painting = inference.paint(model, t)[0]

@@ -31,20 +31,13 @@ def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
             if network is None:
                 nothing_to_show(axes, panels.NO_CLUSTER)
             else:
-                _components(axes, network.sel(stage="layer 1"), components)
+                panels.component_plane(
+                    axes, network.sel(stage="layer 1"), int(network.key_frequency), components
+                )
         _variance(column[2], select(geometry, architecture), panels.colour(architecture))
     grid[2, 0].set_ylabel("share of variance")
     panels.phase_bar(figure, grid[:2].flat)
     return figure
-
-
-def _components(axes: Axes, layer: xr.Dataset, components: list[int]) -> None:
-    turns = panels.turns_of_sum(int(layer.modulus), int(layer.key_frequency))
-    panels.scatter_plane(
-        axes, layer.scores.sel(component=components).values, turns, float(abs(layer.scores).max())
-    )
-    x, y = (f"PC {k} ({float(layer.variance_ratio.sel(component=k)):.1%})" for k in components)
-    axes.set(xlabel=x, ylabel=y)
 
 
 def _variance(axes: Axes, networks: xr.Dataset, colour: str) -> None:

@@ -89,6 +89,15 @@ def scatter_plane(
         axis.set_major_locator(MaxNLocator(3, symmetric=True))
 
 
+def component_plane(axes: Axes, cluster: xr.Dataset, frequency: int, components: list[int]) -> None:
+    """A cluster in two of its principal components, at the scale of all that it has `scores` for."""
+    scores = cluster.scores.values
+    turns = turns_of_sum(int(cluster.modulus), frequency)
+    scatter_plane(axes, scores[:, np.subtract(components, 1)], turns, float(abs(scores).max()))
+    x, y = (f"PC {k} ({float(cluster.variance_ratio.sel(component=k)):.1%})" for k in components)
+    axes.set(xlabel=x, ylabel=y)
+
+
 def phase_bar(
     figure: Figure,
     axes: Iterable[Axes],

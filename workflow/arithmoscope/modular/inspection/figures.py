@@ -15,13 +15,8 @@ from arithmoscope.report.style import CONTROL, PALETTE, nothing_to_show
 def cluster_pca(inspection: xr.Dataset) -> Figure:
     figure, cells = _by_cluster(inspection, 2)
     for (top, bottom), cluster in cells:
-        turns = panels.turns_of_sum(int(cluster.modulus), int(cluster.frequency))
         for axes, plane in ((top, [1, 2]), (bottom, [3, 4])):
-            panels.scatter_plane(
-                axes, cluster.scores.sel(axis=plane).values, turns, float(abs(cluster.scores).max())
-            )
-            x, y = (f"PC {k} ({float(cluster.variance_ratio.sel(component=k)):.1%})" for k in plane)
-            axes.set(xlabel=x, ylabel=y)
+            panels.component_plane(axes, cluster, int(cluster.frequency), plane)
     panels.phase_bar(figure, figure.axes, fraction=0.05)
     return figure
 

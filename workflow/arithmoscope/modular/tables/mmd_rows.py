@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import xarray as xr
 
+from arithmoscope.measures.mmd import Discrepancy
 from arithmoscope.modular.analyses.selection import NAMES
 from arithmoscope.report.tables import Rows
 
@@ -35,7 +35,11 @@ def mmd_rows(
             }
             for prefix, (kernel, unit) in tests.items():
                 test = pair.sel(kernel=kernel, unit=unit)
-                row[f"{prefix}MMD"] = float(np.sqrt(np.maximum(test.squared.item(), 0)))
-                row[f"{prefix}MMD²"], row[f"{prefix}p"] = test.squared.item(), test.p_value.item()
+                found = Discrepancy(test.squared.item(), test.p_value.item())
+                row |= {
+                    f"{prefix}MMD": found.root,
+                    f"{prefix}MMD²": found.squared,
+                    f"{prefix}p": found.p_value,
+                }
             rows.append(row | {"networks": pair.networks.item(), "capped": pair.capped.item()})
     return rows
