@@ -23,14 +23,14 @@ def shares(amounts: Float[np.ndarray, "... part"]) -> Float[np.ndarray, "... par
     return amounts / np.where(total > 0, total, 1)
 
 
-def spectrum(gram: Float[np.ndarray, "n n"]) -> Float[np.ndarray, " n"]:
+def eigenvalue_shares(gram: Float[np.ndarray, "n n"]) -> Float[np.ndarray, " n"]:
     """The eigenvalues of a positive semi-definite matrix as shares of its trace, largest first."""
     return shares(np.linalg.eigvalsh(gram)[::-1].clip(min=0))  # rounding can push zeros below 0
 
 
 def effective_rank(gram: Float[np.ndarray, "n n"]) -> float:
     """How many equal eigenvalues would give this spectrum's entropy (Painting Arithmetic, Eq. 10)."""
-    return float(np.exp(entr(spectrum(gram)).sum()))
+    return float(np.exp(entr(eigenvalue_shares(gram)).sum()))
 
 
 def singular_shares(rows: Float[np.ndarray, "n feature"], count: int) -> Float[np.ndarray, " count"]:

@@ -12,9 +12,9 @@ from arithmoscope.claims.failures import failure_note, group_of
 from arithmoscope.modular.analyses.selection import NAMES, at_stage, select
 
 # Stopping on purity could decide a claim about purity, so those are also judged on networks that never stop.
-RECIPES = {"main": "", "full_length": "all_epochs"}
+SUFFIXES = {"main": "", "full_length": "all_epochs"}  # the end of a row's id, by population
 ADDITIVE = "This cannot fail: by construction the layer is a function of a plus one of b."
-SHORTEST_PERIOD = 11  # the shortest at which a planted disc, circle and torus are all recognised
+SHORTEST_PERIOD = 11  # the shortest prime at which a planted disc, circle and torus are all recognised
 
 
 def finding(
@@ -56,10 +56,10 @@ def finding(
 def first_layers(
     geometry: xr.Dataset, architectures: Iterable[str] = NAMES
 ) -> Iterator[tuple[str, str, xr.Dataset]]:
-    """Each architecture's one-layer networks under each recipe, after the two parts of their row's id."""
+    """Each architecture's one-layer networks, stopped and unstopped, after the two parts of a row's id."""
     layer = at_stage(geometry, "layer 1")
     for architecture in architectures:
-        for population, suffix in RECIPES.items():
+        for population, suffix in SUFFIXES.items():
             yield architecture, suffix, select(layer, architecture, population=population)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, Reference, claim
+from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least, at_most, below
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.margin import smallest_margin
@@ -26,12 +26,12 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
 
     layer = at_stage(geometry, "layer 1")
     configured = PUBLISHED if (geometry.population == "published").any() else {}
-    controls = [Control(name, over_networks(in_two(select(layer, own)))) for own, name in configured.items()]
-    for architecture, recipe, networks in first_layers(geometry, THE_THREE):
+    controls = [control(name, in_two(select(layer, own))) for own, name in configured.items()]
+    for architecture, suffix, networks in first_layers(geometry, THE_THREE):
         yield finding(
             networks,
             architecture,
-            recipe,
+            suffix,
             measure="share of a cluster's variance in two components",
             estimate=over_networks(in_two(networks)),
             criterion=above(0.99),
@@ -61,14 +61,14 @@ def torus(geometry: xr.Dataset) -> Iterator[Finding]:
     evidence="factorisations",
 )
 def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding]:
-    clock = Reference("a planted Clock", over_networks(planted.clock_share.min()), must=at_least(0.5))
-    for architecture, recipe, networks in first_layers(geometry):
+    clock = reference("a planted Clock", planted.clock_share.min(), must=at_least(0.5))
+    for architecture, suffix, networks in first_layers(geometry):
         predicted = "disc" if architecture in THE_THREE else "torus"
         yield finding(
             networks,
             architecture,
             predicted,
-            recipe,
+            suffix,
             measure=f"share of a cluster's variance that the {predicted} explains",
             estimate=over_networks(cluster_mean(networks.explained.sel(basis=predicted))),
             criterion=at_least(0.95),
@@ -78,7 +78,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
                 networks,
                 architecture,
                 "not_disc",
-                recipe,
+                suffix,
                 measure="share of a cluster's variance that the disc explains",
                 estimate=over_networks(cluster_mean(networks.explained.sel(basis="disc"))),
                 criterion=below(0.6),
@@ -87,7 +87,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
             networks,
             architecture,
             "no_clock",
-            recipe,
+            suffix,
             measure="largest share of any cluster's variance that Eq. 2 explains",
             estimate=over_networks(networks.explained.sel(basis="clock").to_pandas().max(axis=1)),
             criterion=below(0.5),
@@ -111,5 +111,5 @@ def rounder_logits(geometry: xr.Dataset) -> Iterator[Finding]:
         measure="the least relative spread of radius of the three, less MLP-Concat's",
         estimate=smallest_margin((spread[other], spread["mlp_concat"]) for other in THE_THREE),
         criterion=above(0),
-        controls=[Reference(name, over_networks(spread[own])) for own, name in NAMES.items()],
+        controls=[reference(name, spread[own]) for own, name in NAMES.items()],
     )

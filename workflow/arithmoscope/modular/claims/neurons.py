@@ -5,18 +5,18 @@ from itertools import product
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, Reference, claim
+from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least, below
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import DEEP, NAMES, at_stage, select
-from arithmoscope.modular.claims.findings import ADDITIVE, RECIPES, finding, first_layers
+from arithmoscope.modular.claims.findings import ADDITIVE, SUFFIXES, finding, first_layers
 
 
 @claim("M1", "First-layer neurons are simple (Fact 3.2).", evidence="neuron_fits")
 def simple_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
-    for architecture, recipe, networks in first_layers(geometry):
-        yield _simple(networks, architecture, recipe)
+    for architecture, suffix, networks in first_layers(geometry):
+        yield _simple(networks, architecture, suffix)
 
 
 @claim("M19", "MLPs on one-hot inputs have simple neurons too (Fact 3.2).", evidence="factorisations")
@@ -33,32 +33,32 @@ def _simple(networks: xr.Dataset, *part: str) -> Finding:
         estimate=over_networks(networks.simple_r2),
         criterion=at_least(0.9),
         paper="well approximated",
-        controls=[Control("untrained network", over_networks(networks.untrained_simple_r2))],
+        controls=[control("untrained network", networks.untrained_simple_r2)],
     )
 
 
 @claim("M15", "Only Attention 1.0 has second-order first-layer terms (Appendix F).", evidence="neuron_fits")
 def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
     others = [architecture for architecture in NAMES if architecture != "attention_1"]
-    for population, recipe in RECIPES.items():
+    for population, suffix in SUFFIXES.items():
         networks = select(at_stage(geometry, "layer 1"), population=population)
         share = {name: select(networks, name, population=population).second_order_share for name in NAMES}
         yield finding(
             networks,
             "attention_1",
-            recipe,
+            suffix,
             measure="its share of power at (f, ±f), less the next largest",
             estimate=smallest_margin((share["attention_1"], share[other]) for other in others),
             criterion=above(0),
             paper="a few neurons",
-            controls=[Reference("its own share", over_networks(share["attention_1"]))],
+            controls=[reference("its own share", share["attention_1"])],
             note="This cannot fail unless its share is zero: by construction the others have none.",
         )
-    for architecture, recipe, networks in first_layers(geometry, others):
+    for architecture, suffix, networks in first_layers(geometry, others):
         yield finding(
             networks,
             architecture,
-            recipe,
+            suffix,
             measure="share of power at (f, ±f)",
             estimate=over_networks(networks.second_order_share),
             criterion=below(0.01),
@@ -77,7 +77,7 @@ def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
             measure="share of the embedding's power at the key frequencies",
             estimate=over_networks(networks.embedding_share),
             criterion=at_least(0.9),
-            controls=[Control("untrained network", over_networks(networks.untrained_embedding_share))],
+            controls=[control("untrained network", networks.untrained_embedding_share)],
         )
 
 

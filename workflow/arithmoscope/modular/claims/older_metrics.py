@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, Reference, claim
+from arithmoscope.claims.claim import Finding, Reference, claim, reference
 from arithmoscope.claims.criterion import above, at_least
-from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL, Estimate, over_networks, resampled
+from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL, Estimate, resampled
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import NAMES, select
 from arithmoscope.modular.claims.findings import finding
@@ -37,7 +37,7 @@ def opposite_extremes(behaviour: xr.Dataset) -> Iterator[Finding]:
                 measure=f"the margin by which {NAMES[own]} has the {end} mean",
                 estimate=smallest_margin((sign * values[own], sign * values[other]) for other in others),
                 criterion=above(0),
-                controls=[Reference(NAMES[own], over_networks(values[own]))],
+                controls=[reference(NAMES[own], values[own])],
                 note=SYMMETRIC if (metric, end) == ("gradient_symmetricity", "highest") else "",
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, claim
+from arithmoscope.claims.claim import Finding, claim, control
 from arithmoscope.claims.criterion import above, below
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.modular.analyses.selection import NAMES, THE_THREE, select
@@ -59,7 +59,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                 measure="mean torus distance over that of uniform phases",
                 estimate=over_networks(own),
                 criterion=below(0.25) if architecture in THE_THREE else above(0.75),
-                controls=[Control("phases shuffled between neurons", over_networks(shuffled))],
+                controls=[control("phases shuffled between neurons", shuffled)],
                 note=f"{by_construction} {note}".strip(),
             )
 

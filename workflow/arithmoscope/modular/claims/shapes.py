@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Control, Finding, Reference, claim
+from arithmoscope.claims.claim import Control, Finding, Reference, claim, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.claims.estimate import Estimate, over_networks
 from arithmoscope.claims.margin import smallest_margin
@@ -56,7 +56,7 @@ def fewer_discs(topology: xr.Dataset) -> Iterator[Finding]:
             measure="Attention 0.0's share of discs among later-layer clusters, less Attention 1.0's",
             estimate=smallest_margin([(discs["attention_0"], discs["attention_1"])]),
             criterion=above(0),
-            controls=[Reference(NAMES[own], over_networks(discs[own])) for own in pair],
+            controls=[reference(NAMES[own], discs[own]) for own in pair],
             note=left_out,
         )
 
@@ -82,9 +82,7 @@ def _mostly(
     clusters, left_out = _clusters(networks, stages)
     chosen, rings, note = networks.manifold.isin(shapes), in_pieces(networks), ""
     if "circle" in shapes and (_share(clusters, rings) > 0).any():
-        controls.append(
-            Reference("counting rings of clumps too", over_networks(_share(clusters, chosen | rings)))
-        )
+        controls.append(reference("counting rings of clumps too", _share(clusters, chosen | rings)))
         note = "Some clusters are one loop through separate clumps, which the rule does not call a circle."
     return finding(
         networks,

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 from scipy.spatial.distance import cdist
 
-from arithmoscope.measures.spectra import cosine_gram, effective_rank, spectrum, unit_length
+from arithmoscope.measures.spectra import cosine_gram, effective_rank, eigenvalue_shares, unit_length
 from arithmoscope.painting import inference, task
 from arithmoscope.painting.analyses.aliasing import operator_geometry
 from arithmoscope.painting.data import PaintingData
@@ -44,7 +44,9 @@ def analyse(
         "weight": labelled("unit input", weight, "the first Yat layer's W"),
         "gram": labelled("kernel unit other_unit", np.array(grams[0], np.float32), "Gram matrix of the rows"),
         "gram_spectrum": labelled(
-            "trunk kernel eigenvalue", [[*map(spectrum, each)] for each in grams], "share of the trace"
+            "trunk kernel eigenvalue",
+            [[*map(eigenvalue_shares, each)] for each in grams],
+            "share of the trace",
         ),
         "effective_rank": labelled(
             "trunk kernel", [[*map(effective_rank, each)] for each in grams], "effective rank (Eq. 10)"

@@ -25,7 +25,8 @@ def name_of(network: xr.Dataset) -> str:
     return f"{network['population'].item()} painter, seed {network['seed'].item()}"
 
 
-def pooled(dataset: xr.Dataset) -> str:
+def name_of_mean(dataset: xr.Dataset) -> str:
+    """What a panel that averages over the networks shows."""
     count = dataset.sizes["network"]
     return (
         name_of(first(dataset)) if count == 1 else f"mean of {count} {dataset['population'].item(0)} painters"

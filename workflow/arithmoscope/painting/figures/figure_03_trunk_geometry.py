@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from arithmoscope.painting import task
-from arithmoscope.painting.figures.drawing import COLOUR, first, name_of, pooled
+from arithmoscope.painting.figures.drawing import COLOUR, first, name_of, name_of_mean
 from arithmoscope.painting.selection import SIGN
 from arithmoscope.report.style import CONTROL, PAPER
 
@@ -56,7 +56,7 @@ def draw(geometry: xr.Dataset) -> Figure:
     panels[0].vlines([0.85, 2.85], [44, 55], [62, 78], color=PAPER, linewidth=2, label="paper")
     panels[0].set_ylabel("cumulative share of the differences (%)")
     panels[0].legend(ncols=3, loc="lower right")
-    bottom.suptitle(f"(b) Operator differences ({pooled(geometry)})")
+    bottom.suptitle(f"(b) Operator differences ({name_of_mean(geometry)})")
     return figure
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
-from arithmoscope.painting.figures.drawing import TRAINED, first, name_of, pooled, show_footprints
+from arithmoscope.painting.figures.drawing import TRAINED, first, name_of, name_of_mean, show_footprints
 from arithmoscope.painting.task import SLOTS
 from arithmoscope.report.style import CONTROL, PAPER
 
@@ -37,5 +37,5 @@ def draw(atlas: xr.Dataset) -> Figure:
     axes.set(xticks=places, xticklabels=SLOTS, xlabel="slot", ylabel="specialists (%)")
     axes.set_ylim(0, 1.3 * axes.get_ylim()[1])
     axes.legend(loc="upper left")
-    right.suptitle(f"Specialists\n({pooled(atlas)})")
+    right.suptitle(f"Specialists\n({name_of_mean(atlas)})")
     return figure

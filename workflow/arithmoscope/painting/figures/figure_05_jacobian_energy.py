@@ -10,8 +10,8 @@ from arithmoscope.painting.figures.drawing import (
     first,
     heatmap,
     name_of,
+    name_of_mean,
     outline_diagonal,
-    pooled,
     show_footprints,
 )
 from arithmoscope.painting.selection import SIGN
@@ -19,7 +19,7 @@ from arithmoscope.painting.task import SLOTS
 
 TITLE = "Figure 5. Jacobian energy by slot"
 CAPTION = (
-    "Top: the painting's derivative by the units with the largest, at the mean trunk vector. Bottom left: "
+    "Top: the largest of the painting's derivatives by a unit, at the mean trunk vector. Bottom left: "
     "the tagged units' share of Jacobian energy in each slot (Eq. 4), each tag at its own operator's "
     "operating point, as published. Bottom right: the share in the tens slot for every tag at every point. "
     "The paper reports the outlined diagonal. If tags matter the rows differ, and if only the operating "
@@ -68,5 +68,5 @@ def draw(atlas: xr.Dataset) -> Figure:
     heatmap(controlled, values, rows, [*SIGN.values()], ".0f", vmin=0, vmax=100, cmap="Purples")
     outline_diagonal(controlled, values)
     controlled.set(title="controlled: energy in the tens slot (%)", xlabel="operating point")
-    bottom.suptitle(f"Energy by slot ({pooled(atlas)})")
+    bottom.suptitle(f"Energy by slot ({name_of_mean(atlas)})")
     return figure

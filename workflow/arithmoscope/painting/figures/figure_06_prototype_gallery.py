@@ -13,7 +13,7 @@ from arithmoscope.painting.figures.drawing import (
     WRONG,
     first,
     name_of,
-    pooled,
+    name_of_mean,
     show_pair,
     signed,
 )
@@ -51,7 +51,7 @@ def draw(prototypes: xr.Dataset) -> Figure:
     axes.set(xticks=places, xticklabels=SIGN.values(), xlabel="tag", ylabel="units")
     axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
     axes.legend(loc="upper left")
-    right.suptitle(f"Tags ({pooled(prototypes)})")
+    right.suptitle(f"Tags ({name_of_mean(prototypes)})")
     return figure
 
 

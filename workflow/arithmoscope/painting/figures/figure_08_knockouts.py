@@ -7,7 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from arithmoscope.painting.figures.drawing import COLOUR, first, heatmap, name_of, outline_diagonal, pooled
+from arithmoscope.painting.figures.drawing import (
+    COLOUR,
+    first,
+    heatmap,
+    name_of,
+    name_of_mean,
+    outline_diagonal,
+)
 from arithmoscope.painting.selection import SIGN
 from arithmoscope.report.style import CONTROL, DIVERGING, nothing_to_show
 
@@ -42,7 +49,7 @@ def draw(knockouts: xr.Dataset) -> Figure:
         outline_diagonal(axes, change)
         axes.set(title=name, xlabel="operator evaluated")
     panels[0].set_ylabel("operator targeted (units)")
-    top.suptitle(f"ΔOCR in points ({pooled(knockouts)})")
+    top.suptitle(f"ΔOCR in points ({name_of_mean(knockouts)})")
 
     one = first(knockouts)
     grid = bottom.subplots(2, len(SIGN))

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
-from arithmoscope.painting.figures.drawing import COLOUR, pooled
+from arithmoscope.painting.figures.drawing import COLOUR, name_of_mean
 from arithmoscope.painting.selection import SIGN
 from arithmoscope.report.style import CONTROL
 
@@ -34,7 +34,7 @@ def draw(flips: xr.Dataset) -> Figure:
         figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat, mean["version"].values, strict=True
     ):
         _half(half, mean.sel(version=version))
-        half.suptitle(f"{version.replace('_', ' ')} ({pooled(flips)})")
+        half.suptitle(f"{version.replace('_', ' ')} ({name_of_mean(flips)})")
     handles = [Line2D([], [], **{"color": "black", **style}, label=label) for label, style in LINES.items()]
     figure.legend(handles=handles, loc="outside lower center", ncols=len(LINES))
     return figure

@@ -6,7 +6,7 @@ import xarray as xr
 from matplotlib.figure import Figure
 
 from arithmoscope.painting import task
-from arithmoscope.painting.figures.drawing import COLOUR, TRAINED, first, name_of, pooled, signed
+from arithmoscope.painting.figures.drawing import COLOUR, TRAINED, first, name_of, name_of_mean, signed
 from arithmoscope.painting.selection import SIGN
 from arithmoscope.report.style import CONTROL, PAPER
 
@@ -64,6 +64,6 @@ def draw(geometry: xr.Dataset) -> Figure:
     bars.hlines(0.69, -0.4, 0, color=PAPER, linewidth=2, label="paper")
     bars.set(xticks=places, xticklabels=["all", *SIGN.values()], xlabel="expressions", ylabel="Spearman's ρ")
     bars.set_ylim(top=1.1)
-    bars.set_title(pooled(geometry))
+    bars.set_title(name_of_mean(geometry))
     bars.legend(ncols=3, loc="upper center", fontsize="small", columnspacing=1)
     return figure

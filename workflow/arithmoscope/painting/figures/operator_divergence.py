@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import xarray as xr
 from matplotlib.figure import Figure
 
-from arithmoscope.painting.figures.drawing import TRAINED, pooled
+from arithmoscope.painting.figures.drawing import TRAINED, name_of_mean
 from arithmoscope.report.style import CONTROL
 
 TITLE = "Operator divergence by stage (Section 5.1)"
@@ -22,6 +22,6 @@ def draw(divergence: xr.Dataset) -> Figure:
     for trunk, colour in (("untrained", CONTROL), ("trained", TRAINED)):
         axes.plot(stages, share.sel(trunk=trunk).T, color=colour, linewidth=0.5, alpha=0.6)
         axes.plot(stages, share.sel(trunk=trunk).mean("network"), "o-", color=colour, label=f"{trunk} trunk")
-    axes.set(title=pooled(divergence), xlabel="stage", ylabel="operators' share of the variance (%)")
+    axes.set(title=name_of_mean(divergence), xlabel="stage", ylabel="operators' share of the variance (%)")
     axes.legend()
     return figure
