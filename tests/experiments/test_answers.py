@@ -15,7 +15,8 @@ from arithmoscope.pipeline.plan import Plan, upstream
 def networks(arms, **variables):
     """`arms` gives each arm's seeds."""
     names, seeds = zip(*((name, seed) for name, own in arms.items() for seed in own), strict=True)
-    coords = {"arm": names, "seed": seeds, "recipe": ["pooled"] * len(seeds)}
+    named = [f"{name}/seed_{seed}" for name, seed in zip(names, seeds, strict=True)]
+    coords = {"network": named, "arm": names, "seed": seeds, "recipe": ["pooled"] * len(seeds)}
     return xr.Dataset(variables, {name: ("network", [*values]) for name, values in coords.items()})
 
 
@@ -30,7 +31,7 @@ def test_arms_are_paired_by_seed_and_a_seed_that_one_lacks_is_left_out():
     assert (row.verdict, row.networks, row.measured) == ("holds", 3, pytest.approx(-0.1))
 
 
-@pytest.mark.parametrize(("disc_at", "verdict"), [(10, "holds"), (40, "differs"), (99, "inconclusive")])
+@pytest.mark.parametrize(("disc_at", "verdict"), [(10, "holds"), (40, "differs"), (99, "differs")])
 def test_the_disc_is_timed_against_generalisation(disc_at, verdict):
     epochs = np.arange(0, 50, 10)
     ratio = np.where(epochs >= disc_at, 0.49, 0.2)[None, :, None] * np.ones((3, 1, 2))
@@ -40,7 +41,7 @@ def test_the_disc_is_timed_against_generalisation(disc_at, verdict):
         tracked_variance_ratio=(("network", "epoch", "component"), ratio),
     ).assign_coords(epoch=epochs, component=[1, 2])
     row = judged(pizza_to_clock.timing, dataset)["E6.timing.50_percent"]
-    assert (row.verdict, row.measured) == (verdict, None if disc_at == 99 else disc_at - 20)
+    assert (row.verdict, row.measured) == (verdict, min(disc_at, 41) - 20)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from arithmoscope.experiments.analyses.recall import from_neighbours, moduli_kno
 from arithmoscope.experiments.analyses.shapes import layer_summary
 from arithmoscope.measures.clusters import frequency_clusters
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
-from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 from arithmoscope.painting import task
 from arithmoscope.painting.grids import EXPRESSIONS, OPERATOR, layer_outputs
 from arithmoscope.painting.problem import PAPERS
@@ -73,7 +73,7 @@ def test_planted_residue_units_are_found_and_noise_knows_nothing(modulus, prefer
     ],
 )
 def test_planted_shapes_are_recognised_from_a_period_of_ten(layer, shape, locking):
-    found = layer_summary(layer, ClusterSettings(), 250)
+    found = layer_summary(layer, ClusterSettings(), HomologySettings())
     assert found["shape_share"].sel(manifold=shape) == 1
     assert found["purity"] == pytest.approx(1)
     assert found["second_order"] == pytest.approx(float(shape == "circle"), abs=1e-9)
@@ -83,12 +83,12 @@ def test_planted_shapes_are_recognised_from_a_period_of_ten(layer, shape, lockin
 def test_noise_has_no_shape_and_a_short_period_or_a_dead_layer_no_answer():
     rng = np.random.default_rng(0)
     noise = layer_summary(
-        rng.normal(size=(10, 1, 200)) + rng.normal(size=(1, 10, 200)), ClusterSettings(), 250
+        rng.normal(size=(10, 1, 200)) + rng.normal(size=(1, 10, 200)), ClusterSettings(), HomologySettings()
     )
     assert noise["purity"] < 0.5
     assert noise["shape_share"].sel(manifold=["disc", "torus"]).sum() == 0
     for layer in (simple_neurons(10, 2, PHASES, PHASES), np.zeros((10, 10, 8))):
-        assert layer_summary(layer, ClusterSettings(), 250)["shape_share"].isnull().all()
+        assert layer_summary(layer, ClusterSettings(), HomologySettings())["shape_share"].isnull().all()
 
 
 @settings(derandomize=True, deadline=None, max_examples=20)

@@ -4,12 +4,10 @@ When one job of a cluster group fails, Snakemake deletes the outputs of all and 
 link to each finished checkpoint here, that costs nothing. A block of seeds hands over its own the same way.
 """
 
-import os
-import shutil
 from pathlib import Path
 
 from arithmoscope.errors import UserError
-from arithmoscope.store.atomic import whole
+from arithmoscope.store import links
 
 FOLDER = ".finished"
 
@@ -29,12 +27,8 @@ def trained(root: Path, record: str, fingerprint: str) -> bool:
 
 
 def link(source: Path, target: Path) -> None:
-    with whole(target) as scratch:
-        try:
-            os.link(source, scratch)
-        except OSError:  # a file system without hard links
-            shutil.copyfile(source, scratch)
-        scratch.touch()  # Snakemake insists that an output is newer than the inputs
+    links.link(source, target)
+    target.touch()  # Snakemake insists that an output is newer than the inputs
 
 
 def release(root: Path) -> None:

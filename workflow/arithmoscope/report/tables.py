@@ -10,6 +10,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from arithmoscope.claims.estimate import Estimate
+from arithmoscope.claims.scoreboard import COLUMNS
 
 Rows = Sequence[Mapping[str, object]]
 
@@ -69,6 +70,11 @@ def as_csv(rows: Rows) -> str:
             cells += [getattr(cell, "value", cell), *(getattr(cell, end, None) for end in ends[name])]
         writer.writerow(map(_stored, cells))
     return file.getvalue()
+
+
+def claims_csv(rows: Rows) -> str:
+    """Rows of the scoreboard, in the columns that docs/formats.md promises."""
+    return as_csv([{name: row[name] for name in COLUMNS} for row in rows])
 
 
 def as_markdown(rows: Rows) -> str:

@@ -4,8 +4,8 @@ from dataclasses import asdict
 
 from arithmoscope.claims.claim import Claim
 from arithmoscope.claims.failures import failure_note
-from arithmoscope.claims.scoreboard import COLUMNS, in_order, not_run, rows
-from arithmoscope.report.tables import as_csv
+from arithmoscope.claims.scoreboard import in_order, not_run, rows
+from arithmoscope.report.tables import claims_csv
 from arithmoscope.steps.reading import empty, read_inputs
 from arithmoscope.steps.task import Task
 from arithmoscope.store.atomic import write_whole
@@ -29,5 +29,5 @@ def run(task: Task) -> None:
             findings = [*claim.judge(*(datasets[name] for name in claim.reads))]
             board += rows(claim, findings, study, task.settings["verdicts"])
     judged = [asdict(row) for row in in_order(board)]
-    write_whole(task.output(".csv"), as_csv([{name: row[name] for name in COLUMNS} for row in judged]))
+    write_whole(task.output(".csv"), claims_csv(judged))
     write_record(task.outputs[0], task.provenance, title="Scoreboard", caption=CAPTION, rows=judged)

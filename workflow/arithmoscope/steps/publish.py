@@ -11,13 +11,12 @@ from typing import Any
 
 from PIL import Image
 
-from arithmoscope.claims.scoreboard import COLUMNS
 from arithmoscope.errors import UserError
 from arithmoscope.report import markdown, origin
 from arithmoscope.report.methods import explained
 from arithmoscope.report.parts import Part, read_part
 from arithmoscope.report.sources import METHODS
-from arithmoscope.report.tables import as_csv
+from arithmoscope.report.tables import claims_csv
 from arithmoscope.steps.task import Task
 from arithmoscope.store.atomic import whole, write_whole
 from arithmoscope.store.records import write_record
@@ -49,7 +48,7 @@ def run(task: Task) -> None:
     for part in ordered:
         write_whole(folder / f"{part['name']}.md", markdown.page(part, ordered, methods))
     if rows := [row for part in ordered if not part["question"] for row in part["rows"]]:
-        write_whole(folder / "claims.csv", _csv(rows))
+        write_whole(folder / "claims.csv", claims_csv(rows))
     write_whole(folder / "README.md", markdown.index(ordered))
     names = [study["name"] for study in studies]
     logging.getLogger("arithmoscope").info("Wrote %s to %s.", ", ".join(names), folder)
@@ -92,9 +91,5 @@ def _write_files(part: Part, figures: list[Path], folder: Path) -> None:
             image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
                 scratch, "png", optimize=True
             )
-    write_whole(folder / "claims.csv", _csv(part["rows"]))
+    write_whole(folder / "claims.csv", claims_csv(part["rows"]))
     write_whole(folder / RECORD, json.dumps(part, indent=1, ensure_ascii=False) + "\n")
-
-
-def _csv(rows: list[dict[str, Any]]) -> str:
-    return as_csv([{name: row[name] for name in COLUMNS} for row in rows])

@@ -1,7 +1,6 @@
 """Both studies' claims in one table."""
 
-from arithmoscope.claims.scoreboard import COLUMNS
-from arithmoscope.report.tables import as_csv
+from arithmoscope.report.tables import claims_csv
 from arithmoscope.steps.task import Task
 from arithmoscope.store.atomic import write_whole
 from arithmoscope.store.records import read_record, write_record
@@ -9,5 +8,5 @@ from arithmoscope.store.records import read_record, write_record
 
 def run(task: Task) -> None:
     rows = [row for path in task.inputs["claims"] for row in read_record(path)[0]["rows"]]
-    write_whole(task.output(".csv"), as_csv([{name: row[name] for name in COLUMNS} for row in rows]))
+    write_whole(task.output(".csv"), claims_csv(rows))
     write_record(task.outputs[0], task.provenance, rows=rows)

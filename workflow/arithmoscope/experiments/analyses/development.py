@@ -1,5 +1,7 @@
 """A modular network's first layer at the end of training and, where its weights were kept, at each check."""
 
+from dataclasses import replace
+
 import numpy as np
 import xarray as xr
 
@@ -20,14 +22,15 @@ def analyse(
     tracking_settings: TrackingSettings,
 ) -> xr.Dataset:
     grid = on_grid(model)
-    final = layer_summary(grid.pre[0], clusters_settings, homology_settings.landmarks).assign(
+    final = layer_summary(grid.pre[0], clusters_settings, homology_settings).assign(
         accuracy=labelled("", 100 * history["test_accuracy"][-1], "test accuracy at the end (%)"),
         capped=labelled("", history["capped"][-1], "training reached its cap with the stopping rule unmet"),
     )
     if "weights" not in history:
         return final
     layers = (on_grid(with_weights(model, weights)).pre[0] for weights in history["weights"])
-    checks = [layer_summary(layer, clusters_settings, tracking_settings.landmarks, 1) for layer in layers]
+    coarser = replace(homology_settings, landmarks=tracking_settings.landmarks)
+    checks = [layer_summary(layer, clusters_settings, coarser, 1) for layer in layers]
     tracked = xr.concat(checks, "epoch", data_vars="all").assign(
         accuracy=labelled("epoch", 100 * history["test_accuracy"], "test accuracy (%)")
     )

@@ -75,10 +75,7 @@ class LastLayer:
                 "loss": labelled("frequency", loss[:, 0], "cross-entropy without the cluster"),
                 "accuracy": labelled("frequency", accuracy[:, 0], "accuracy without it (%)"),
                 "random_loss": labelled("frequency", loss[:, 1], "cross-entropy without one random subset"),
-                "null_loss": labelled("frequency", np.median(loss[:, 1:], axis=1), "the subsets' median"),
-                "null_accuracy": labelled(
-                    "frequency", accuracy[:, 1:].mean(axis=1), "their mean accuracy (%)"
-                ),
+                "null_accuracy": labelled("frequency", accuracy[:, 1:].mean(axis=1), "the subsets' mean (%)"),
                 "threshold": labelled(
                     "frequency", null_threshold(loss[:, 1:]), "their loss's 95th percentile"
                 ),

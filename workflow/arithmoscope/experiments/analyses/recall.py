@@ -3,6 +3,7 @@
 import numpy as np
 import xarray as xr
 from jaxtyping import Bool, Float, Int
+from scipy.stats import mode
 
 from arithmoscope.experiments.settings import RecallSettings
 from arithmoscope.measures.information import corrected_u, theils_u
@@ -36,16 +37,20 @@ def analyse(
     ]
     outputs = [layer_outputs(model, inference.fuse(model, sample)) for sample in samples]
     assert model.heads.slots is not None
-    painted, heads, guessed = [], [], []
+    painted, heads, guessed, constant = [], [], [], []
     for sample, (*_, t) in zip(samples, outputs, strict=True):
         operators, results = sample.expressions[:, 1], sample.results
         slots = inference.predict(model.heads.slots, t) == task.slot_labels(results, problem.slots)
         painted.append(_by_operator(inference.read(model, t, targets) == results, operators))
+        constant.append(_by_operator(results == _commonest(results, operators), operators))
         heads.append(_by_operator(slots.all(axis=1), operators))
         guessed.append(_by_operator(from_neighbours(problem, ~unseen, sample.expressions), operators))
     accuracies = xr.Dataset(
         {
             "accuracy": labelled("split operator", painted, "OCR accuracy on test handwriting (%)"),
+            "constant_accuracy": labelled(
+                "split operator", constant, "of each operator's best constant answer (%)"
+            ),
             "slot_accuracy": labelled("split operator", heads, "all the slot heads right (%)"),
             "neighbour_accuracy": labelled(
                 "split operator", guessed, "accuracy of copying the result of a nearest seen expression (%)"
@@ -103,6 +108,12 @@ def moduli_known(
         },
         {"source": ["units", "noise"], "version": ["as_published", "controlled"], "modulus": MODULI},
     )
+
+
+def _commonest(results: Int[np.ndarray, " n"], operators: Int[np.ndarray, " n"]) -> Int[np.ndarray, " n"]:
+    """For each expression, the commonest result of its operator."""
+    modes = {op: mode(results[operators == op]).mode for op in np.unique(operators)}
+    return np.array([modes[op] for op in operators])
 
 
 def _by_operator(right: np.ndarray, operators: Int[np.ndarray, " n"]) -> list[float]:

@@ -10,7 +10,7 @@ from arithmoscope.measures.purity import median_purity
 from arithmoscope.measures.remapping import period
 from arithmoscope.modular.analyses.clouds import Cloud, Layer, find_stages
 from arithmoscope.modular.analyses.selection import SHAPES
-from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 from arithmoscope.store.labelled import labelled
 
 SHORTEST_PERIOD = 10  # at which an exact disc, circle and torus are told apart
@@ -18,7 +18,7 @@ COMPONENTS = 4
 
 
 def layer_summary(
-    layer: Layer, settings: ClusterSettings, landmarks: int, clusters: int | None = None
+    layer: Layer, settings: ClusterSettings, homology: HomologySettings, clusters: int | None = None
 ) -> xr.Dataset:
     """Means are over the clusters, by their neurons. Shapes are of the largest `clusters`, or of all."""
     stages = find_stages([layer], settings)
@@ -26,9 +26,7 @@ def layer_summary(
     clouds.sort(key=lambda cloud: -cloud.neurons)
     periods = {cloud: period(len(layer), cloud.frequency) for cloud in clouds}
     resolved = [cloud for cloud in clouds if periods[cloud] >= SHORTEST_PERIOD][:clusters]
-    shapes = [
-        persistence(cloud.points, landmarks=landmarks, period=periods[cloud]).shape for cloud in resolved
-    ]
+    shapes = [persistence(cloud.points, **vars(homology), period=periods[cloud]).shape for cloud in resolved]
     # At n/2 a wave has one dimension and no phase.
     waves = [cloud for cloud in clouds if periods[cloud] > 2]
     measures = [

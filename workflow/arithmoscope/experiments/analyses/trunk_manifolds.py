@@ -31,7 +31,7 @@ def analyse(
     n, sums = problem.operands, fused_grids(model, data, grid_settings.count)[:, OPERATOR == task.PLUS]
     fused = sums.reshape(len(sums), task.DIGITS, task.DIGITS, -1)[:, :n, :n]
     layers = [dot_products(painter, fused) for painter in (model, with_trunk_of(model, untrained))]
-    summaries = [layer_summary(layer, clusters_settings, homology_settings.landmarks) for layer in layers]
+    summaries = [layer_summary(layer, clusters_settings, homology_settings) for layer in layers]
 
     sample = held_out_sample(data, performance_settings.samples, problem=problem)
     answers = inference.read(

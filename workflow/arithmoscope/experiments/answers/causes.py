@@ -46,7 +46,8 @@ def knock_out(interventions: xr.Dataset) -> Iterator[Finding]:
             _share_above(own, "loss"),
             above(50),
             control("a random subset", _share_above(own, "random_loss")),
-            reference("accuracy without a cluster (%)", cluster_mean(own["accuracy"])),
+            reference("accuracy intact (%)", own["intact_accuracy"]),
+            reference("without a cluster (%)", cluster_mean(own["accuracy"])),
             reference("without a random subset (%)", cluster_mean(own["null_accuracy"])),
         )
 

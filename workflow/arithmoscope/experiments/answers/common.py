@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from arithmoscope.claims.claim import Control, Finding, Reference
 from arithmoscope.claims.criterion import Criterion
 from arithmoscope.claims.estimate import over_networks
-from arithmoscope.claims.failures import failure_note
+from arithmoscope.claims.failures import failure_note, group_of
 from arithmoscope.report.style import PALETTE, PAPER
 
 
@@ -29,7 +29,11 @@ def finding(
 ) -> Finding:
     """`values` has one number for each seed of `networks`."""
     capped = int(networks["capped"].sum()) if "capped" in networks else 0
-    notes = [f"{capped} of {networks.sizes['seed']} ended at the cap." * bool(capped), failure_note(networks)]
+    groups = {group_of(str(name)) for name in networks["network"].values}
+    notes = [
+        f"{capped} of {networks.sizes['seed']} ended at the cap." * bool(capped),
+        failure_note(networks, groups or None),
+    ]
     return Finding(
         part=part,
         measure=measure,

@@ -52,12 +52,12 @@ def cause(development: xr.Dataset) -> Iterator[Finding]:
     if "statistic" not in development.dims:
         return
     for metric in METRICS:
-        (pizza_0, pizza_1), (clock_0, clock_1) = (
+        (crossed_0, crossed_1), (swept_0, swept_1) = (
             [arm(development, f"{optimiser}_{rate}")[metric].sel(statistic="avg") for rate in (0, 1)]
             for optimiser in ("crossed", "sweep")
         )
-        by_rate = (pizza_1 - pizza_0 + clock_1 - clock_0) / 2
-        by_optimiser = (clock_0 - pizza_0 + clock_1 - pizza_1) / 2
+        by_rate = (crossed_1 - crossed_0 + swept_1 - swept_0) / 2
+        by_optimiser = (swept_0 - crossed_0 + swept_1 - crossed_1) / 2
         yield finding(
             arm(development, "crossed_1"),
             metric,
@@ -79,6 +79,8 @@ def discs(development: xr.Dataset) -> Iterator[Finding]:
 def timing(development: xr.Dataset) -> Iterator[Finding]:
     for rate, own in sweep(development).items():
         formed = first_epoch(flatness(own, "tracked_variance_ratio") >= FLAT)
+        # A disc that never formed is later than the last check, and counts against the claim.
+        formed = formed.fillna(own["epoch"].where(own["tracked_accuracy"].notnull()).max("epoch") + 1)
         general = first_epoch(own["tracked_accuracy"] >= GENERAL)
         beside = reference("generalises at", general), reference("disc at", formed)
         measure = "epochs from 99% test accuracy to 90% of the variance in two components"

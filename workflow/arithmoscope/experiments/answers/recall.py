@@ -34,6 +34,7 @@ def computes(recall: xr.Dataset) -> Iterator[Finding]:
     for name in ARMS:
         for op in OPERATORS:
             own = arm(recall, name).sel(operator=op)
+            learned = (own["accuracy"] - own["constant_accuracy"]).sel(split="seen")
             beside: list[Control | Reference] = [
                 control("copying the nearest seen expression", _kept(own, "neighbour_accuracy")),
                 *(
@@ -41,6 +42,8 @@ def computes(recall: xr.Dataset) -> Iterator[Finding]:
                     for split in ("seen", "unseen")
                 ),
                 reference("slot heads, unseen (%)", own["slot_accuracy"].sel(split="unseen")),
+                # A painter that has learned nothing does as well on unseen expressions as on seen ones.
+                reference("seen, over the best constant answer (points)", learned, must=at_least(10)),
             ]
             if name == "one_digit":
                 saw_all = _kept(arm(recall, "all_seen").sel(operator=op))

@@ -13,7 +13,7 @@ from arithmoscope.claims.estimate import Estimate, over_networks
 from arithmoscope.claims.failures import failure_note
 from arithmoscope.painting.selection import among
 
-JOINT, PHASED = ("joint",), ("phased",)
+JOINT, PHASED = ("joint",), ("phased", "phased_paper")
 VERSIONS = ("as_published", "controlled")
 
 

@@ -1,0 +1,16 @@
+"""A second name for a finished file."""
+
+import os
+import shutil
+from pathlib import Path
+
+from arithmoscope.store.atomic import whole
+
+
+def link(source: Path, target: Path) -> None:
+    """A hard link where the file system has them, and otherwise a copy. No result is ever edited in place."""
+    with whole(target) as scratch:
+        try:
+            os.link(source, scratch)
+        except OSError:
+            shutil.copyfile(source, scratch)
