@@ -113,9 +113,11 @@ def test_publishing_keeps_what_this_run_lacks_and_overwrites_nobodys_pages(every
     shutil.copytree(everything.folder / "docs/results", folder)
     before = (folder / "causes.md").read_bytes()
     (folder / "painting.md").unlink()
-    copied.snakemake("publish", "--cores", 1)
+    figure = copied.module("painting/figures/figure_08_knockouts.py")
+    figure.write_text(figure.read_text() + '\nCAPTION = "A new caption."\n')
+    copied.snakemake("painting", "publish", "--cores", 1)
     assert (folder / "causes.md").read_bytes() == before
-    assert (folder / "painting.md").exists()
+    assert "A new caption." in (folder / "painting.md").read_text(encoding="utf-8")
     manual = (copied.folder / "docs/painting.md").read_bytes()
     refused = copied.snakemake("publish", "--cores", 1, check=False, publish_to="docs")
     assert "was not written by `publish`" in refused.stdout

@@ -1,6 +1,5 @@
 """Settings so large that they are more likely a slip than a wish."""
 
-from collections.abc import Collection
 from dataclasses import fields, replace
 from functools import reduce
 from typing import Any
@@ -29,11 +28,11 @@ LIMITS = {
 } | dict.fromkeys(SEEDS, MOST_SEEDS)
 
 
-def checked_plan(settings: Settings, asked: Collection[str] = ()) -> Plan:
+def checked_plan(settings: Settings) -> Plan:
     """The plan, unless a setting is past its limit."""
     past = [key for key, limit in LIMITS.items() if _value(settings, key) > limit]
     if not past:
-        return Plan(settings, asked)
+        return Plan(settings)
     problems = [f"{key}: {_value(settings, key):,} is past the limit of {LIMITS[key]:,}." for key in past]
     raise refusal([*problems, f"The run would take {spelled(_estimate(settings))}."])
 

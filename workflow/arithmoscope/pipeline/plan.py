@@ -18,45 +18,46 @@ GROUPS = {"all": ("modular", "painting"), "experiments": tuple(experiments.EXPER
 
 
 class Plan:
-    """`targets` gives the jobs that each target asks for, and `jobs` all that they need, by first output.
+    """`targets` gives the jobs that each target asks for, and `jobs` all that they need, by first output."""
 
-    The main report and `publish` show the studies that are finished, and those whose targets are `asked` for.
-    """
-
-    def __init__(self, settings: Settings, asked: Collection[str] = ()) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.root = results_root(settings)
         self.ledger = Ledger(self.root)
-        studies = _studies(settings)
-        papers = [studies[name] for name in GROUPS["all"]]
-        wanted = {name for target in asked for name in GROUPS.get(target, [target])}
-        ready = [study for name, study in studies.items() if name in wanted or self.ledger.holds(study.shown)]
-
+        self._studies = studies = _studies(settings)
+        self._papers, six = ([studies[name] for name in group] for group in GROUPS.values())
+        self._scoreboard = showing.scoreboard(self._papers)
+        self._products_of_all = [job for study in self._papers for job in self._products(study)]
         self.targets = {
             name: [*self._products(study), showing.report(f"report/{name}", [study], settings)]
             for name, study in studies.items()
         }
-        scoreboard = showing.scoreboard(papers)
-        self.targets["all"] = [
-            *(job for study in papers for job in self._products(study)),
-            scoreboard,
-            showing.report("report", [*dict.fromkeys([*papers, *ready])], settings, scoreboard),
-        ]
-        six = [studies[name] for name in GROUPS["experiments"]]
         self.targets["experiments"] = [
             *(job for study in six for job in study.products),
             showing.report("report/experiments", six, settings),
         ]
-        self.targets["networks"] = [*dict.fromkeys(job for study in papers for job in study.trainings)]
-        kept = [study.name for study in ready if any(map(self.ledger.is_kept, study.trainings))]
-        self.targets["publish"] = [showing.publication(ready, settings, order=[*studies], kept=kept)]
+        self.targets["networks"] = [*dict.fromkeys(job for study in self._papers for job in study.trainings)]
         self.trainings = [*dict.fromkeys(job for study in studies.values() for job in study.trainings)]
         self.jobs = {job.record: job for job in upstream(j for jobs in self.targets.values() for j in jobs)}
         self.parts: dict[Job, list[Job]] = {}
         for job in self.jobs.values():
             if job.block:
                 self.parts.setdefault(job.block, []).append(job)
-        self.jobs |= {block.record: block for block in self.parts}
+        self.jobs |= {job.record: job for job in (*self.parts, self._scoreboard)}
+        self.show(())
+
+    def show(self, asked: Collection[str]) -> tuple[Job, Job]:
+        """Plan the main report and `publish`: of the studies that are finished, or `asked` for."""
+        wanted = {name for target in asked for name in GROUPS.get(target, [target])}
+        ready = [one for name, one in self._studies.items() if name in wanted or self.ledger.holds(one.shown)]
+        kept = [study.name for study in ready if any(map(self.ledger.is_kept, study.trainings))]
+        report = showing.report(
+            "report", [*dict.fromkeys([*self._papers, *ready])], self.settings, self._scoreboard
+        )
+        publication = showing.publication(ready, self.settings, order=[*self._studies], kept=kept)
+        self.targets |= {"all": [*self._products_of_all, self._scoreboard, report], "publish": [publication]}
+        self.jobs |= {job.record: job for job in (report, publication)}
+        return report, publication
 
     def _products(self, study: StudyJobs) -> list[Job]:
         """Where datasets were copied without the checkpoints, an export is not worth training for again."""

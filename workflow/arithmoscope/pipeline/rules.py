@@ -6,8 +6,9 @@ import math
 import re
 import sys
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -36,24 +37,18 @@ class Run:
             read_config(Path(file))  # Snakemake has read these into `config`, but lets a repeated key through
         settings = load_settings(with_default_file(config))
         gpu = settings.gpu or "gpu" in workflow.resource_settings.resources
-        self.plan = checked_plan(replace(settings, gpu=gpu), getattr(workflow.dag_settings, "targets", ()))
+        self.plan = checked_plan(replace(settings, gpu=gpu))
         sys.executable = shell_safe_executable()
-        self.ledger = self.plan.ledger
-        self.root = self.plan.root.as_posix()
-        # A process on a cluster node runs only jobs that the main one has found due.
-        checked = self.plan.jobs.values() if workflow.is_main_process else ()
-        reasons = {job: self.ledger.why_stale(job) for job in checked}
-        reasons |= {
-            job: "seeds to train" for job in checked if job in self.plan.parts and self._unfinished(job)
-        }
-        # What it writes lies outside the results, where nothing watches it.
-        reasons |= {
-            job: "asked to publish"
-            for job in self.plan.targets["publish"]
-            if job in reasons and self.ledger.stored(job)
-        }
-        markers = {reason: self._mark(reason) for reason in set(reasons.values()) if reason}
-        self._markers = {job: markers[reason] for job, reason in reasons.items() if reason}
+        self.ledger, self.root = self.plan.ledger, self.plan.root.as_posix()
+        self._workflow = workflow
+        self._markers: dict[Job, str] = {}
+        self._check(self.plan.jobs.values())
+
+    @cached_property
+    def jobs(self) -> dict[str, Job]:
+        """First read while the DAG is built, as only then does Snakemake say which targets were asked for."""
+        self._check(self.plan.show(self._workflow.dag_settings.targets))
+        return self.plan.jobs
 
     def target(self, name: str) -> list[str]:
         return [self.path(output) for job in self.plan.targets[name] for output in job.outputs]
@@ -75,6 +70,8 @@ class Run:
             needs.append(self.path(job.block.record))
         if job in self._markers:
             return [*needs, self._markers[job]]
+        if any(need in self._markers for need in job.needs):
+            return needs  # Snakemake would skip a missing output whose inputs are all ancient, though remade
         made = [_modified(self.path(output)) for output in job.outputs]
         timed = _modified(self.path(_beside(job.record, "benchmarks", "tsv"))) or math.inf
         oldest = min(*made, timed)
@@ -103,6 +100,20 @@ class Run:
     def succeeded(self) -> None:
         finished.release(self.plan.root)
 
+    def _check(self, jobs: Iterable[Job]) -> None:
+        if not self._workflow.is_main_process:  # on a cluster node, the main one has found the jobs due
+            return
+        reasons = {job: self._why_due(job) for job in jobs}
+        markers = {reason: self._mark(reason) for reason in set(reasons.values()) if reason}
+        self._markers |= {job: markers[reason] for job, reason in reasons.items() if reason}
+
+    def _why_due(self, job: Job) -> str | None:
+        if job in self.plan.parts and self._unfinished(job):
+            return "seeds to train"
+        if job in self.plan.targets["publish"] and self.ledger.stored(job):
+            return "asked to publish"  # what it writes lies outside the results, where nothing watches it
+        return self.ledger.why_stale(job)
+
     def _unfinished(self, block: Job) -> bool:
         """Whether a block that has run before has since gained a seed to train."""
         root, parts = self.plan.root, self.plan.parts[block]
@@ -128,9 +139,9 @@ class Rule:
 
     def job(self, wildcards: Wildcards) -> Job:
         record = self._record.format_map(dict(wildcards.items()))
-        if record not in self._run.plan.jobs:
+        if record not in self._run.jobs:
             raise UserError(f"Nothing makes {record} at this scale and with these settings.")
-        return self._run.plan.jobs[record]
+        return self._run.jobs[record]
 
     def input(self, wildcards: Wildcards) -> list[str]:
         return self._run.inputs(self.job(wildcards))
