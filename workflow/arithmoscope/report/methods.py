@@ -17,7 +17,7 @@ def slug(heading: str) -> str:
 
 def explained(pages: Iterable[Path]) -> dict[str, tuple[str, str]]:
     """Each claim's page and anchor, from a sentence such as `Claims: P13–P15, P25.` under a heading."""
-    found = {}
+    found: dict[str, tuple[str, str]] = {}
     for page in pages:
         parts = HEADING.split(page.read_text(encoding="utf-8"))
         for heading, text in zip(parts[1::2], parts[2::2], strict=True):

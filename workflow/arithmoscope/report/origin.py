@@ -17,7 +17,7 @@ def commit() -> str:
     """The last commit that touched the code. Results that are current are what that code makes."""
 
     def git(*arguments: str) -> str:
-        command = ["git", "-C", WORKFLOW, *arguments, "--", *CODE]
+        command = ["git", "-C", str(WORKFLOW), *arguments, "--", *CODE]
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
 
     try:
