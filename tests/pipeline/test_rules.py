@@ -45,3 +45,11 @@ def test_the_plan_finds_every_dataset_that_the_claims_read(study):
     job = Plan(load_settings({})).jobs[f"tables/{study}/claims.json"]
     declared = [item for module in job.modules.values() for item in vars(import_module(module)).values()]
     assert {name for item in declared if isinstance(item, Claim) for name in item.reads} == set(job.inputs)
+
+
+def test_the_scheduler_has_no_rate_limit_unless_the_user_sets_one(tmp_path):
+    checkout = Checkout(tmp_path)
+    command = ("results/smoke/data/painting.safetensors", "--force", "--verbose", "--cores", 1)
+    for option, free in (((), sys.maxsize), (("--max-jobs-per-timespan", "7/1s"), 7)):
+        output = checkout.snakemake(*command, *option).stdout
+        assert int(re.search(r"after job selection: .*'_job_count': (\d+)", output)[1]) == free

@@ -21,6 +21,7 @@ from arithmoscope.pipeline import finished
 from arithmoscope.pipeline.interpreter import shell_safe_executable
 from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.limits import checked_plan
+from arithmoscope.pipeline.scheduler import lift_rate_limit
 from arithmoscope.pipeline.staleness import current_code
 from arithmoscope.report.caption import Caption
 from arithmoscope.store.atomic import write_whole
@@ -46,7 +47,8 @@ class Run:
 
     @cached_property
     def jobs(self) -> dict[str, Job]:
-        """First read while the DAG is built, as only then does Snakemake say which targets were asked for."""
+        """First read while the DAG is built, as only then does Snakemake say what it was asked to do."""
+        lift_rate_limit(self._workflow)
         self._check(self.plan.show(self._workflow.dag_settings.targets))
         return self.plan.jobs
 
