@@ -80,7 +80,7 @@ def test_the_report_filters_offline_and_fits_a_phone(everything):
 
 
 def test_snakemakes_own_report_has_the_same_captions(everything):
-    everything.snakemake("causes", "--report", "own.html", "--cores", 1, "--until", "figure")
+    everything.snakemake("causes", "--report", "own.html", "--cores", 1)
     record = json.loads((everything.results / "figures/causes/causes.json").read_bytes())
     own = (everything.folder / "own.html").read_text(encoding="utf-8")
     assert record["title"] in own

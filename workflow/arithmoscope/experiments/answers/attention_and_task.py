@@ -15,14 +15,18 @@ TITLE = "From Pizza to Clock"
 CAPTION = (
     "Top: the two older metrics and the first layer's shapes by attention rate, with Attention 1.0's "
     "learning rate and penalty and, at the ends, with Attention 0.0's. Middle: the sweep through training, a "
-    "line a seed; phase locking is 1 where φa ∓ φb is constant across a cluster. Bottom: the shapes with a "
-    "composite modulus and in subtraction, where MLP-Add and Attention 0.0 have a table for each operand. "
-    "Dots are seeds, and bars 95% intervals."
+    "line a seed; phase locking is 1 where φa ∓ φb is constant across a cluster; the last panel is the "
+    "largest cluster's homology, among the seeds still training. Bottom: the shapes with a composite modulus "
+    "and in subtraction, where MLP-Add and Attention 0.0 have a table for each operand. Dots are seeds, and "
+    "bars 95% intervals."
 )
 
 
 def draw(development: xr.Dataset) -> Figure:
-    figure, (top, middle, bottom) = plt.subplots(3, 3, figsize=(11, 9))
+    figure = plt.figure(figsize=(12, 9))
+    top, middle, bottom = (
+        row.subplots(1, count) for row, count in zip(figure.subfigures(3), (3, 4, 3), strict=True)
+    )
     if rates := sweep(development):
         _rates(top, development, rates)
         _training(middle, rates)
@@ -71,16 +75,23 @@ def _rates(row: list[Axes], development: xr.Dataset, rates: dict[float, xr.Datas
 
 
 def _training(row: list[Axes], rates: dict[float, xr.Dataset]) -> None:
-    labels = ("test accuracy (%)", "variance in two components", "phase locking")
+    labels = (
+        "test accuracy (%)",
+        "variance in two components",
+        "phase locking",
+        "share of seeds with a disc",
+    )
     for (rate, own), colour in zip(rates.items(), sns.color_palette("viridis", len(rates)), strict=True):
         curves = (
             own["tracked_accuracy"],
             flatness(own, "tracked_variance_ratio"),
             own["tracked_locking"].max("pairing"),
+            own["tracked_shape_share"].sel(manifold="disc").mean("seed").expand_dims("seed"),
         )
         for axes, curve, label in zip(row, curves, labels, strict=True):
             axes.plot(own["epoch"], curve.transpose("epoch", "seed"), color=colour, linewidth=0.9)
-            axes.set(xlabel="epoch", ylabel=label)
+            axes.set_xscale("symlog", linthresh=10, linscale=0.4)
+            axes.set(xlabel="epoch", ylabel=label, xlim=(0, float(own["epoch"].max())))
         row[0].plot([], [], color=colour, label=f"{rate:g}")
     criterion_line(row[1], FLAT)
     row[0].legend(title="attention rate")

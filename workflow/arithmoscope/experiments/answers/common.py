@@ -1,6 +1,7 @@
 """What the answers share: an arm's networks by seed, a finding from them, and a panel of their values."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -56,9 +57,9 @@ def dots(
     """A dot for each seed, and a bar for each column's mean and its 95% interval."""
     for at, values in enumerate(columns.values()):
         estimate, x = over_networks(values), at + offset
-        axes.plot(
-            np.full(values.size, x), values, "o", color=colour, markersize=3.5, alpha=0.7, clip_on=False
-        )
+        # Unclipped, so that a dot at 100% is whole; and out of the layout, which an empty column would wreck.
+        whole: dict[str, Any] = {"clip_on": False, "in_layout": False}
+        axes.plot(np.full(values.size, x), values, "o", color=colour, markersize=3.5, alpha=0.7, **whole)
         axes.plot(x, np.nan if estimate.value is None else estimate.value, "_", color=colour, markersize=13)
         if estimate.low is not None and estimate.high is not None:
             axes.plot([x, x], [estimate.low, estimate.high], color=colour, linewidth=1, alpha=0.6)

@@ -72,11 +72,15 @@ def draw(trunk_manifolds: xr.Dataset) -> Figure:
         chosen = {shown: own.sel(trunk=trunk, pairing="difference") for shown, own in arms.items()}
         dots(purity, {shown: own["purity"] for shown, own in chosen.items()}, colour, offset)
         dots(locking, {shown: own["locking"] for shown, own in chosen.items()}, colour, offset)
-    for manifold, colour, offset in (("disc", PALETTE[1], -0.15), ("torus", PALETTE[2], 0.15)):
+    for trunk, manifold, colour, offset in (
+        ("untrained", "disc", CONTROL, -0.25),
+        ("trained", "disc", PALETTE[1], 0),
+        ("trained", "torus", PALETTE[2], 0.25),
+    ):
         shares = {
-            shown: own["shape_share"].sel(trunk="trained", manifold=manifold) for shown, own in arms.items()
+            shown: own["shape_share"].sel(trunk=trunk, manifold=manifold) for shown, own in arms.items()
         }
-        dots(shapes, shares, colour, offset, manifold)
+        dots(shapes, shares, colour, offset, manifold * (trunk == "trained"))
     criterion_line(purity, SIMPLE)
     criterion_line(shapes, 0.5)
     for axes, label in ((purity, "median purity"), (locking, "phase locking"), (shapes, "share of clusters")):
