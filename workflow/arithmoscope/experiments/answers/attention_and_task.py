@@ -25,7 +25,8 @@ CAPTION = (
 def draw(development: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(12, 9))
     top, middle, bottom = (
-        row.subplots(1, count) for row, count in zip(figure.subfigures(3), (3, 4, 3), strict=True)
+        row.subplots(1, count)
+        for row, count in zip(figure.subfigures(3, squeeze=False).flat, (3, 4, 3), strict=True)
     )
     if rates := sweep(development):
         _rates(top, development, rates)
