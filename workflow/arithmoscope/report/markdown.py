@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arithmoscope.report.methods import slug
-from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, Row, basis, measured, rows_by_id
+from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, Row, basis, measured, rows_by_id, sentence
 from arithmoscope.report.tables import escaped, markdown_table
 
 MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
@@ -31,7 +31,12 @@ def index(parts: Sequence[Part]) -> str:
         for name, rows in _by_claim(part["rows"]).items():
             again = [_tally(other[row["id"]] for row in rows if row["id"] in other)] * bool(other)
             lines.append(
-                [f"[{name}]({part['name']}.md#{slug(name)})", _sentence(rows[0]), _tally(rows), *again]
+                [
+                    f"[{name}]({part['name']}.md#{slug(name)})",
+                    escaped(sentence(rows[0])),
+                    _tally(rows),
+                    *again,
+                ]
             )
         blocks += [f"## [{part['title']}]({part['name']}.md)", markdown_table(lines)]
     if asked := [part for part in parts if part["question"]]:
@@ -80,12 +85,7 @@ def _said(part: Part, row: Row, methods: Methods) -> str:
     links += [
         f"[method and control]({methods[name]})" for name in [row["id"].split(".")[0]] if name in methods
     ]
-    return f"{_sentence(row)} {' · '.join(links)}".strip()
-
-
-def _sentence(row: Row) -> str:
-    says = escaped(row["says"]).rstrip(".")
-    return f"{says[:1].upper()}{says[1:]}."
+    return f"{escaped(sentence(row))} {' · '.join(links)}".strip()
 
 
 def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:

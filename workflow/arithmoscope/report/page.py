@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, basis, measured, rows_by_id
+from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, basis, measured, rows_by_id, sentence
 from arithmoscope.report.sources import TEMPLATES
 
 
@@ -42,5 +42,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"measured": measured, "basis": basis}
+    environment.filters |= {"measured": measured, "basis": basis, "sentence": sentence}
     return environment

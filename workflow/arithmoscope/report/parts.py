@@ -41,6 +41,12 @@ def rows_by_id(parts: Iterable[Part], name: str) -> dict[str, Row]:
     return {row["id"]: row for part in parts if part["name"] == name for row in part["rows"]}
 
 
+def sentence(row: Row) -> str:
+    """What the row's claim says."""
+    says = row["says"].rstrip(".")
+    return f"{says[:1].upper()}{says[1:]}."
+
+
 def measured(row: Row) -> str:
     """A row's number, with its interval if it has one."""
     if row["measured"] is None:
