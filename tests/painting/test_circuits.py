@@ -4,12 +4,13 @@ import equinox as eqx
 import jax
 import numpy as np
 import pytest
+import scipy.stats
 import xarray as xr
 from planted_painter import FUSED, SIZES, planted_painter, random_painter
 
 from arithmoscope.errors import UserError
 from arithmoscope.painting import inference, task
-from arithmoscope.painting.analyses import flips, geometry, knowledge, proposition
+from arithmoscope.painting.analyses import atlas, flips, geometry, knowledge, proposition
 from arithmoscope.painting.analyses.errors import error_shares
 from arithmoscope.painting.analyses.knockouts import knock_out
 from arithmoscope.painting.analyses.stages import stage_record
@@ -117,6 +118,29 @@ def test_a_unit_wired_to_the_tens_paints_the_tens():
     model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted_painter()[0], wiring.reshape(390, -1))
     for images in (footprints(model, np.eye(390)[:3]), jacobian(model, np.zeros(390, np.float32))[:3]):
         assert slot_energy(images) == pytest.approx(np.array([[0, 1, 0], [0, 0, 1], [0, 0, 0]]))
+
+
+def test_a_fading_haze_hides_a_specialist_unless_only_added_ink_counts():
+    images = np.full((2, 1, 28, 84), -0.2)
+    images[0, 0, 10:14, 38:42] = images[1, 0, 10:14] = 1
+    found = atlas.specialists(images, 0.7)
+    assert not found["specialists"].values.any()
+    assert found["ink_specialists"].values.tolist() == [[0, 100, 0], [0, 0, 0]]
+
+
+def test_a_value_line_is_found_in_the_plane_or_only_beyond_it():
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(1, 390, 64))
+    within = scipy.stats.zscore(
+        np.where(np.arange(4)[:, None] == OPERATOR, RESULT, np.nan), 1, nan_policy="omit"
+    )
+    line = 5 * np.nansum(within, axis=0)[:, None] * np.eye(64)[0]
+    louder = 20 * rng.normal(size=(390, 2)) @ np.eye(64)[1:3]
+    seen, hidden, absent = (geometry.measure(noise + t, 19, rng) for t in (line, line + louder, louder))
+    assert seen["value_line"].min() > 0.8
+    assert hidden["value_line"].max() < 0.4
+    assert hidden["wider_value_line"].min() > 0.8
+    assert absent["wider_value_line"].max() < 0.6
 
 
 def test_a_planted_shift_leaves_no_residual_and_noise_leaves_nearly_all():

@@ -29,7 +29,6 @@ def analyse(
         "random": unit_length(np.random.default_rng(seed).normal(size=(width, width))),
     }
     images = np.array([footprints(model, footprint_settings.strength * probe) for probe in probes.values()])
-    specialists = 100 * (slot_energy(images) >= footprint_settings.specialist).mean(axis=1)
 
     y = layer_outputs(model, fused_grids(model, data, grid_settings.count))[0]
     operators = range(len(OPERATOR_NAMES))
@@ -43,7 +42,7 @@ def analyse(
     strongest, steepest = _largest(images[0], SHOWN_FOOTPRINTS), _largest(overall, SHOWN_DERIVATIVES)
     return xr.Dataset(
         {
-            "specialists": labelled("probe slot", specialists, "probes that paint mainly this slot (%)"),
+            **specialists(images, footprint_settings.specialist),
             "footprint": labelled("strongest row column", images[0, strongest], "DECODE(α e_u) − DECODE(0)"),
             "footprint_unit": labelled("strongest", strongest, "the units with the largest footprints"),
             "derivative": labelled(
@@ -56,6 +55,15 @@ def analyse(
         },
         {"probe": [*probes], "slot": [*SLOTS], "tag": [*OPERATOR_NAMES], "point": [*OPERATOR_NAMES]},
     )
+
+
+def specialists(images: np.ndarray, share: float) -> dict[str, xr.Variable]:
+    """From each probe's footprints. If DECODE(0) is a haze, they all hold its fading, across every slot."""
+    whole, added = (100 * (slot_energy(ink) >= share).mean(axis=1) for ink in (images, images.clip(min=0)))
+    return {
+        "specialists": labelled("probe slot", whole, "probes that paint mainly this slot (%)"),
+        "ink_specialists": labelled("probe slot", added, "the same, counting only the ink that they add (%)"),
+    }
 
 
 def _largest(images: np.ndarray, count: int) -> np.ndarray:

@@ -47,8 +47,14 @@ def analyse(
 
 def measure(t: np.ndarray, shuffles: int, rng: np.random.Generator) -> xr.Dataset:
     """`t` holds the trunk vectors of each grid. Every statistic is taken on each grid, and then averaged."""
-    planes = [principal_components(grid, 2) for grid in t]
-    lines = [[line_correlation(plane.scores[own], RESULT[own]) for own in OF_OPERATOR] for plane in planes]
+    spaces = [principal_components(grid, DIRECTIONS) for grid in t]
+    lines, wider = (
+        [
+            [line_correlation(space.scores[own, :width], RESULT[own]) for own in OF_OPERATOR]
+            for space in spaces
+        ]
+        for width in (2, DIRECTIONS)
+    )
     spectra = [
         [[singular_shares(shift(delta), DIRECTIONS) for delta in differences(t, *pair)] for pair in PAIRS]
         for shift in (np.asarray, centred)
@@ -58,11 +64,16 @@ def measure(t: np.ndarray, shuffles: int, rng: np.random.Generator) -> xr.Datase
     distances = np.mean([centroid_distances(grid, RESULT) for grid in t], axis=0)
     return xr.Dataset(
         {
-            "plane": labelled("cell component", planes[0].scores, "principal components of the first grid"),
-            "plane_variance": labelled("component", planes[0].variance_ratio, "their shares of the variance"),
+            "plane": labelled(
+                "cell component", spaces[0].scores[:, :2], "principal components of the first grid"
+            ),
+            "plane_variance": labelled(
+                "component", spaces[0].variance_ratio[:2], "their shares of the variance"
+            ),
             "value_line": labelled(
                 "operator", np.mean(lines, axis=0), "ρ of r and its best line in the plane"
             ),
+            "wider_value_line": labelled("operator", np.mean(wider, axis=0), "the same in ten components"),
             "direction_share": labelled(
                 "svd pair direction", np.mean(spectra, axis=2), "share of the differences along a direction"
             ),

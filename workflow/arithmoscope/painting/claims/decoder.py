@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, control
+from arithmoscope.claims.claim import Finding, control, reference
 from arithmoscope.claims.criterion import above, below, between
 from arithmoscope.painting.claims.findings import PHASED, claim_on, finding
 from arithmoscope.painting.selection import SIGN
@@ -20,13 +20,15 @@ OTHERS = ["plus", "minus", "divide"]
 )
 def specialists(atlas: xr.Dataset) -> Iterator[Finding]:
     for slot, figure in (("units", 30), ("tens", 25)):
-        share = atlas["specialists"].sel(slot=slot)
+        share, by_ink = (atlas[name].sel(slot=slot) for name in ("specialists", "ink_specialists"))
         yield finding(
             slot,
             f"units that specialise in the {slot} slot (%)",
             share.sel(probe="units"),
             between(figure - 10, figure + 10),
             control("random directions", share.sel(probe="random")),
+            reference("units, counting only the ink that they add", by_ink.sel(probe="units")),
+            reference("random directions, counted so", by_ink.sel(probe="random")),
             paper=str(figure),
         )
 

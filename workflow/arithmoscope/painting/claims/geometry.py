@@ -24,7 +24,16 @@ def _against_untrained(values: xr.DataArray) -> tuple:
 def value_line(geometry: xr.Dataset) -> Iterator[Finding]:
     for op, sign in SIGN.items():
         rho, untrained = _against_untrained(geometry["value_line"].sel(operator=op))
-        yield finding(op, f"Spearman's ρ of r and its best line, for {sign}", rho, at_least(0.7), untrained)
+        wider = geometry["wider_value_line"].sel(operator=op)
+        yield finding(
+            op,
+            f"Spearman's ρ of r and its best line, for {sign}",
+            rho,
+            at_least(0.7),
+            untrained,
+            reference("in ten components", wider.sel(trunk="trained")),
+            reference("untrained, in ten", wider.sel(trunk="untrained")),
+        )
 
 
 @claim_on(PHASED, "P8", "an operator is a direction in the trunk", evidence="operator_directions")
