@@ -51,6 +51,7 @@ def part_saying(text):
         "name": "modular",
         "title": "T",
         "question": "",
+        "repeats": "",
         "rows": [row],
         "figures": [],
         "tables": [],
@@ -72,6 +73,18 @@ def test_published_pages_keep_text_as_text():
         html = MarkdownIt().enable("table").render(page)
         assert "&lt;img src=x&gt; | [click](evil)" in html
         assert "<img" not in html
+
+
+def test_a_repeated_claim_is_shown_beside_the_first_and_links_both_ways():
+    first = part_saying("pooled")
+    first["rows"][0] |= {"measured": 1.5, "networks": 5}
+    row = first["rows"][0] | {"measured": 2.5, "recipe": "paper", "networks": 1}
+    parts = [first, first | {"name": "again", "question": "Q?", "repeats": "modular", "rows": [row]}]
+    page = render("standard", parts, {}, {})
+    assert all(f'id="{name}"' in page and f'href="#{name}"' in page for name in ("M1", "again-M1"))
+    assert "2.5, not run (1 network; paper)" in markdown.page(first, parts, {})
+    assert "1.5, not run (5 networks; pooled)" in markdown.page(parts[1], parts, {})
+    assert "Beside it" not in markdown.page(first, [first], {})
 
 
 def test_published_settings_keep_no_folder_of_the_machine():

@@ -12,7 +12,6 @@ from arithmoscope.painting import trainings as painting
 from arithmoscope.painting.catalogue import CATALOGUE as PAINTING
 from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Study
 from arithmoscope.pipeline.job import Cost
-from arithmoscope.report.parts import PAPER_RECIPE
 
 
 class Experiment(NamedTuple):
@@ -101,13 +100,14 @@ def studies(
         )
     found.append(
         Study(
-            PAPER_RECIPE,
+            "paper_recipe",
             "The phased painter by the paper's recipe",
             "painting",
             BY_THE_PAPERS_RECIPE,
             [*arms.paper_recipe()],
             analysis,
             question="Which verdicts on the phased painter depend on the pooled recipe?",
+            repeats="painting",
         )
     )
     names = [{member.labels["network"] for member in study.members} for study in found]

@@ -66,3 +66,4 @@ class Study:
     exclude: Sequence[str] = ()  # networks that are neither trained nor measured, but named in the summaries
     exports: Sequence[Job] = ()  # further jobs that belong to the study's target
     question: str = ""  # that an experiment asks; a paper's own study has none
+    repeats: str = ""  # a study whose claims this one judges again, on other networks, to be shown beside it

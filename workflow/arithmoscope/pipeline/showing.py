@@ -42,10 +42,8 @@ def publication(studies: Sequence[StudyJobs], settings: Settings, order: list[st
 
 
 def _described(studies: Sequence[StudyJobs]) -> list[dict[str, Any]]:
-    return [
-        {"name": study.name, "title": study.title, "family": study.family, "question": study.question}
-        for study in studies
-    ]
+    fields = ("name", "title", "family", "question", "repeats")
+    return [{field: getattr(study, field) for field in fields} for study in studies]
 
 
 def _shown(studies: Sequence[StudyJobs]) -> dict[str, list[Job]]:

@@ -18,7 +18,7 @@ class StudyJobs:
     def __init__(self, study: Study, verdicts: bool, measured: dict[str, Job]) -> None:
         """`measured` holds the analyses of single networks that other studies have planned, to share them."""
         self.name, self.title, self.exports = study.name, study.title, study.exports
-        self.question, self.family = study.question, study.family
+        self.question, self.family, self.repeats = study.question, study.family, study.repeats
         self._study, self._measured = study, measured
         if unknown := set(study.exclude) - {member.labels["network"] for member in study.members}:
             raise UserError(f"{study.name}.exclude: this run has no network named {min(unknown)}.")

@@ -1,9 +1,10 @@
 """A figure's or a table's caption, for `snakemake --report`."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
+
+from arithmoscope.store.records import read_record
 
 
 @dataclass(frozen=True)
@@ -21,4 +22,4 @@ class Caption:
         return re.sub(r"([\\*`|_])", r"\\\1", f"{self.title}. {self._read('caption')}")
 
     def _read(self, key: str) -> str:
-        return json.loads(Path(self.record).read_bytes())[key]
+        return read_record(Path(self.record))[0][key]

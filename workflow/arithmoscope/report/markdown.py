@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arithmoscope.report.methods import slug
-from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, Row, basis, measured, rows_by_id, sentence
+from arithmoscope.report.parts import VERDICTS, Part, Row, basis, beside, measured, sentence
 from arithmoscope.report.tables import escaped, markdown_table
 
 MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
@@ -26,7 +26,7 @@ def index(parts: Sequence[Part]) -> str:
             markdown_table([["Verdict", "Rows", "Meaning"], *key]),
         ]
     for part in papers:
-        other = rows_by_id(parts, PAPER_RECIPE) if part["name"] == "painting" else {}
+        other = beside(part, parts)
         lines = [["Claim", "The paper says", "Rows", *["By the paper's recipe"] * bool(other)]]
         for name, rows in _by_claim(part["rows"]).items():
             again = [_tally(other[row["id"]] for row in rows if row["id"] in other)] * bool(other)
@@ -49,10 +49,9 @@ def index(parts: Sequence[Part]) -> str:
 
 
 def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
-    name = part["name"]
-    other = rows_by_id(parts, "painting") if name == PAPER_RECIPE else {}
+    name, other = part["name"], beside(part, parts)
     blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part), "## Claims"]
-    for claim, rows in _by_claim(part["rows"], whole=bool(part["question"]) and name != PAPER_RECIPE).items():
+    for claim, rows in _by_claim(part["rows"], whole=bool(part["question"]) and not part["repeats"]).items():
         blocks += [f"### {claim}", _said(part, rows[0], methods), *_claim(rows, other)]
     for item in part["figures"]:
         image = f"![{escaped(item['title'])}]({name}/{item['name']}.png)"
@@ -81,10 +80,11 @@ def _origin(part: Part) -> Iterator[str]:
 
 def _said(part: Part, row: Row, methods: Methods) -> str:
     shown = {item["name"]: item["title"] for item in part["figures"] + part["tables"]}
-    links = [f"[{escaped(shown[name])}](#{slug(shown[name])})" for name in [row["evidence"]] if name in shown]
-    links += [
-        f"[method and control]({methods[name]})" for name in [row["id"].split(".")[0]] if name in methods
-    ]
+    links = []
+    if title := shown.get(row["evidence"]):
+        links.append(f"[{escaped(title)}](#{slug(title)})")
+    if method := methods.get(row["id"].split(".")[0]):
+        links.append(f"[method and control]({method})")
     return f"{escaped(sentence(row))} {' · '.join(links)}".strip()
 
 
@@ -93,7 +93,7 @@ def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
     notes = {row["note"] for row in rows}
     lines = []
     for row in rows:
-        beside = other.get(row["id"])
+        again = other.get(row["id"])
         cells = {
             "Row": row["id"],
             "Measure and criterion": row["test"],
@@ -101,7 +101,7 @@ def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
             "Measured": measured(row),
             "Verdict": row["verdict"],
             "On": basis(row),
-            "Beside it": f"{measured(beside)}, {beside['verdict']} ({basis(beside)})" if beside else "",
+            "Beside it": f"{measured(again)}, {again['verdict']} ({basis(again)})" if again else "",
             "Control": row["control"],
             "Note": row["note"] * (len(notes) > 1),
         }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from arithmoscope.report.parts import PAPER_RECIPE, VERDICTS, Part, basis, measured, rows_by_id, sentence
+from arithmoscope.report.parts import VERDICTS, Part, anchor, basis, beside, measured, sentence
 from arithmoscope.report.sources import TEMPLATES
 
 
@@ -25,7 +25,7 @@ def render(
             libraries=libraries,
             verdicts=VERDICTS,
             counts=Counter(row["verdict"] for part in papers or parts for row in part["rows"]),
-            beside={"painting": rows_by_id(parts, PAPER_RECIPE), PAPER_RECIPE: rows_by_id(parts, "painting")},
+            beside={part["name"]: beside(part, parts) for part in parts},
         )
     )
 
@@ -42,5 +42,5 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"measured": measured, "basis": basis, "sentence": sentence}
+    environment.filters |= {"anchor": anchor, "measured": measured, "basis": basis, "sentence": sentence}
     return environment

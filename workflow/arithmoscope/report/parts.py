@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from arithmoscope.claims.estimate import Estimate
 from arithmoscope.store.records import read_record
 
 Part = dict[str, Any]
 Row = Mapping[str, Any]
 
 FORMATS = {"figures": ("png", "pdf"), "tables": ("csv", "md", "tex")}
-PAPER_RECIPE = "paper_recipe"
 VERDICTS = {
     "holds": "The 95% interval over independently trained networks lies inside the criterion.",
     "differs": "The interval lies wholly outside it.",
@@ -22,10 +22,10 @@ VERDICTS = {
 
 
 def read_part(study: Mapping[str, str], inputs: Mapping[str, Sequence[Path]]) -> Part:
-    """`study` has its name, title, family and question, and `inputs` the records of all that it made."""
+    """`study` describes it, and `inputs` has the records of all that it made."""
     name = study["name"]
     rows = read_record(inputs[f"{name} claims"][0])[0]["rows"]
-    if name == PAPER_RECIPE:  # it has only phased painters
+    if study["repeats"]:  # with only some kinds of network
         rows = [row for row in rows if row["networks"]]
     items = {
         kind: [
@@ -37,8 +37,17 @@ def read_part(study: Mapping[str, str], inputs: Mapping[str, Sequence[Path]]) ->
     return {**study, "rows": rows, **items}
 
 
-def rows_by_id(parts: Iterable[Part], name: str) -> dict[str, Row]:
-    return {row["id"]: row for part in parts if part["name"] == name for row in part["rows"]}
+def beside(part: Part, parts: Iterable[Part]) -> dict[str, Row]:
+    """By id, the rows of the study that this one repeats, or that repeats it."""
+    others = [
+        other for other in parts if other["name"] == part["repeats"] or other["repeats"] == part["name"]
+    ]
+    return {row["id"]: row | {"anchor": anchor(row, other)} for other in others for row in other["rows"]}
+
+
+def anchor(row: Row, part: Part) -> str:
+    """A repeated row has the id of the first, so its anchor has its study's name too."""
+    return f"{part['name']}-{row['id']}" if part["repeats"] else row["id"]
 
 
 def sentence(row: Row) -> str:
@@ -49,10 +58,7 @@ def sentence(row: Row) -> str:
 
 def measured(row: Row) -> str:
     """A row's number, with its interval if it has one."""
-    if row["measured"] is None:
-        return ""
-    interval = "" if row["low"] is None else f" [{row['low']:.4g}, {row['high']:.4g}]"
-    return f"{row['measured']:.4g}{interval}"
+    return "" if row["measured"] is None else f"{Estimate(row['measured'], row['low'], row['high']):.4g}"
 
 
 def basis(row: Row) -> str:
