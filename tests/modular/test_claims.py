@@ -7,7 +7,7 @@ from scipy import stats
 
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.claims.scoreboard import rows
-from arithmoscope.modular.claims import manifolds, older_metrics, shapes
+from arithmoscope.modular.claims import manifolds, neurons, older_metrics, shapes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -158,6 +158,13 @@ def test_failed_networks_are_named_in_their_own_rows():
     assert [id for id, row in board.items() if "excluded: mlp_add_main_1/seed_9" in row.note] == [
         "M2.mlp_add"
     ]
+
+
+def test_a_group_that_failed_altogether_is_named_too():
+    geometry = as_the_paper_says()["geometry"].assign_attrs(
+        failures=json.dumps({"one_hot/seed_0": "Diverged."})
+    )
+    assert "one_hot/seed_0" in judged(neurons.one_hot_neurons, geometry)["M19.mlp_concat"].note
 
 
 def test_the_smallest_margin_has_welchs_interval():

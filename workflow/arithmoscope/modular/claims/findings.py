@@ -34,11 +34,13 @@ def finding(
         int(networks.capped.sum()),
         int((networks.accuracy < 1).sum()),
     )
+    # A group whose every seed failed leaves no trace among the networks, and the row without a number.
+    groups = None if estimate.value is None else {group_of(str(name)) for name in networks.network.values}
     notes = [
         note,
         f"{capped} of {count} networks ended at the cap with the stopping rule unmet." if capped else "",
         f"{wrong} of {count} networks get some pair wrong." if wrong else "",
-        failure_note(networks, {group_of(str(name)) for name in networks.network.values}),
+        failure_note(networks, groups),
     ]
     return Finding(
         part=".".join(filter(None, part)),
