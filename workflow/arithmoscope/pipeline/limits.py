@@ -51,8 +51,7 @@ def _estimate(settings: Settings) -> Cost:
 
 
 def _cost(settings: Settings) -> Cost:
-    jobs = upstream(Plan(settings).targets["all"])
-    return total([*jobs, *{job.block for job in jobs if job.block}])
+    return total(upstream(Plan(settings).targets["all"]))
 
 
 def _value(settings: Settings, key: str) -> Any:

@@ -27,9 +27,10 @@ class Plan:
         self._studies = studies = _studies(settings)
         self._papers, six = ([studies[name] for name in group] for group in GROUPS.values())
         self._scoreboard = showing.scoreboard(self._papers)
-        self._products_of_all = [job for study in self._papers for job in self._products(study)]
+        products = {name: self._products(study) for name, study in studies.items()}
+        self._products_of_all = [job for study in self._papers for job in products[study.name]]
         self.targets = {
-            name: [*self._products(study), showing.report(f"report/{name}", [study], settings)]
+            name: [*products[name], showing.report(f"report/{name}", [study], settings)]
             for name, study in studies.items()
         }
         self.targets["experiments"] = [

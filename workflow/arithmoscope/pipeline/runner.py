@@ -8,7 +8,6 @@ import platform
 import sys
 from dataclasses import replace
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,9 +16,8 @@ from arithmoscope.pipeline import finished
 from arithmoscope.pipeline.progress import JobMonitor
 from arithmoscope.pipeline.source import code_digest
 from arithmoscope.steps.task import Task
+from arithmoscope.store.libraries import library_versions
 from arithmoscope.store.provenance import Provenance
-
-LIBRARIES = ("arithmoscope", "jax", "jaxlib", "equinox", "optax", "numpy", "scipy", "xarray", "ripser")
 
 log = logging.getLogger("arithmoscope")
 
@@ -83,7 +81,7 @@ def _task(order: dict[str, Any], destination: Path, *parts: dict[str, Any]) -> T
         code=order["code"],
         seed=order["seed"],
         settings=order["settings"],
-        libraries={"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}},
+        libraries=library_versions(),
     )
     outputs = tuple(destination / output for output in order["outputs"])
     inputs = {name: [*map(Path, paths)] for name, paths in order["inputs"].items()}

@@ -51,13 +51,13 @@ def described(plan: Plan, target: str) -> str:
         lines += ["", f"Started, with a saved state: {_some(part_way)}"]
     if absent := [job.record for job in jobs if job not in todo and not (plan.root / job.record).exists()]:
         lines += ["", f"Absent, but counted as done because nothing needs them: {_some(absent)}"]
-    blocks = {job.block for job in todo if job.block}
-    last = f"To do: {len(todo):,} jobs, {spelled(total([*todo, *blocks]))}." if todo else "Nothing to do."
+    last = f"To do: {len(todo):,} jobs, {spelled(total(todo))}." if todo else "Nothing to do."
     return "\n".join([*lines, "", last])
 
 
 def total(jobs: Collection[Job]) -> Cost:
-    costs = [job.cost for job in jobs]
+    """The cost of these jobs, and of the blocks that do their work."""
+    costs = [job.cost for job in (*jobs, *{job.block for job in jobs if job.block})]
     return Cost(sum(c.minutes for c in costs), max(c.mem_mb for c in costs), sum(c.disk_mb for c in costs))
 
 

@@ -6,9 +6,8 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from arithmoscope.experiments.answers.common import arm, criterion_line, dots
+from arithmoscope.experiments.answers.common import TICKS, arm, criterion_line, dots
 from arithmoscope.experiments.answers.pizza_to_clock import FLAT, METRICS, flatness, sweep
-from arithmoscope.modular.analyses.selection import NAMES
 from arithmoscope.report.style import CONTROL, PALETTE, nothing_to_show
 
 TITLE = "From Pizza to Clock"
@@ -34,13 +33,12 @@ def draw(development: xr.Dataset) -> Figure:
     else:
         for axes in (*top, *middle):
             nothing_to_show(axes, "no network of the sweep")
-    names = {name: shown.replace(" ", "\n").replace("-", "-\n") for name, shown in NAMES.items()}
     for axes, task, title in zip(
         bottom, ("composite", "subtract"), ("Composite modulus", "Subtraction"), strict=False
     ):
-        _shapes(axes, {shown: arm(development, f"{task}_{name}") for name, shown in names.items()})
+        _shapes(axes, {shown: arm(development, f"{task}_{name}") for name, shown in TICKS.items()})
         axes.set_title(title)
-    names["one_table"] = "MLP-Add,\none table"
+    names = TICKS | {"one_table": "MLP-Add,\none table"}
     dots(
         bottom[2],
         {shown: arm(development, f"subtract_{name}")["accuracy"] for name, shown in names.items()},

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least
-from arithmoscope.experiments.answers.common import arm, criterion_line, dots, finding
+from arithmoscope.experiments.answers.common import TICKS, arm, criterion_line, dots, finding
 from arithmoscope.modular.analyses.selection import NAMES, cluster_mean
 from arithmoscope.modular.figures.panels import colour
 from arithmoscope.report.style import CONTROL, PALETTE, PAPER
@@ -100,10 +100,7 @@ def draw(interventions: xr.Dataset) -> Figure:
     turns.set(
         xlabel="rotation δ (degrees)", ylabel="turn of the logits' wave (degrees)", yticks=range(0, 361, 90)
     )
-    arms = {
-        shown.replace(" ", "\n").replace("-", "-\n"): arm(interventions, name)
-        for name, shown in NAMES.items()
-    }
+    arms = {tick: arm(interventions, name) for name, tick in TICKS.items()}
     for offset, shade, label, kind in (
         (-0.25, PALETTE[9], "all", "predicted"),
         (0, CONTROL, "all, at random", "random"),

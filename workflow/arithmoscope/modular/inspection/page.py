@@ -2,7 +2,6 @@
 
 import json
 import os
-from importlib.metadata import version
 from pathlib import Path
 
 import xarray as xr
@@ -11,12 +10,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from arithmoscope.errors import UserError
 from arithmoscope.modular.inspection import summary
 from arithmoscope.modular.inspection.figures import FIGURES
-from arithmoscope.pipeline.runner import LIBRARIES
 from arithmoscope.pipeline.source import code_digest
 from arithmoscope.report.style import paper_style
 from arithmoscope.report.tables import as_text
 from arithmoscope.store.atomic import whole, write_whole
 from arithmoscope.store.datasets import write_dataset
+from arithmoscope.store.libraries import library_versions
 from arithmoscope.store.provenance import Provenance
 
 DATASET = "inspection.nc"
@@ -34,7 +33,7 @@ def write_page(inspection: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
     provenance = Provenance(
         code=code_digest("arithmoscope.modular.inspection.api"),
         settings={name: str(inspection.attrs[name]) for name in ("source", "smallest", "live_threshold")},
-        libraries={name: version(name) for name in LIBRARIES},
+        libraries=library_versions(),
     )
     write_dataset(root / DATASET, inspection, provenance)
     write_whole(root / "inspection.json", json.dumps(summary.as_json(inspection), indent=1) + "\n")
