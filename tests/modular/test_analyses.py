@@ -10,6 +10,7 @@ from arithmoscope.modular import zhong
 from arithmoscope.modular.analyses.betti import cluster_shapes
 from arithmoscope.modular.analyses.clouds import find_stages
 from arithmoscope.modular.analyses.fits import cluster_fits
+from arithmoscope.modular.analyses.geometry import embedding_shares
 from arithmoscope.modular.analyses.response import respond
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 
@@ -102,3 +103,12 @@ def test_the_published_checkpoints_have_their_reference_clusters(run):
         found = layer.sel(frequency=int(frequency))
         assert found.neurons == cluster["neurons"]
         assert found.variance_ratio.values[:4] == pytest.approx(cluster["variance_ratio"], abs=2e-4)
+
+
+def test_a_circle_at_twice_a_key_frequency_counts_only_with_the_doubles():
+    def circles(*frequencies):
+        angles = 2 * np.pi * np.outer(range(23), frequencies) / 23
+        return np.hstack([np.cos(angles), np.sin(angles)])
+
+    assert embedding_shares(circles(8, 7), [8]) == pytest.approx((0.5, 1))  # 16 is −7, modulo 23
+    assert embedding_shares(circles(8, 3), [8]) == pytest.approx((0.5, 0.5))

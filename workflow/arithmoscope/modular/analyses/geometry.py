@@ -18,17 +18,26 @@ def analyse(
 ) -> xr.Dataset:
     grid, stages = respond(model, clusters_settings)
     key_frequencies = list(stages.clouds["layer 1"])
-    control_r2 = control_share = np.nan
+    control_r2, shares, control_shares = np.nan, (np.nan, np.nan), (np.nan, np.nan)
     if untrained is not None:
         before = on_grid(untrained)
         control_r2 = median_fits(find_stages(before.pre[:1], clusters_settings), "layer 1")[0]
         # Its own key frequencies are nearly all there are, so those would hold all its power.
-        control_share = share_of_power(np.hstack(before.embeddings), key_frequencies)
-    share = np.nan if grid.embeddings is None else share_of_power(np.hstack(grid.embeddings), key_frequencies)
+        control_shares = embedding_shares(np.hstack(before.embeddings), key_frequencies)
+    if grid.embeddings is not None:
+        shares = embedding_shares(np.hstack(grid.embeddings), key_frequencies)
     own = {
-        "embedding_share": labelled("", share, "share of the embedding's power at the key frequencies"),
-        "untrained_embedding_share": labelled("", control_share, "embedding_share before training"),
+        "embedding_share": labelled("", shares[0], "share of the embedding's power at the key frequencies"),
+        "untrained_embedding_share": labelled("", control_shares[0], "embedding_share before training"),
+        "doubled_share": labelled("", shares[1], "embedding_share, with each key frequency's double"),
+        "untrained_doubled_share": labelled("", control_shares[1], "doubled_share before training"),
         "untrained_simple_r2": labelled("", control_r2, "the first layer's simple_r2 before training"),
     }
     measured = cluster_fits(stages).merge(phase_alignment(stages, grid.post[0]))
     return measured.assign(standing(grid, history) | own)
+
+
+def embedding_shares(table: np.ndarray, key_frequencies: list[int]) -> tuple[float, float]:
+    """The table's power at the key frequencies, and with their doubles, which need have no cluster."""
+    doubles = [min(2 * f, len(table) - 2 * f) for f in key_frequencies]
+    return share_of_power(table, key_frequencies), share_of_power(table, key_frequencies + doubles)

@@ -9,7 +9,7 @@ from arithmoscope.claims.claim import Control, Finding, Reference
 from arithmoscope.claims.criterion import Criterion
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.failures import failure_note, group_of
-from arithmoscope.modular.analyses.selection import NAMES, at_stage, select
+from arithmoscope.modular.analyses.selection import NAMES, PUBLISHED, at_stage, select
 
 # Stopping on purity could decide a claim about purity, so those are also judged on networks that never stop.
 SUFFIXES = {"main": "", "full_length": "all_epochs"}  # the end of a row's id, by population
@@ -63,6 +63,12 @@ def first_layers(
     for architecture in architectures:
         for population, suffix in SUFFIXES.items():
             yield architecture, suffix, select(layer, architecture, population=population)
+
+
+def published(dataset: xr.Dataset) -> dict[str, xr.Dataset]:
+    """Zhong et al.'s Pizza and Clock by name, if the run has their checkpoints."""
+    configured = PUBLISHED if (dataset.population == "published").any() else {}
+    return {name: select(dataset, own) for own, name in configured.items()}
 
 
 def without_short_periods(networks: xr.Dataset, clusters: xr.DataArray) -> tuple[xr.DataArray, str]:

@@ -10,13 +10,18 @@ from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import (
     NAMES,
-    PUBLISHED,
     THE_THREE,
     at_stage,
     cluster_mean,
     select,
 )
-from arithmoscope.modular.claims.findings import ADDITIVE, finding, first_layers, without_short_periods
+from arithmoscope.modular.claims.findings import (
+    ADDITIVE,
+    finding,
+    first_layers,
+    published,
+    without_short_periods,
+)
 
 
 @claim("M2", "MLP-Add and both attention models form a disc (Figure 2).", evidence="figure_02_cluster_pca")
@@ -24,10 +29,12 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
     def in_two(networks: xr.Dataset) -> xr.DataArray:
         return cluster_mean(networks.variance_ratio.sel(component=[1, 2]).sum("component", skipna=False))
 
-    layer = at_stage(geometry, "layer 1")
-    configured = PUBLISHED if (geometry.population == "published").any() else {}
-    controls = [control(name, in_two(select(layer, own))) for own, name in configured.items()]
+    controls = [control(name, in_two(own)) for name, own in published(at_stage(geometry, "layer 1")).items()]
     for architecture, suffix, networks in first_layers(geometry, THE_THREE):
+        flat, waves = (networks.explained.sel(basis=basis) for basis in ("disc", "torus"))
+        within = reference(
+            "the disc's share of the first-order waves alone", cluster_mean(flat / waves.where(waves > 0))
+        )
         yield finding(
             networks,
             architecture,
@@ -36,7 +43,7 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
             estimate=over_networks(in_two(networks)),
             criterion=above(0.99),
             paper="over 99%",
-            controls=controls,
+            controls=[*controls, within],
         )
 
 

@@ -10,7 +10,7 @@ from arithmoscope.claims.criterion import above, at_least, below
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.modular.analyses.selection import DEEP, NAMES, at_stage, select
-from arithmoscope.modular.claims.findings import ADDITIVE, SUFFIXES, finding, first_layers
+from arithmoscope.modular.claims.findings import ADDITIVE, SUFFIXES, finding, first_layers, published
 
 
 @claim("M1", "First-layer neurons are simple (Fact 3.2).", evidence="neuron_fits")
@@ -77,7 +77,12 @@ def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
             measure="share of the embedding's power at the key frequencies",
             estimate=over_networks(networks.embedding_share),
             criterion=at_least(0.9),
-            controls=[control("untrained network", networks.untrained_embedding_share)],
+            controls=[
+                control("untrained network", networks.untrained_embedding_share),
+                reference("with each key frequency's double", networks.doubled_share),
+                reference("untrained, with those", networks.untrained_doubled_share),
+                *(reference(name, own.embedding_share) for name, own in published(geometry).items()),
+            ],
         )
 
 
