@@ -123,7 +123,9 @@ def test_rows_say_what_the_pooled_recipe_changes():
     judged = board()
     joint = {"P1", "P2", "P3", "P5", "P6", "P9", "P24"}
     for name, row in judged.items():
-        on_phased = name.split(".")[0] not in joint and not name.startswith(("P23.i.", "P23.ii."))
+        on_phased = name.split(".")[0] not in joint and not name.startswith(
+            ("P23.i.", "P23.ii.", "P7.joint", "P8.joint")
+        )
         assert ("rescaled" in row.note) == on_phased
     assert "recipe pooled" in judged["P23.iii.controlled"].note
     assert all("2 steps. On the pooled recipe all inherit" in judged[id].note for id in ("P5", "P6", "P24"))
@@ -132,6 +134,14 @@ def test_rows_say_what_the_pooled_recipe_changes():
     assert "own tuning" in judged["P27"].note
     long = datasets()["prototypes"].assign_coords(short_embeddings=("network", [False] * 3))
     assert "rescaled" not in board("P12", prototypes=long)["P12"].note
+
+
+def test_the_joint_painters_geometry_has_its_own_rows():
+    joint = datasets()["joint_geometry"].copy(deep=True)
+    joint["value_line"].loc[{"trunk": "trained"}] = 0.9
+    judged = board("P7", "P7.joint", joint_geometry=joint)
+    assert (judged["P7.joint.plus"].verdict, judged["P7.plus"].verdict) == ("holds", "differs")
+    assert "planned for the phased one" in judged["P7.joint.plus"].note
 
 
 def test_phasing_is_not_compared_across_depths():

@@ -24,6 +24,7 @@ CATALOGUE = Catalogue(
     analyses=[
         Analysis("performance", cost=Cost(0.35, 1200)),
         Analysis("divergence", on=joint, cost=Cost(0.1, 800)),
+        Analysis("joint_geometry", on=joint, cost=Cost(0.15, 800)),
         Analysis("geometry", on=phased, cost=Cost(0.15, 800)),
         Analysis("prototypes", on=phased, cost=Cost(0.15, 800)),
         Analysis("atlas", on=phased, cost=Cost(0.15, 1200)),
@@ -49,6 +50,7 @@ CATALOGUE = Catalogue(
         "painted_answers",
         "training_curves",
         "operator_divergence",
+        "joint_trunk_geometry",
     ],
     tables=[
         "painters",

@@ -1,6 +1,7 @@
 """How the encoder and the trunk lay out operators and results (Sections 5 and 7.5, Appendix A.4)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import xarray as xr
@@ -10,18 +11,36 @@ from arithmoscope.claims.criterion import above, at_least, at_most
 from arithmoscope.painting.claims.findings import JOINT, PHASED, VERSIONS, claim_on, finding
 from arithmoscope.painting.selection import SIGN
 
+VALUE_LINE = "each operator's results lie along a line in the trunk's plane"
+DIRECTION = "an operator is a direction in the trunk"
+UNPLANNED = "On the joint painter, which Section 5 may mean. The test was planned for the phased one alone."
+
 
 def _against_untrained(values: xr.DataArray) -> tuple:
     return values.sel(trunk="trained"), control("untrained trunk", values.sel(trunk="untrained"))
 
 
-@claim_on(
-    PHASED,
-    "P7",
-    "each operator's results lie along a line in the trunk's plane",
-    evidence="figure_03_trunk_geometry",
-)
+@claim_on(PHASED, "P7", VALUE_LINE, evidence="figure_03_trunk_geometry")
 def value_line(geometry: xr.Dataset) -> Iterator[Finding]:
+    return _value_lines(geometry)
+
+
+@claim_on(JOINT, "P7.joint", VALUE_LINE, evidence="joint_trunk_geometry")
+def joint_value_line(joint_geometry: xr.Dataset) -> Iterator[Finding]:
+    return (replace(found, note=UNPLANNED) for found in _value_lines(joint_geometry))
+
+
+@claim_on(PHASED, "P8", DIRECTION, evidence="operator_directions")
+def direction(geometry: xr.Dataset) -> Iterator[Finding]:
+    return _directions(geometry)
+
+
+@claim_on(JOINT, "P8.joint", DIRECTION, evidence="joint_trunk_geometry")
+def joint_direction(joint_geometry: xr.Dataset) -> Iterator[Finding]:
+    return (replace(found, note=UNPLANNED) for found in _directions(joint_geometry))
+
+
+def _value_lines(geometry: xr.Dataset) -> Iterator[Finding]:
     for op, sign in SIGN.items():
         rho, untrained = _against_untrained(geometry["value_line"].sel(operator=op))
         wider = geometry["wider_value_line"].sel(operator=op)
@@ -36,8 +55,7 @@ def value_line(geometry: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-@claim_on(PHASED, "P8", "an operator is a direction in the trunk", evidence="operator_directions")
-def direction(geometry: xr.Dataset) -> Iterator[Finding]:
+def _directions(geometry: xr.Dataset) -> Iterator[Finding]:
     for version, svd in zip(VERSIONS, ("uncentred", "centred"), strict=True):
         share = geometry["direction_share"].sel(svd=svd)
         residual, untrained = _against_untrained((1 - share.sel(direction=1)).max("pair"))
