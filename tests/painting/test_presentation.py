@@ -158,12 +158,13 @@ def test_the_order_of_variants_does_not_depend_on_how_seeds_pair_up():
     assert board("P5", performance=performance)["P5"].measured == 2
 
 
-def test_the_division_of_labour_is_the_mean_over_points_and_needs_every_tag():
+def test_the_division_of_labour_is_judged_at_one_operating_point_and_needs_every_tag():
     atlas = datasets()["atlas"].copy(deep=True)
     atlas["energy"][:], atlas["tagged"][:] = 10, 1
+    atlas["energy"].loc[{"point": "times"}] = 90
+    assert board("P11", atlas=atlas)["P11.controlled"].measured == -40
+    atlas["energy"][:] = 10
     atlas["energy"].loc[{"tag": "times", "point": "times"}] = 90
-    assert board("P11", atlas=atlas)["P11.controlled"].measured == -20
-    atlas["energy"].loc[{"tag": "times"}] = 90
     assert board("P11", atlas=atlas)["P11.controlled"].verdict == "holds"
     atlas["energy"].loc[{"tag": "minus"}], atlas["tagged"].loc[{"tag": "minus"}] = np.nan, 0
     row = board("P11", atlas=atlas)["P11.controlled"]

@@ -64,11 +64,12 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
         note=untagged,
     )
     # Skipping an empty tag would leave one condition fewer to meet, so such a network has no margin.
-    highest = others.mean("point").max("tag", skipna=False)
+    own, highest = times.sel(point="times"), others.sel(point="times").max("tag", skipna=False)
     yield finding(
         "controlled",
-        "margin by which × is over 50% and the other tags under, in the mean over the four points (points)",
-        (times.mean("point") - 50).clip(max=50 - highest).where(highest.notnull()),
+        "margin by which × is over 50% and the other tags under, all at ×'s operating point (points)",
+        (own - 50).clip(max=50 - highest).where(highest.notnull()),
         above(0),
+        reference("the × units' lead over the next tag there", own - highest),
         note=untagged,
     )
