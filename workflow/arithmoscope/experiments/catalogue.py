@@ -77,7 +77,14 @@ EXPERIMENTS = {
 }
 BY_THE_PAPERS_RECIPE = replace(
     PAINTING,
-    figures=["figure_02_phases", "figure_08_knockouts", "figure_09_operator_geometry", "figure_10_steering"],
+    figures=[
+        "figure_02_phases",
+        "figure_03_trunk_geometry",
+        "figure_04_decoder_atlas",
+        "figure_08_knockouts",
+        "figure_09_operator_geometry",
+        "figure_10_steering",
+    ],
     tables=["table_2", "steering"],
 )
 
