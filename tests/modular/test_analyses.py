@@ -9,6 +9,7 @@ from arithmoscope.measures.planted import simple_neurons
 from arithmoscope.modular import zhong
 from arithmoscope.modular.analyses.betti import cluster_shapes
 from arithmoscope.modular.analyses.clouds import find_stages
+from arithmoscope.modular.analyses.discrepancies import on_one_kernel
 from arithmoscope.modular.analyses.fits import cluster_fits
 from arithmoscope.modular.analyses.geometry import embedding_shares
 from arithmoscope.modular.analyses.response import respond
@@ -112,3 +113,10 @@ def test_a_circle_at_twice_a_key_frequency_counts_only_with_the_doubles():
 
     assert embedding_shares(circles(8, 7), [8]) == pytest.approx((0.5, 1))  # 16 is −7, modulo 23
     assert embedding_shares(circles(8, 3), [8]) == pytest.approx((0.5, 0.5))
+
+
+def test_on_one_kernel_the_mmds_follow_the_distances():
+    places = {"mlp_add": 0, "attention_0": 1, "attention_1": 1, "mlp_concat": 4}
+    squared = on_one_kernel({name: [np.full((5, 1), at)] * 2 for name, at in places.items()}, 100)
+    gaps = np.array([1, 1, 4, 0, 3, 3])  # whose median, zero aside, is 3
+    assert squared == pytest.approx(2 - 2 * np.exp(-((gaps / 3) ** 2)))

@@ -23,9 +23,10 @@ def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSett
     quantities = list(dict.fromkeys(quantity for quantity, _, _ in samples))
     shape = (len(quantities), len(KERNELS), len(COMPARED))
     results = np.full((*shape, len(UNITS), 3 + mmd_settings.resamples), np.nan)
-    networks = np.zeros((len(quantities), len(COMPARED)), int)
+    shared, networks = np.full(shape, np.nan), np.zeros((len(quantities), len(COMPARED)), int)
     for quantity, kernel, populations in samples:
         row = quantities.index(quantity)
+        shared[row, KERNELS.index(kernel), : len(PAIRS)] = on_one_kernel(populations, mmd_settings.points)
         for column, (first, second) in enumerate(COMPARED):
             x, y = populations[first], populations[second]
             seeds = list(NAMES).index(first), list(NAMES).index(second)
@@ -45,6 +46,9 @@ def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSett
             "resampled": labelled(
                 f"{dims} resample", results[..., 3:].astype(np.float32), "overall, on resampled networks"
             ),
+            "on_one_kernel": labelled(
+                "quantity kernel pair", shared, "MMD² of the networks, at one bandwidth for all six pairs"
+            ),
             "networks": labelled("quantity pair", networks, "networks on the smaller side"),
             "capped": labelled(
                 "pair",
@@ -60,6 +64,19 @@ def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSett
             "second": ("pair", [second for _, second in COMPARED]),
         },
     )
+
+
+def on_one_kernel(populations: Mapping[str, Population], points: int) -> np.ndarray:
+    """The six pairs' MMD² between networks. With a bandwidth each, two near MMDs can swap places."""
+    if min(map(len, populations.values())) < 2:
+        return np.full(len(PAIRS), np.nan)
+    rng = np.random.default_rng(0)
+    first, *rest = (_draw(own, max(1, points // 2), rng) for own in populations.values())
+    bandwidth, squared = mmd.median_bandwidth(first, np.vstack(rest)), []
+    for x, y in ((populations[one], populations[other]) for one, other in PAIRS):
+        kernel = mmd.network_kernel([*x, *y], bandwidth)
+        squared.append(mmd.reweighted_squared(kernel, np.ones((1, len(x))), np.ones((1, len(y))))[0])
+    return np.array(squared)
 
 
 def _samples(

@@ -35,6 +35,7 @@ def rank_findings(
     for name, pair, sign, measure in ranks:
         row = PAIRS.index(pair)
         margin = (sign * (np.delete(squared, row, axis=0) - squared[row])).min(axis=0)
+        alike = (sign * (np.delete(six.on_one_kernel.values, row) - six.on_one_kernel.values[row])).min()
         own = from_draws(squared[row, 0], squared[row, 1:], count)
         estimate = Estimate(None) if too_few else from_draws(margin[0], margin[1:], count)
         yield finding(
@@ -48,6 +49,10 @@ def rank_findings(
             controls=[
                 Reference(f"MMD² of {NAMES[pair[0]]} and {NAMES[pair[1]]}", own),
                 Reference("largest MMD² between the halves of one architecture", floor),
+                Reference(
+                    "the margin between networks at one bandwidth for all pairs",
+                    Estimate(float(alike) if np.isfinite(alike) else None),
+                ),
             ],
             note=note,
         )
