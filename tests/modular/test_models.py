@@ -71,6 +71,13 @@ def test_a_key_decides_the_initial_weights_which_are_lecun_normal():
         assert np.asarray(weight).var() == pytest.approx(1 / 64, rel=0.1)
 
 
+@pytest.mark.parametrize(("rate", "depth", "scale"), [(0, 2, 0.1), (0, 3, 0.1), (1, 2, 0.1), (1, 3, 1)])
+def test_later_layers_start_faint_unless_that_would_kill_them(rate, depth, scale):
+    settings = ModelSettings("attention", rate, depth, embedding_width=64, hidden_width=64)
+    for layer in build(settings, jax.random.key(0)).hidden[1:]:
+        assert np.asarray(layer.weight).std() == pytest.approx(scale / 8, rel=0.1)
+
+
 def test_one_hot_inputs_are_fixed():
     network = small(kind="mlp_concat", one_hot=True)
     grid, weight = on_grid(network), np.asarray(network.hidden[0].weight)

@@ -68,7 +68,9 @@ class Transformer(Layered):
         q, k, v, o = normal(keys[2], (4, width, width), width)
         self.attention = Attention(q if rate else None, k if rate else None, v, o, settings.heads, rate)
         layers = dense_layers(keys[3], [width, *[settings.hidden_width] * settings.depth, width])
-        later = (Dense(layer.weight * LATER_LAYERS_SCALE, layer.bias) for layer in layers[1:-1])
+        # Two faint layers would leave learned attention to do the task alone, while the penalty kills them.
+        scale = 1 if rate and settings.depth > 2 else LATER_LAYERS_SCALE
+        later = (Dense(layer.weight * scale, layer.bias) for layer in layers[1:-1])
         self.hidden, self.output = (layers[0], *later), layers[-1]
         self.unembedding = normal(keys[4], (width, n), width)
 
