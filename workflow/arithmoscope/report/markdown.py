@@ -12,8 +12,8 @@ MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
 Methods = Mapping[str, str]  # a link for each claim
 
 
-def index(parts: Sequence[Part]) -> str:
-    """A line for each claim of the papers, however many rows it has."""
+def index(parts: Sequence[Part], manual: str = "") -> str:
+    """A line for each claim of the papers, however many rows it has. `manual` leads to its folder."""
     papers = [part for part in parts if not part["question"]]
     counts = Counter(row["verdict"] for part in papers for row in part["rows"])
     key = [
@@ -22,7 +22,9 @@ def index(parts: Sequence[Part]) -> str:
     blocks = [MARK, "# Results"]
     if papers:
         blocks += [
-            "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all.",
+            "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all."
+            + f" [Verdicts]({manual}/verdicts.md) says why rows of the `standard` scale differ."
+            * bool(manual),
             markdown_table([["Verdict", "Rows", "Meaning"], *key]),
         ]
     for part in papers:

@@ -39,17 +39,14 @@ def run(task: Task) -> None:
     ordered = [parts[name] for name in order if name in parts]
     # Links to the manual lead somewhere only from inside it.
     docs = METHODS[0].parent
-    within = folder.resolve().is_relative_to(docs)
-    where = explained(METHODS).items() if within else ()
-    methods = {
-        claim: f"{os.path.relpath(docs, folder.resolve())}/{page}.md#{anchor}"
-        for claim, (page, anchor) in where
-    }
+    manual = os.path.relpath(docs, folder.resolve()) if folder.resolve().is_relative_to(docs) else ""
+    where = explained(METHODS).items() if manual else ()
+    methods = {claim: f"{manual}/{page}.md#{anchor}" for claim, (page, anchor) in where}
     for part in ordered:
         write_whole(folder / f"{part['name']}.md", markdown.page(part, ordered, methods))
     if rows := [row for part in ordered if not part["question"] for row in part["rows"]]:
         write_whole(folder / "claims.csv", claims_csv(rows))
-    write_whole(folder / "README.md", markdown.index(ordered))
+    write_whole(folder / "README.md", markdown.index(ordered, manual))
     names = [study["name"] for study in studies]
     logging.getLogger("arithmoscope").info("Wrote %s to %s.", ", ".join(names), folder)
     write_record(task.outputs[0], task.provenance, studies=names)
