@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from arithmoscope.modular.analyses.alignment import phase_alignment
-from arithmoscope.modular.analyses.clouds import find_stages
-from arithmoscope.modular.analyses.fits import cluster_fits
+from arithmoscope.instruments.alignment import phase_alignment
+from arithmoscope.instruments.fits import cluster_fits
+from arithmoscope.instruments.stages import find_stages
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.store.datasets import read_dataset, write_dataset
 from arithmoscope.store.provenance import Provenance

@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from ripser import ripser
 
-from arithmoscope.measures.homology import FINEST_RESOLUTION, Persistence, normalised, persistence
+from arithmoscope.measures.homology import FINEST_RESOLUTION, Persistence, normalise_cloud, persistence
 from arithmoscope.measures.planted import planted_cloud
-from arithmoscope.modular.analyses.response import respond
-from arithmoscope.modular.checkpoint import initial
+from arithmoscope.modular.models.checkpoint import initial_network
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.training import train
+from arithmoscope.modular.study.analyses.response import respond
+from arithmoscope.modular.training.loop import train
 from benchmarks.harness import Row, seconds
 
 
 def plain_ripser(cloud: np.ndarray) -> Persistence:
     """The same components and the same rule for counting bars."""
-    found = ripser(normalised(cloud), maxdim=2, n_perm=250)
+    found = ripser(normalise_cloud(cloud), maxdim=2, n_perm=250)
     return Persistence(tuple(found["dgms"]), max(found["r_cover"], FINEST_RESOLUTION))
 
 
@@ -34,7 +34,7 @@ def rows() -> list[Row]:
     planted = [planted_cloud(kind, rng) for kind in ("disc", "circle", "annulus", "torus")]
     if timed(plain_ripser, planted)[1] != timed(persistence, planted)[1]:
         raise AssertionError("The two disagree on a planted shape.")
-    model, _ = train(initial(ModelSettings("mlp_add"), 0), TrainingSettings(), 0)
+    model, _ = train(initial_network(ModelSettings("mlp_add"), 0), TrainingSettings(), 0)
     stages = respond(model, ClusterSettings()).stages
     clouds = [cloud.points for stage in stages.clouds.values() for cloud in stage.values()]
     (baseline_s, theirs), (ours_s, ours) = timed(plain_ripser, clouds), timed(persistence, clouds)

@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arithmoscope.modular.attention import Transformer
-from arithmoscope.modular.layers import Dense
-from arithmoscope.modular.mlp import MLP
+from arithmoscope.modular.models.attention import Transformer
+from arithmoscope.modular.models.layers import Dense
+from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.settings.training import TrainingSettings
 
 

@@ -5,15 +5,16 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.checkpoint import initial
-from arithmoscope.painting.evaluation import held_out_sample
-from arithmoscope.painting.interventions import random_units, zero_rows
-from arithmoscope.painting.painter import Painter, decoder_of
-from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.interpret.interventions import random_units, zero_rows
+from arithmoscope.painting.interpret.specificity import Knockouts
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.checkpoint import initial_painter
+from arithmoscope.painting.models.painter import Painter, decoder_of
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.settings.model import PainterSettings
-from arithmoscope.painting.specificity import Knockouts
 from benchmarks.harness import Row, seconds
 
 TRIPLES, UNITS, SUBSETS = 800, 30, 1000
@@ -33,7 +34,7 @@ def rows() -> list[Row]:
     sample, targets = held_out_sample(data, TRIPLES), jnp.asarray(data.targets)
     batches = jax.device_put(np.split(sample.images[sample.rows], TRIPLES // BATCH))
     # Time does not depend on the weights. A large α makes an untrained painter's answers depend on its units.
-    model = initial(PainterSettings(depth=1), 0)
+    model = initial_painter(PainterSettings(depth=1), 0)
     spread = inference.trunk_vectors(model, inference.fuse(model, sample)).std(axis=0)
     model = eqx.tree_at(lambda m: m.trunk.layers[0].alpha, model, jnp.asarray(20 / spread))
     rng = np.random.default_rng(0)

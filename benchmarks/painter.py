@@ -7,17 +7,17 @@ import numpy as np
 import optax
 import torch
 
-from arithmoscope.painting.batches import Batch, Batches
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import evaluate, held_out_sample
-from arithmoscope.painting.loss import loss_blocks
-from arithmoscope.painting.optimiser import optimiser, strengths_by_step
-from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.interpret.evaluation import evaluate, held_out_sample
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import RECIPES
-from arithmoscope.painting.training import train, train_step
+from arithmoscope.painting.training.batches import Batch, Batches
+from arithmoscope.painting.training.loop import train, train_step
+from arithmoscope.painting.training.loss import loss_blocks
+from arithmoscope.painting.training.optimiser import optimiser, strengths_by_step
 from benchmarks import painter_torch
 from benchmarks.harness import Row, side_by_side
 

@@ -4,13 +4,13 @@ import time
 
 import jax
 
-from arithmoscope.painting.evaluation import evaluate, held_out_sample
-from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.interpret.evaluation import evaluate, held_out_sample
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import RECIPES, Schedule
-from arithmoscope.painting.training import train
+from arithmoscope.painting.training.loop import train
 from benchmarks.harness import Row
 
 PAPERS_SECONDS = 300

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arithmoscope.painting.batches import Batch
-from arithmoscope.painting.painter import Painter, decoder_of
-from arithmoscope.painting.task import MODULAR_CLASSES, SLOT_CLASSES
+from arithmoscope.painting.data.task import MODULAR_CLASSES, SLOT_CLASSES
+from arithmoscope.painting.models.painter import Painter, decoder_of
+from arithmoscope.painting.training.batches import Batch
 
 
 class Yat(nn.Module):

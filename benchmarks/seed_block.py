@@ -10,10 +10,10 @@ from dataclasses import replace
 import jax
 import numpy as np
 
-from arithmoscope.modular.models import build
+from arithmoscope.modular.models.architectures import build
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.training import train, train_block
+from arithmoscope.modular.training.loop import train, train_block
 from benchmarks.harness import Row
 
 SEEDS, EPOCHS = 256, 250

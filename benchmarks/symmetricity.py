@@ -6,12 +6,12 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array
 
-from arithmoscope.modular.gradients import gradient_cosines
-from arithmoscope.modular.models import build
-from arithmoscope.modular.network import Network
+from arithmoscope.modular.models.architectures import build
+from arithmoscope.modular.models.gradients import gradient_cosines
+from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.training import train
+from arithmoscope.modular.training.loop import train
 from benchmarks.harness import Row, side_by_side
 
 

@@ -10,11 +10,12 @@ from small_painter import small_data, small_painter
 
 from arithmoscope.config.load import load_settings
 from arithmoscope.lab.directions import with_training_digits
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.evaluation import held_out_sample
-from arithmoscope.painting.grids import after_first_layer, fused_grids, layer_outputs
-from arithmoscope.painting.specificity import specificity
-from arithmoscope.painting.tagging import symbol_library, tag_units
+from arithmoscope.painting.data import task
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.interpret.grids import after_first_layer, fused_grids, layer_outputs
+from arithmoscope.painting.interpret.specificity import specificity
+from arithmoscope.painting.interpret.tagging import symbol_library, tag_units
+from arithmoscope.painting.models import inference
 
 SETTINGS = load_settings({}).painting.analysis
 ROUNDING = 0.051  # the page shows one decimal

@@ -11,11 +11,11 @@ import numpy as np
 
 from arithmoscope.claims.claim import Claim
 from arithmoscope.claims.scoreboard import rows
-from arithmoscope.modular.analyses.behaviour import CURVES
-from arithmoscope.modular.catalogue import CATALOGUE
-from arithmoscope.modular.network import Activations, Network
+from arithmoscope.modular.models.network import Activations, Network
 from arithmoscope.modular.settings.analysis import AnalysisSettings, MMDSettings, PlantedSettings
-from arithmoscope.steps.gather import gathered
+from arithmoscope.modular.study.analyses.behaviour import CURVES
+from arithmoscope.modular.study.catalogue import CATALOGUE
+from arithmoscope.steps.gather import gather_datasets
 
 MODULUS, FREQUENCY, NEURONS, DEAD = 13, 5, 120, 7
 SETTINGS = AnalysisSettings(planted=PlantedSettings(draws=1, noise=0.01), mmd=MMDSettings(150, 19, 200))
@@ -68,7 +68,7 @@ def call(function, **offered):
 
 
 def module(folder, name):
-    return import_module(f"arithmoscope.modular.{folder}.{name}")
+    return import_module(f"arithmoscope.modular.study.{folder}.{name}")
 
 
 @cache
@@ -105,7 +105,7 @@ def study(*members):
                 parts.append(
                     (analysed(analysis.name, kind, seed, depth, modulus, FREQUENCY, published), labels)
                 )
-        datasets[analysis.name] = gathered(*zip(*parts, strict=True))
+        datasets[analysis.name] = gather_datasets(*zip(*parts, strict=True))
     for summary in CATALOGUE.summaries:
         summarise = module("analyses", summary.name).summarise
         datasets[summary.name] = _controls() if summary.name == "planted" else call(summarise, **datasets)

@@ -9,10 +9,11 @@ from functools import cache
 import equinox as eqx
 import numpy as np
 
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.checkpoint import initial
-from arithmoscope.painting.glyphs import result_images
-from arithmoscope.painting.grids import EXPRESSIONS, RESULT, with_trunk_of
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.glyphs import result_images
+from arithmoscope.painting.interpret.grids import EXPRESSIONS, RESULT, with_trunk_of
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings.model import PainterSettings
 
 SIZES = PainterSettings(depth=1, encoder_channels=1, embedding=14, trunk_width=390, decoder_channels=4)
@@ -21,7 +22,7 @@ FUSED = np.eye(14, dtype=np.float32)[task.symbols_of(EXPRESSIONS)].reshape(390, 
 
 @cache
 def planted_painter():
-    model = initial(SIZES, 0)
+    model = initial_painter(SIZES, 0)
     codes = np.random.default_rng(0).normal(0, 5, (91, model.decoder.linear.weight.shape[1]))
     alpha = np.full(390, model.trunk.layers[0].epsilon / 9)
     model = eqx.tree_at(
@@ -38,4 +39,4 @@ def random_painter(seed):
     """The decoder's wiring is new too: the planted one turns any activity into 0, the commonest result."""
     wiring = np.random.default_rng(seed).normal(0, 50, planted_painter()[0].decoder.linear.weight.shape)
     model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted_painter()[0], np.float32(wiring))
-    return with_trunk_of(model, initial(SIZES, seed))
+    return with_trunk_of(model, initial_painter(SIZES, seed))

@@ -4,7 +4,7 @@ import equinox as eqx
 import jax
 import numpy as np
 
-from arithmoscope.modular.models import build
+from arithmoscope.modular.models.architectures import build
 
 
 def random_network(settings, seed=0):

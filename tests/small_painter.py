@@ -6,13 +6,13 @@ from functools import cache
 import equinox as eqx
 import numpy as np
 
-from arithmoscope.painting.checkpoint import KIND, initial
-from arithmoscope.painting.datafile import save_data
-from arithmoscope.painting.prepare import prepare
+from arithmoscope.painting.data.datafile import save_data
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.models.checkpoint import KIND, initial_painter
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import Schedule
-from arithmoscope.painting.training import train
+from arithmoscope.painting.training.loop import train
 from arithmoscope.store.checkpoints import Checkpoint, write_checkpoint
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.trees import named_arrays
@@ -44,12 +44,12 @@ def small_painter(depth=1):
         checks=1,
         validation_triples=8,
     )
-    return train(initial(SIZES, 0), small_data(), schedule, "joint", 0)[0]
+    return train(initial_painter(SIZES, 0), small_data(), schedule, "joint", 0)[0]
 
 
 def _deepened(model):
     """Add a layer that reverses the units' order, and is otherwise close to y = x + 10."""
-    deep, units = initial(replace(SIZES, depth=2), 0), SIZES.trunk_width
+    deep, units = initial_painter(replace(SIZES, depth=2), 0), SIZES.trunk_width
     second = eqx.tree_at(
         lambda yat: (yat.weight, yat.bias, yat.alpha, yat.raw_epsilon),
         deep.trunk.layers[1],

@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 from planted_painter import FUSED, planted_painter, random_painter
 
 from arithmoscope.experiments.analyses.circuits import knock_out, selectivity
-from arithmoscope.experiments.analyses.interventions import LastLayer, rotated
+from arithmoscope.experiments.analyses.interventions import LastLayer, rotate_cluster
 from arithmoscope.experiments.analyses.recall import from_neighbours, moduli_known
-from arithmoscope.experiments.analyses.shapes import layer_summary
+from arithmoscope.instruments.layer_summary import layer_summary
 from arithmoscope.measures.clusters import frequency_clusters
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.painting import task
-from arithmoscope.painting.grids import EXPRESSIONS, OPERATOR, layer_outputs
-from arithmoscope.painting.problem import PAPERS
-from arithmoscope.painting.specificity import Knockouts
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.problem import PAPERS
+from arithmoscope.painting.interpret.grids import EXPRESSIONS, OPERATOR, layer_outputs
+from arithmoscope.painting.interpret.specificity import Knockouts
 
 PHASES = 2 * np.pi * (np.arange(60) + 0.3) / 60
 UNRELATED = 11 * PHASES  # a stride through the phases is uncorrelated with them exactly
@@ -95,7 +95,7 @@ def test_noise_has_no_shape_and_a_short_period_or_a_dead_layer_no_answer():
 @given(st.integers(1, 6), st.floats(0, 2 * np.pi), st.booleans())
 def test_a_rotation_adds_its_angle_to_both_phases_of_a_disc_or_a_torus(frequency, angle, torus):
     right = UNRELATED if torus else PHASES
-    turned = rotated(simple_neurons(13, frequency, PHASES, right), frequency, angle)
+    turned = rotate_cluster(simple_neurons(13, frequency, PHASES, right), frequency, angle)
     expected = simple_neurons(13, frequency, PHASES + angle, right + angle)
     np.testing.assert_allclose(turned, expected.reshape(169, -1), atol=1e-9)
 

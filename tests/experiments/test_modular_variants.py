@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from random_networks import random_network
 
-from arithmoscope.modular.network import on_grid, with_weights
+from arithmoscope.modular.models.network import on_grid, with_weights
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.task import split
-from arithmoscope.modular.training import train
+from arithmoscope.modular.training.loop import train
 
 N = 7
 MODEL = ModelSettings("mlp_add", modulus=N, embedding_width=16, hidden_width=64)

@@ -11,15 +11,16 @@ from small_painter import small_data
 
 import arithmoscope
 from arithmoscope.errors import UserError
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.batches import Batches
-from arithmoscope.painting.checkpoint import initial
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.glyphs import result_images
+from arithmoscope.painting.data.problem import PAPERS, Problem
 from arithmoscope.painting.export.graphs import encode_graph
-from arithmoscope.painting.glyphs import result_images
-from arithmoscope.painting.loss import contrastive_loss
-from arithmoscope.painting.problem import PAPERS, Problem
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import Schedule
+from arithmoscope.painting.training.batches import Batches
+from arithmoscope.painting.training.loss import contrastive_loss
 
 TINY = PainterSettings(depth=1, encoder_channels=2, embedding=4, trunk_width=8, decoder_channels=2)
 PROBLEMS = [PAPERS, Problem(digits=2), Problem(modulus=10), Problem(modulus=7)]
@@ -27,7 +28,9 @@ MINUS, DIVIDE = task.DIGITS + task.MINUS, task.DIGITS + task.DIVIDE
 
 
 def test_plain_trunks_start_from_the_yat_trunks_weights_and_follow_their_formulas():
-    yat, relu, squared = (initial(replace(TINY, trunk=kind), 0).trunk for kind in ("yat", "relu", "squared"))
+    yat, relu, squared = (
+        initial_painter(replace(TINY, trunk=kind), 0).trunk for kind in ("yat", "relu", "squared")
+    )
     x = np.random.default_rng(0).normal(size=(5, 12)).astype("f")
     dots = x @ np.asarray(yat.layers[0].weight).T
     np.testing.assert_allclose(relu(x), dots.clip(min=0), atol=1e-5)
@@ -76,7 +79,7 @@ def test_a_painter_modulo_n_is_shown_sums_alone_and_has_no_heads_for_residues():
     a, op, b = PAPERS.read(batch.symbols[batch.rows]).T
     assert (op == task.PLUS).all()
     assert (batch.results == (a + b) % 10).all()
-    assert initial(replace(TINY, modulus=10), 0).heads.modular is None
+    assert initial_painter(replace(TINY, modulus=10), 0).heads.modular is None
 
 
 def test_the_contrast_is_one_on_aliased_signs_and_nothing_on_square_ones_and_ignores_the_rest():
@@ -98,7 +101,7 @@ def test_the_contrast_is_one_on_aliased_signs_and_nothing_on_square_ones_and_ign
     ("change", "said"), [({"modulus": 10}, "modulo 10"), ({"operand_digits": 2}, "two-digit")]
 )
 def test_tools_for_the_papers_painter_refuse_another_task_by_name(change, said):
-    painter = initial(replace(TINY, **change), 0)
+    painter = initial_painter(replace(TINY, **change), 0)
     for tool in (lambda: arithmoscope.paint(painter, "1+2"), lambda: arithmoscope.answers(painter)):
         with pytest.raises(UserError, match=said):
             tool()
@@ -106,6 +109,6 @@ def test_tools_for_the_papers_painter_refuse_another_task_by_name(change, said):
 
 def test_only_a_yat_trunk_is_exported_and_only_v3_changes_task():
     with pytest.raises(UserError, match="relu trunk"):
-        encode_graph(initial(replace(TINY, trunk="relu"), 0))
+        encode_graph(initial_painter(replace(TINY, trunk="relu"), 0))
     with pytest.raises(UserError, match="v3"):
         replace(TINY, variant="v1", operand_digits=2)

@@ -17,15 +17,15 @@ import arithmoscope
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import simple_neurons
-from arithmoscope.modular.catalogue import CATALOGUE
-from arithmoscope.modular.own import import_architecture, initial_own
-from arithmoscope.modular.recording import Recording
+from arithmoscope.modular.models.own import import_architecture, initial_own
 from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.modular.study.catalogue import CATALOGUE
 from arithmoscope.pipeline import source
 from arithmoscope.pipeline.plan import Plan
 from arithmoscope.pipeline.staleness import Ledger
+from arithmoscope.recordings.recording import Recording
 from arithmoscope.report.tables import as_text
-from arithmoscope.steps.gather import gathered
+from arithmoscope.steps.gather import gather_datasets
 
 PRODUCT = block("own-models.md", "python", "class Product")
 GUESTS = {
@@ -161,7 +161,7 @@ def with_guests(ours):
             dict(zip(keys, (f"{own}/0", own, *rest, 0, rest[0]), strict=True)) for own, *rest, _ in parts
         ]
         assert all(map(analysis.on, labels))
-        datasets[analysis.name] = gathered([part[-1] for part in parts], labels)
+        datasets[analysis.name] = gather_datasets([part[-1] for part in parts], labels)
     summaries = {
         name: call(module("analyses", name).summarise, **datasets)
         for name in ("discrepancies", "bottlenecks")

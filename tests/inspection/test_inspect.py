@@ -14,7 +14,7 @@ import arithmoscope
 from arithmoscope.cli.main import app
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
-from arithmoscope.modular.network import on_grid
+from arithmoscope.modular.models.network import on_grid
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 ZHONG = REPO.parent / "shared" / "data" / "clock-and-pizza"

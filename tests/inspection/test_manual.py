@@ -13,11 +13,11 @@ from small_painter import SIZES, saved, small_data
 
 import arithmoscope
 from arithmoscope.errors import UserError
-from arithmoscope.modular import checkpoint as modular
+from arithmoscope.modular.models import checkpoint as modular
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.painting import api
-from arithmoscope.painting import checkpoint as painting
-from arithmoscope.steps.gather import gathered
+from arithmoscope.painting.models import checkpoint as painting
+from arithmoscope.steps.gather import gather_datasets
 from arithmoscope.store.checkpoints import Checkpoint, write_checkpoint
 from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance
@@ -28,11 +28,13 @@ from arithmoscope.store.trees import named_arrays
 def results(tmp_path_factory):
     root, sizes = tmp_path_factory.mktemp("run") / "results/quick", ModelSettings("mlp_add", 1, 1, 7, 4, 8)
     about = {"kind": modular.KIND, "model": asdict(sizes)}
-    network = Checkpoint(named_arrays(modular.initial(sizes, 0), "model"), about, Provenance())
+    network = Checkpoint(named_arrays(modular.initial_network(sizes, 0), "model"), about, Provenance())
     write_checkpoint(root / "checkpoints/modular/mlp_add_depth1/seed_0.safetensors", network)
-    geometry = gathered([analysed("geometry", "mlp_add")], [{"network": "one", "architecture": "mlp_add"}])
+    geometry = gather_datasets(
+        [analysed("geometry", "mlp_add")], [{"network": "one", "architecture": "mlp_add"}]
+    )
     write_dataset(root / "datasets/modular/geometry.nc", geometry, Provenance())
-    saved(root, painting.initial(replace(SIZES, encoder_channels=4), 0))
+    saved(root, painting.initial_painter(replace(SIZES, encoder_channels=4), 0))
     return root
 
 

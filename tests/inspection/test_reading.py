@@ -12,9 +12,9 @@ from scipy.special import erf
 
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
-from arithmoscope.modular.inspection import files
-from arithmoscope.modular.inspection.sources import opened
-from arithmoscope.modular.settings.guests import Reading
+from arithmoscope.modular.settings.user_models import ReadingOptions
+from arithmoscope.recordings import files
+from arithmoscope.recordings.sources import opened
 
 N, M = 13, 30
 
@@ -40,7 +40,7 @@ TOKENS = np.stack([*np.divmod(np.arange(N * N), N), np.full(N * N, N)], axis=1)
 
 
 def read(source, **options):
-    return opened(source, Reading(**options))
+    return opened(source, ReadingOptions(**options))
 
 
 def refusal(source, **options):

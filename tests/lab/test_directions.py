@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arithmoscope.lab import directions
-from arithmoscope.painting import task
+from arithmoscope.painting.data import task
 
 A, OP, B = task.expressions().T
 # Units 0 to 3 each mark an operator. Units 4 and 5 vary far more, but with the digits alone.

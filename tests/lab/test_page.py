@@ -10,11 +10,17 @@ from playwright.sync_api import expect
 from scipy import ndimage
 
 from arithmoscope.lab import directions
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.footprints import slot_energy
-from arithmoscope.painting.grids import layer_outputs
-from arithmoscope.painting.interventions import random_units, zero_operator_slot, zero_random_rows, zero_rows
-from arithmoscope.painting.steering import operator_direction
+from arithmoscope.painting.data import task
+from arithmoscope.painting.interpret.footprints import slot_energy
+from arithmoscope.painting.interpret.grids import layer_outputs
+from arithmoscope.painting.interpret.interventions import (
+    random_units,
+    zero_operator_slot,
+    zero_random_rows,
+    zero_rows,
+)
+from arithmoscope.painting.interpret.steering import operator_direction
+from arithmoscope.painting.models import inference
 
 pytestmark = pytest.mark.xdist_group("small_painter")
 

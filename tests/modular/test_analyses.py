@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from planted_networks import DEAD, FREQUENCY, MODULUS, NEURONS, analysed, as_the_paper_says
 
+from arithmoscope.instruments.fits import cluster_fits
+from arithmoscope.instruments.shapes import cluster_shapes
+from arithmoscope.instruments.stages import find_stages
 from arithmoscope.measures.planted import simple_neurons
-from arithmoscope.modular import zhong
-from arithmoscope.modular.analyses.betti import cluster_shapes
-from arithmoscope.modular.analyses.clouds import find_stages
-from arithmoscope.modular.analyses.discrepancies import on_one_kernel
-from arithmoscope.modular.analyses.fits import cluster_fits
-from arithmoscope.modular.analyses.geometry import embedding_shares
-from arithmoscope.modular.analyses.response import respond
+from arithmoscope.modular.models import zhong
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.modular.study.analyses.discrepancies import on_one_kernel
+from arithmoscope.modular.study.analyses.geometry import embedding_shares
+from arithmoscope.modular.study.analyses.response import respond
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "clock-and-pizza"
@@ -97,7 +97,7 @@ def test_mmd_tests_part_aligned_phases_from_uniform_and_not_halves():
 @pytest.mark.parametrize("run", ["p99zdpze5l", "l8k1hzciux"])
 def test_the_published_checkpoints_have_their_reference_clusters(run):
     expected = json.loads((PUBLISHED / "expected.json").read_text())[run]["first_layer_clusters"]
-    stages = respond(zhong.load(PUBLISHED / f"model_{run}.pt"), ClusterSettings()).stages
+    stages = respond(zhong.load_zhong(PUBLISHED / f"model_{run}.pt"), ClusterSettings()).stages
     layer = cluster_fits(stages).sel(stage="layer 1").dropna("frequency", subset=["neurons"])
     assert layer.frequency.values.tolist() == sorted(map(int, expected))
     for frequency, cluster in expected.items():

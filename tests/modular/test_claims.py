@@ -7,7 +7,7 @@ from scipy import stats
 
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.claims.scoreboard import rows
-from arithmoscope.modular.claims import manifolds, neurons, older_metrics, shapes
+from arithmoscope.modular.study.claims import manifolds, neurons, older_metrics, shapes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from random_networks import random_network
 
-from arithmoscope.modular.gradients import gradient_cosines, gradient_symmetricity
-from arithmoscope.modular.network import Activations, Network
-from arithmoscope.modular.paths import active_paths
+from arithmoscope.modular.models.gradients import gradient_cosines, gradient_symmetricity
+from arithmoscope.modular.models.network import Activations, Network
+from arithmoscope.modular.models.paths import active_paths
 from arithmoscope.modular.settings.model import ModelSettings
 
 N = 6

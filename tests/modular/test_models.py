@@ -6,8 +6,8 @@ import scipy.special
 from random_networks import random_network
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.models import build
-from arithmoscope.modular.network import on_grid
+from arithmoscope.modular.models.architectures import build
+from arithmoscope.modular.models.network import on_grid
 from arithmoscope.modular.settings.model import ModelSettings
 
 SMALL = {"modulus": 6, "embedding_width": 8, "hidden_width": 16, "heads": 2}

@@ -12,14 +12,14 @@ from random_networks import random_network
 
 from arithmoscope.errors import UserError
 from arithmoscope.measures.purity import median_purity, spectrum
-from arithmoscope.modular.mlp import MLP
-from arithmoscope.modular.network import Activations, Network, on_grid
-from arithmoscope.modular.packing import AsWritten, Panelled, pack
+from arithmoscope.modular.models.mlp import MLP
+from arithmoscope.modular.models.network import Activations, Network, on_grid
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.stopping import rule_is_met
 from arithmoscope.modular.task import batches, split
-from arithmoscope.modular.training import train, train_block
+from arithmoscope.modular.training.loop import train, train_block
+from arithmoscope.modular.training.packing import AsWritten, Panelled, pack
+from arithmoscope.modular.training.stopping import rule_is_met
 from arithmoscope.monitor import Diverged, Monitor
 
 N = 7

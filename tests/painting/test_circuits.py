@@ -9,21 +9,22 @@ import xarray as xr
 from planted_painter import FUSED, SIZES, planted_painter, random_painter
 
 from arithmoscope.errors import UserError
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.analyses import atlas, flips, geometry, knowledge, proposition
-from arithmoscope.painting.analyses.errors import error_shares
-from arithmoscope.painting.analyses.knockouts import knock_out
-from arithmoscope.painting.analyses.stages import stage_record
-from arithmoscope.painting.checkpoint import initial
-from arithmoscope.painting.evaluation import Outcome
-from arithmoscope.painting.footprints import footprints, jacobian, slot_energy
-from arithmoscope.painting.glyphs import result_images
-from arithmoscope.painting.grids import EXPRESSIONS, OPERATOR, RESULT, aligned
-from arithmoscope.painting.interventions import zero_operator_slot, zero_random_rows, zero_rows
-from arithmoscope.painting.ocr import Reader
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.glyphs import result_images
+from arithmoscope.painting.interpret.evaluation import Outcome
+from arithmoscope.painting.interpret.footprints import footprints, jacobian, slot_energy
+from arithmoscope.painting.interpret.grids import EXPRESSIONS, OPERATOR, RESULT, matching_rows
+from arithmoscope.painting.interpret.interventions import zero_operator_slot, zero_random_rows, zero_rows
+from arithmoscope.painting.interpret.ocr import Reader
+from arithmoscope.painting.interpret.specificity import Knockouts, specificity
+from arithmoscope.painting.interpret.tagging import UNTAGGED, Library, tag_units
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings import analysis
-from arithmoscope.painting.specificity import Knockouts, specificity
-from arithmoscope.painting.tagging import UNTAGGED, Library, tag_units
+from arithmoscope.painting.study.analyses import atlas, flips, geometry, knowledge, proposition
+from arithmoscope.painting.study.analyses.errors import error_shares
+from arithmoscope.painting.study.analyses.knockouts import knock_out
+from arithmoscope.painting.study.analyses.stages import stage_record
 
 SYMBOLS = np.arange(14).repeat(15)
 LIBRARY = Library(np.zeros((len(SYMBOLS), 28, 28), np.uint8), SYMBOLS, np.eye(14)[SYMBOLS])
@@ -75,7 +76,7 @@ def test_a_slot_that_matches_a_digit_or_nothing_is_untagged():
     ],
 )
 def test_an_intervention_is_idempotent_and_zeroes_only_its_part_of_w(edit, columns):
-    model = jax.tree.map(lambda leaf: np.asarray(leaf) + 0.5, initial(SIZES, 0))
+    model = jax.tree.map(lambda leaf: np.asarray(leaf) + 0.5, initial_painter(SIZES, 0))
     once = edit(model)
     assert eqx.tree_equal(edit(once), once)
     before, after = (np.asarray(m.trunk.layers[0].weight) for m in (model, once))
@@ -101,7 +102,9 @@ def test_the_fast_knock_out_is_a_forward_pass_of_the_edited_model(edit):
 
 def test_reading_windows_gives_the_answers_of_reading_the_whole_painting():
     rng = np.random.default_rng(0)
-    model = jax.tree.map(lambda leaf: np.float32(leaf + rng.normal(0, 0.05, leaf.shape)), initial(SIZES, 0))
+    model = jax.tree.map(
+        lambda leaf: np.float32(leaf + rng.normal(0, 0.05, leaf.shape)), initial_painter(SIZES, 0)
+    )
     t = rng.normal(0, 20, (250, 390)).astype(np.float32)
     answers = inference.read(model, t, result_images())
     assert len(set(answers)) > 5
@@ -145,7 +148,7 @@ def test_a_value_line_is_found_in_the_plane_or_only_beyond_it():
 
 def test_a_planted_shift_leaves_no_residual_and_noise_leaves_nearly_all():
     rng = np.random.default_rng(0)
-    assert np.ptp(EXPRESSIONS[aligned(task.PLUS, task.DIVIDE)][..., ::2], axis=0).max() == 0
+    assert np.ptp(EXPRESSIONS[matching_rows(task.PLUS, task.DIVIDE)][..., ::2], axis=0).max() == 0
     operands = rng.normal(size=(2, 10, 10, 64))[:, EXPRESSIONS[:, 0], EXPRESSIONS[:, 2]]
     noise = rng.normal(size=operands.shape)
     shifted = geometry.measure(operands + rng.normal(size=(4, 64))[OPERATOR] + 0.01 * noise, 19, rng)
@@ -186,7 +189,7 @@ def test_units_know_what_was_planted_in_them():
 
 
 def test_proposition_1_is_checked_on_the_layers_own_function():
-    layer = jax.tree.map(lambda leaf: leaf + 0.5, initial(SIZES, 0).trunk.layers[0])
+    layer = jax.tree.map(lambda leaf: leaf + 0.5, initial_painter(SIZES, 0).trunk.layers[0])
     unit = proposition.Unit(
         *(np.asarray(p[0]) for p in (layer.weight, layer.bias, layer.alpha)), layer.epsilon
     )
@@ -215,7 +218,7 @@ def test_errors_are_sorted_by_kind():
 
 
 def test_one_changed_bit_in_a_phase_is_seen():
-    start = initial(SIZES, 0)
+    start = initial_painter(SIZES, 0)
     nudged = eqx.tree_at(
         lambda m: m.trunk.layers[0].raw_epsilon, start, replace_fn=lambda x: np.nextafter(x, x + 1)
     )

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from arithmoscope.errors import UserError
-from arithmoscope.painting import glyphs, task
-from arithmoscope.painting.mnist import mnist_files, read_mnist
-from arithmoscope.painting.prepare import prepare
-from arithmoscope.painting.sampling import library, write
+from arithmoscope.painting.data import glyphs, task
+from arithmoscope.painting.data.mnist import mnist_files, read_mnist
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.data.sampling import library, write
 from arithmoscope.painting.settings.data import DataSettings
 
 # Each image is filled with its own number, so it can be traced through the splits.

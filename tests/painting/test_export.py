@@ -11,12 +11,12 @@ from small_painter import SIZES, saved, small_data, small_painter
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
 from arithmoscope.monitor import Monitor
-from arithmoscope.painting.checkpoint import initial
 from arithmoscope.painting.export.check import TOLERANCE, check, export, run
 from arithmoscope.painting.export.graphs import decode_graph, encode_graph
-from arithmoscope.painting.population import study
+from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.steps import export as step
-from arithmoscope.painting.trainings import Trainings
+from arithmoscope.painting.study.population import study
+from arithmoscope.painting.study.trainings import Trainings
 from arithmoscope.steps.task import Task
 from arithmoscope.store.provenance import Provenance
 
@@ -72,7 +72,7 @@ def test_the_check_notices_a_mirrored_kernel():
 @pytest.mark.parametrize("variant", ["v1", "v2"])
 def test_a_model_that_does_not_paint_is_refused(variant):
     with pytest.raises(UserError, match=f"{variant} model does not paint"):
-        export(initial(replace(SIZES, variant=variant), 0), small_data())
+        export(initial_painter(replace(SIZES, variant=variant), 0), small_data())
 
 
 @pytest.mark.parametrize(

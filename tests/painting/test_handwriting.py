@@ -8,10 +8,10 @@ from PIL import ExifTags, Image, ImageDraw, ImageOps
 from scipy import ndimage
 
 from arithmoscope.errors import UserError
-from arithmoscope.painting import handwriting
-from arithmoscope.painting.glyphs import GLYPH_SIDE, clean_glyphs
-from arithmoscope.painting.handwriting import read_symbol
-from arithmoscope.painting.mnist import read_mnist
+from arithmoscope.painting.data import handwriting
+from arithmoscope.painting.data.glyphs import GLYPH_SIDE, clean_glyphs
+from arithmoscope.painting.data.handwriting import read_symbol
+from arithmoscope.painting.data.mnist import read_mnist
 
 
 def seven(size=(300, 240), at=(60, 30), height=150, pen=18):

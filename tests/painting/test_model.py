@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 from arithmoscope.errors import UserError
-from arithmoscope.painting import glyphs, inference, task
-from arithmoscope.painting.coordinates import fold_whitening, with_embedding_norm, with_whitening
-from arithmoscope.painting.decoder import Decoder
-from arithmoscope.painting.encoder import Encoder
-from arithmoscope.painting.evaluation import Outcome
-from arithmoscope.painting.loss import pixel_loss
-from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.data import glyphs, task
+from arithmoscope.painting.interpret.evaluation import Outcome
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.decoder import Decoder
+from arithmoscope.painting.models.encoder import Encoder
+from arithmoscope.painting.models.painter import Painter
+from arithmoscope.painting.models.yat import Yat
 from arithmoscope.painting.settings.model import PainterSettings
-from arithmoscope.painting.yat import Yat
+from arithmoscope.painting.training.coordinates import fold_whitening, with_embedding_norm, with_whitening
+from arithmoscope.painting.training.loss import pixel_loss
 
 KEY = jax.random.key(0)
 TINY = PainterSettings(depth=1, encoder_channels=2, embedding=8, trunk_width=16, decoder_channels=4)

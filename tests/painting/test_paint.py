@@ -8,9 +8,10 @@ from typer.testing import CliRunner
 
 from arithmoscope.cli.main import app
 from arithmoscope.errors import UserError
-from arithmoscope.painting import inference, request
-from arithmoscope.painting.checkpoint import initial
-from arithmoscope.painting.handwriting import read_symbol
+from arithmoscope.painting import request
+from arithmoscope.painting.data.handwriting import read_symbol
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.checkpoint import initial_painter
 
 pytestmark = pytest.mark.xdist_group("small_painter")
 
@@ -35,7 +36,7 @@ def written(path):
 def test_an_expression_is_painted_from_test_digits_by_this_folders_painter(folder):
     model, data = small_painter(), small_data()
     saved(folder / "results/smoke", model, "joint/seed_0")
-    saved(folder / "results/smoke", initial(SIZES, 0))
+    saved(folder / "results/smoke", initial_painter(SIZES, 0))
     said = command("paint", "7*6")
     images, painting = written("answer.png")
     assert (data.test_images[data.test_labels == 7] == images[0]).all(axis=(1, 2)).any()
@@ -61,7 +62,7 @@ def test_any_part_may_be_a_picture(folder):
     [(["7*6"], [7, 12, 6]), ([" 9 / 3 "], [9, 13, 3]), (["0", "−", "8"], [0, 11, 8]), (["2x2"], [2, 12, 2])],
 )
 def test_spellings(words, parts):
-    assert request.parsed(words) == parts
+    assert request.parse_expression(words) == parts
 
 
 @pytest.mark.parametrize(
@@ -76,12 +77,12 @@ def test_spellings(words, parts):
 )
 def test_what_is_no_expression_is_refused(words, cause):
     with pytest.raises(UserError, match=cause):
-        request.parsed(words)
+        request.parse_expression(words)
 
 
 def test_mistakes_are_pointed_out(folder):
     def said(symbols, value, parts):
-        return request.described(request.Answer(None, symbols, None, value), parts).splitlines()
+        return request.describe_answer(request.Answer(None, symbols, None, value), parts).splitlines()
 
     assert said([7, 12, 6], 42, [7, 12, 6]) == ["7 × 6 = 42"]
     assert said([1, 12, 6], 6, [7, 12, 6])[1:] == ["The painter misread 7 × 6.", "The right answer is 42."]
@@ -92,7 +93,7 @@ def test_mistakes_are_pointed_out(folder):
 def test_both_commands_say_how_to_get_a_painter_that_paints(folder, words):
     with pytest.raises(UserError, match=r"results/smoke.*`arithmoscope run painting`"):
         command(*words)
-    other = saved(folder / "results/quick", initial(replace(SIZES, variant="v2"), 0))
+    other = saved(folder / "results/quick", initial_painter(replace(SIZES, variant="v2"), 0))
     with pytest.raises(UserError, match="--checkpoint results/quick/checkpoints"):
         command(*words)
     with pytest.raises(UserError, match="v2 model does not paint"):

@@ -15,13 +15,13 @@ from small_painter import small_data
 
 from arithmoscope.claims.claim import Claim
 from arithmoscope.claims.scoreboard import rows
-from arithmoscope.painting.catalogue import CATALOGUE
-from arithmoscope.painting.checkpoint import initial
-from arithmoscope.painting.evaluation import evaluate, held_out_sample
+from arithmoscope.painting.interpret.evaluation import evaluate, held_out_sample
+from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings import analysis
 from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.painting.study.catalogue import CATALOGUE
 from arithmoscope.report.tables import as_markdown
-from arithmoscope.steps.gather import gathered
+from arithmoscope.steps.gather import gather_datasets
 
 SIZES = PainterSettings(depth=2, encoder_channels=1, embedding=4, trunk_width=6, decoder_channels=2)
 SETTINGS = analysis.AnalysisSettings(
@@ -55,7 +55,7 @@ def call(function, given):
 
 @cache
 def datasets():
-    model, curves = initial(SIZES, 0), {"step": np.arange(1, 3), "accuracy": np.ones(2)}
+    model, curves = initial_painter(SIZES, 0), {"step": np.arange(1, 3), "accuracy": np.ones(2)}
     stages = dict.fromkeys(("phase_1", "phase_2", "phase_3"), model)
     given = {f"{name}_settings": section for name, section in vars(SETTINGS).items()}
     given |= {"model": model, "untrained": model, "stages": stages, "data": small_data(), "seed": 0}
@@ -75,7 +75,7 @@ def datasets():
     for entry in CATALOGUE.analyses:
         given[entry.name] = call(module("analyses", entry.name).analyse, given)
         own = [label for label in labels if entry.on(label)]
-        found[entry.name] = gathered([given[entry.name]] * len(own), own)
+        found[entry.name] = gather_datasets([given[entry.name]] * len(own), own)
     return found
 
 
@@ -219,7 +219,11 @@ def test_a_figure_says_where_no_units_are_tagged(name):
 
 @pytest.mark.parametrize("variant", ["v2", "v3"])
 def test_clean_and_noisy_accuracy_are_those_of_separate_runs(variant):
-    model, data, curves = initial(replace(SIZES, variant=variant), 1), small_data(), {"step": np.ones(1)}
+    model, data, curves = (
+        initial_painter(replace(SIZES, variant=variant), 1),
+        small_data(),
+        {"step": np.ones(1)},
+    )
     found = module("analyses", "performance").analyse(
         model, model, {"joint": model}, {"joint": curves}, data, SETTINGS.performance
     )
@@ -228,5 +232,5 @@ def test_clean_and_noisy_accuracy_are_those_of_separate_runs(variant):
         if name in found["measure"]:
             assert found["accuracy"].sel(measure=name) == pytest.approx(100 * share)
     other = datasets()["performance"].isel(network=0, drop=True)
-    painted = gathered([found, other], [{"network": "a"}, {"network": "b"}])["painted"]
+    painted = gather_datasets([found, other], [{"network": "a"}, {"network": "b"}])["painted"]
     assert painted.sel(network="a").notnull().any() == (variant == "v3")

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arithmoscope.painting import task
+from arithmoscope.painting.data import task
 
 
 def test_results_are_pythons_own():

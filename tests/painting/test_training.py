@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 
 from arithmoscope.errors import UserError
 from arithmoscope.monitor import Diverged, Monitor
-from arithmoscope.painting import glyphs, task
-from arithmoscope.painting.batches import Batches, distorted
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import evaluate, held_out_sample
-from arithmoscope.painting.loss import loss_blocks
-from arithmoscope.painting.optimiser import Strengths, optimiser, strengths_by_step
-from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.data import glyphs, task
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.interpret.evaluation import evaluate, held_out_sample
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import RECIPES, Schedule
-from arithmoscope.painting.soap import scale_by_soap
-from arithmoscope.painting.training import train
+from arithmoscope.painting.training.batches import Batches, distort_images
+from arithmoscope.painting.training.loop import train
+from arithmoscope.painting.training.loss import loss_blocks
+from arithmoscope.painting.training.optimiser import Strengths, optimiser, strengths_by_step
+from arithmoscope.painting.training.soap import scale_by_soap
 
 TINY = PainterSettings(depth=1, encoder_channels=2, embedding=8, trunk_width=16, decoder_channels=4)
 BRIEF = Schedule(
@@ -197,8 +197,8 @@ def test_a_pool_is_labelled_truly_and_replays_what_is_hard(data, step, pool_digi
 
 def test_distortion_moves_ink_a_little_and_none_at_strength_0(data):
     rng, images = np.random.default_rng(0), data.clean_glyphs
-    assert np.array_equal(distorted(images, 0, rng), images)
-    warped = distorted(images, 1, rng)
+    assert np.array_equal(distort_images(images, 0, rng), images)
+    warped = distort_images(images, 1, rng)
     assert not np.array_equal(warped, images)
     assert warped.sum(axis=(1, 2)) == pytest.approx(images.sum(axis=(1, 2)), rel=0.3)
 

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import xarray as xr
 
-from arithmoscope.steps.gather import gathered
+from arithmoscope.steps.gather import gather_datasets
 from arithmoscope.store.datasets import read_dataset, write_dataset
 from arithmoscope.store.labelled import labelled
 from arithmoscope.store.provenance import Provenance
@@ -27,7 +27,7 @@ def test_ragged_networks_are_padded_and_failures_are_named(tmp_path):
         network(0),
     ]
     labels = [{"network": f"net/seed_{seed}", "seed": seed} for seed in range(4)]
-    write_dataset(tmp_path / "all.nc", gathered(datasets, labels), Provenance())
+    write_dataset(tmp_path / "all.nc", gather_datasets(datasets, labels), Provenance())
     joined = read_dataset(tmp_path / "all.nc")
 
     assert joined.seed.values.tolist() == [0, 2, 3]

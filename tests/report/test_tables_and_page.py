@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.scoreboard import Row
 from arithmoscope.report import markdown
-from arithmoscope.report.methods import explained
+from arithmoscope.report.methods import method_anchors
 from arithmoscope.report.origin import without_folders
 from arithmoscope.report.page import render
 from arithmoscope.report.sources import METHODS
@@ -102,7 +102,7 @@ def test_published_settings_keep_no_folder_of_the_machine():
 
 def test_the_manual_has_a_method_for_every_claim():
     counts = {"M": 19, "P": 27, "E": 6}
-    found = explained(METHODS)
+    found = method_anchors(METHODS)
     assert set(found) == {
         f"{letter}{number + 1}" for letter, count in counts.items() for number in range(count)
     }

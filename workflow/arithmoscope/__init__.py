@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arithmoscope.errors import UserError
-    from arithmoscope.modular.inspection.api import inspect
-    from arithmoscope.modular.inspection.page import write_page
-    from arithmoscope.modular.inspection.sources import load_network
-    from arithmoscope.modular.inspection.summary import as_json, summary
-    from arithmoscope.modular.network import Activations, Network
+    from arithmoscope.inspection.api import inspect
+    from arithmoscope.inspection.page import write_page
+    from arithmoscope.inspection.summary import as_json, summary
+    from arithmoscope.modular.models.network import Activations, Network
     from arithmoscope.painting.api import answers, load_painter, operator_direction, paint, tagged_units
-    from arithmoscope.painting.interventions import zero_operator_slot, zero_random_rows, zero_rows
+    from arithmoscope.painting.interpret.interventions import zero_operator_slot, zero_random_rows, zero_rows
+    from arithmoscope.recordings.sources import load_network
     from arithmoscope.store.results import load_results
 
 __all__ = [

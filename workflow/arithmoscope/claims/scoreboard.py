@@ -104,7 +104,7 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         low=estimate.low,
         high=estimate.high,
         networks=estimate.networks,
-        control="; ".join(_described(control) for control in controls),
+        control="; ".join(_control_text(control) for control in controls),
         control_passes=any(passes) if passes else None,
         recipe=finding.recipe,
         verdict=verdict,
@@ -115,7 +115,7 @@ def _meets(control: Control | Reference, criterion: Criterion) -> bool:
     return control.estimate.value is not None and control.estimate.value in criterion
 
 
-def _described(control: Control | Reference) -> str:
+def _control_text(control: Control | Reference) -> str:
     needs = (
         f" (must be {control.must})" if isinstance(control, Reference) and control.must is not None else ""
     )

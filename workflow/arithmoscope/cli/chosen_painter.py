@@ -8,12 +8,12 @@ from arithmoscope.config.files import config_from_arguments
 from arithmoscope.config.load import load_settings, results_root
 from arithmoscope.config.settings import Settings
 from arithmoscope.errors import UserError
-from arithmoscope.painting.checkpoint import load_painter
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.datafile import load_data
-from arithmoscope.painting.painter import Painter, decoder_of
-from arithmoscope.painting.prepare import prepare
-from arithmoscope.painting.requirements import require_papers_task
+from arithmoscope.painting.data.datafile import load_data
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.models.checkpoint import load_painter
+from arithmoscope.painting.models.painter import Painter, decoder_of
+from arithmoscope.painting.models.requirements import require_papers_task
 from arithmoscope.painting.settings.data import DataSettings
 
 JOINT = "checkpoints/painting/joint/seed_0.safetensors"
@@ -22,7 +22,7 @@ IMAGES = "data/painting.safetensors"
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenPainter:
     """`root` is the results folder that the checkpoint lies in, if it lies in one."""
 
     path: Path
@@ -31,14 +31,14 @@ class Chosen:
     data: PaintingData
 
 
-def chosen(checkpoint: Path | None, preferred: Sequence[str]) -> Chosen:
+def choose_painter(checkpoint: Path | None, preferred: Sequence[str]) -> ChosenPainter:
     """A painter comes with the images of its own run, or else with the default ones."""
     path = checkpoint or _first_trained(preferred)
     model = load_painter(path)
     decoder_of(model)
     require_papers_task(model)
     root = next((folder for folder in path.absolute().parents[3:4] if (folder / IMAGES).is_file()), None)
-    return Chosen(path, root, model, load_data(root / IMAGES) if root else prepare(DataSettings()))
+    return ChosenPainter(path, root, model, load_data(root / IMAGES) if root else prepare(DataSettings()))
 
 
 def settings_here() -> Settings:

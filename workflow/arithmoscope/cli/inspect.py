@@ -42,8 +42,8 @@ def inspect(
     ] = ClusterSettings.live_threshold,
 ) -> None:
     """Is a network for (a + b) mod n a disc, a torus or a Clock? No code is run from the file."""
-    from arithmoscope.modular.inspection import api
-    from arithmoscope.modular.inspection.summary import as_json, summary
+    from arithmoscope.inspection import api
+    from arithmoscope.inspection.summary import as_json, summary
 
     inspection = api.inspect(
         file,
@@ -59,6 +59,6 @@ def inspect(
         sys.stdout.reconfigure(errors="replace")  # not every terminal has ² and ±
     print(json.dumps(as_json(inspection), allow_nan=False) if json_only else summary(inspection), flush=True)
     if out is not None:
-        from arithmoscope.modular.inspection.page import write_page
+        from arithmoscope.inspection.page import write_page
 
         print(f"\nWrote {write_page(inspection, out)}.", file=sys.stderr)

@@ -18,14 +18,14 @@ def paint(
     seed: Annotated[int, typer.Option(min=0, help="Picks the handwriting of test digits.")] = 0,
 ) -> None:
     """Paint the answer to one expression, and print what the painter read and painted."""
-    from arithmoscope.cli.chosen_painter import JOINT, PHASED, chosen
+    from arithmoscope.cli.chosen_painter import JOINT, PHASED, choose_painter
     from arithmoscope.painting import request
 
-    parts = request.parsed(expression)
-    painter = chosen(checkpoint, (JOINT, PHASED))
+    parts = request.parse_expression(expression)
+    painter = choose_painter(checkpoint, (JOINT, PHASED))
     answer = request.answer(painter.model, painter.data, parts, seed)
     request.save_picture(answer, out, parts)
-    print(f"{request.described(answer, parts)}\nWrote {out}.")
+    print(f"{request.describe_answer(answer, parts)}\nWrote {out}.")
 
 
 def lab(
@@ -45,13 +45,13 @@ def lab(
     ] = None,
 ) -> None:
     """Build the browser lab, where a reader edits a painter and watches its answers change, and serve it."""
-    from arithmoscope.cli.chosen_painter import JOINT, PHASED, chosen, settings_here
+    from arithmoscope.cli.chosen_painter import JOINT, PHASED, choose_painter, settings_here
     from arithmoscope.lab.assets import assets_of
     from arithmoscope.lab.build import build
     from arithmoscope.lab.runtime import runtime_files
     from arithmoscope.lab.server import address_of, server_of
 
-    painter = chosen(checkpoint, (PHASED, JOINT))
+    painter = choose_painter(checkpoint, (PHASED, JOINT))
     folder = out or (painter.root or Path()) / "lab"
     name = f"{painter.path.absolute().parent.name}/{painter.path.stem}"
     print(f"Building the lab from {painter.path}…", flush=True)

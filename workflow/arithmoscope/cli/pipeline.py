@@ -39,14 +39,14 @@ def run(context: typer.Context) -> None:
     from arithmoscope.config.files import split_arguments, with_default_file
     from arithmoscope.config.load import load_settings
     from arithmoscope.pipeline.source import digest
-    from arithmoscope.store.atomic import write_whole
+    from arithmoscope.store.atomic import write_atomically
 
     config, others = split_arguments(context.args)
     load_settings(with_default_file(config))
     # Snakemake gets the config as JSON: its own reader is stricter about encodings, and can run templates.
     text = json.dumps(config)
     plain = Path(".snakemake", "configs", f"{digest(text)}.json")
-    write_whole(plain, text)
+    write_atomically(plain, text)
     ours = ["--configfile", plain, "--workflow-profile", WORKFLOW / "profiles" / "default"]
     # A later --cores wins over this one, but a profile's or an executor's own choice would not.
     elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from arithmoscope.config.layers import merged, nested
+from arithmoscope.config.layers import merge_configs, nest_dotted_keys
 from arithmoscope.errors import UserError
 
 DEFAULT_FILE = Path("config.yaml")
@@ -39,20 +39,20 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node
 def read_config(path: Path) -> dict[str, Any]:
     """YAML or JSON, in UTF-8, UTF-16 or Windows-1252. Tags that would run code are refused."""
     try:
-        text = _decoded(path.read_bytes())
+        text = _decode_text(path.read_bytes())
     except OSError as error:
         raise UserError(f"Could not read the config {path}: {error.strerror}.") from None
     if text.lstrip().startswith("{"):
         text = text.replace("\t", " ")  # JSON allows tabs, and is otherwise YAML
-    config = _parsed(text.replace("\N{NO-BREAK SPACE}", " "), str(path))
+    config = _parse_yaml(text.replace("\N{NO-BREAK SPACE}", " "), str(path))
     if not isinstance(config, dict | None):
         raise UserError(f"{path} must hold lines of `key: value`, with a space after each colon.")
-    return nested(config or {})
+    return nest_dotted_keys(config or {})
 
 
 def with_default_file(config: dict[str, Any]) -> dict[str, Any]:
     """`config`, laid over this folder's config.yaml if it has one."""
-    return merged(read_config(DEFAULT_FILE) if DEFAULT_FILE.exists() else {}, nested(config))
+    return merge_configs(read_config(DEFAULT_FILE) if DEFAULT_FILE.exists() else {}, nest_dotted_keys(config))
 
 
 def split_arguments(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
@@ -71,8 +71,8 @@ def split_arguments(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]
         found[taking].append(argument)
     layers = [read_config(Path(file).expanduser()) for file in found["files"]]
     for key, _, value in (pair.partition("=") for pair in found["pairs"]):
-        layers.append(nested({key: _parsed(value, f"--config {key}")}))
-    return reduce(merged, layers, {}), found["other"]
+        layers.append(nest_dotted_keys({key: _parse_yaml(value, f"--config {key}")}))
+    return reduce(merge_configs, layers, {}), found["other"]
 
 
 def config_from_arguments(arguments: Sequence[str]) -> dict[str, Any]:
@@ -83,7 +83,7 @@ def config_from_arguments(arguments: Sequence[str]) -> dict[str, Any]:
     return with_default_file(config)
 
 
-def _decoded(content: bytes) -> str:
+def _decode_text(content: bytes) -> str:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", errors="replace")
     try:
@@ -92,7 +92,7 @@ def _decoded(content: bytes) -> str:
         return content.decode("cp1252", errors="replace")
 
 
-def _parsed(text: str, source: str) -> Any:
+def _parse_yaml(text: str, source: str) -> Any:
     try:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:

@@ -9,7 +9,7 @@ from typing import Any, get_args
 from pydantic import TypeAdapter, ValidationError
 
 from arithmoscope.config.files import read_config
-from arithmoscope.config.layers import merged, nested
+from arithmoscope.config.layers import merge_configs, nest_dotted_keys
 from arithmoscope.config.problems import bad_value, refusal, unknown_key
 from arithmoscope.config.settings import Scale, Settings
 from arithmoscope.painting.settings.training import RECIPES
@@ -20,15 +20,15 @@ SCALES = Path(__file__).parent / "scales"
 def load_settings(config: Mapping[str, Any]) -> Settings:
     """Later layers win: the defaults, the painter's recipe, the scale, then `config`."""
     defaults = asdict(Settings())
-    own = nested(config)
+    own = nest_dotted_keys(config)
     if problems := [*_misfits(own, defaults, (), defaults)]:
         raise refusal(problems)
     scale = own.get("scale", Settings.scale)
     layers = [read_config(SCALES / f"{scale}.yaml"), own] if scale in get_args(Scale) else [own]
-    recipe = reduce(merged, layers, defaults)["painting"]["recipe"]
+    recipe = reduce(merge_configs, layers, defaults)["painting"]["recipe"]
     if str(recipe) in RECIPES:
         layers.insert(0, {"painting": {"training": asdict(RECIPES[recipe])}})
-    values = reduce(merged, layers, defaults)
+    values = reduce(merge_configs, layers, defaults)
     try:
         return TypeAdapter(Settings).validate_python(values)
     except ValidationError as error:

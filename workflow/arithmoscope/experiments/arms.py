@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from arithmoscope.experiments.settings import ExperimentSettings
-from arithmoscope.modular import trainings as modular
-from arithmoscope.painting import trainings as painting
+from arithmoscope.modular.study import trainings as modular
 from arithmoscope.painting.settings.training import RECIPES
+from arithmoscope.painting.study import trainings as painting
 from arithmoscope.pipeline.catalogue import Member
 
 

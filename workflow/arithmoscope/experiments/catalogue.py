@@ -7,9 +7,9 @@ from typing import NamedTuple
 from arithmoscope.errors import UserError
 from arithmoscope.experiments.arms import Arms
 from arithmoscope.experiments.settings import ExperimentSettings
-from arithmoscope.modular import trainings as modular
-from arithmoscope.painting import trainings as painting
-from arithmoscope.painting.catalogue import CATALOGUE as PAINTING
+from arithmoscope.modular.study import trainings as modular
+from arithmoscope.painting.study import trainings as painting
+from arithmoscope.painting.study.catalogue import CATALOGUE as PAINTING
 from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Study
 from arithmoscope.pipeline.job import Cost
 

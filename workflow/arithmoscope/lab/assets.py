@@ -7,16 +7,17 @@ import numpy as np
 from jaxtyping import Float, Int, UInt8
 
 from arithmoscope.lab import directions
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import held_out_sample
-from arithmoscope.painting.footprints import slot_energy
-from arithmoscope.painting.grids import after_first_layer, fused_grids, layer_outputs
-from arithmoscope.painting.interventions import random_units
-from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.sampling import library
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.sampling import library
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.interpret.footprints import slot_energy
+from arithmoscope.painting.interpret.grids import after_first_layer, fused_grids, layer_outputs
+from arithmoscope.painting.interpret.interventions import random_units
+from arithmoscope.painting.interpret.tagging import Library, symbol_library, tag_units
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.analysis import AnalysisSettings
-from arithmoscope.painting.tagging import Library, symbol_library, tag_units
 
 DRAWS = 20
 SAMPLES_PER_SYMBOL = 12

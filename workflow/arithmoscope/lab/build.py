@@ -10,10 +10,10 @@ import safetensors.numpy
 from arithmoscope.errors import UserError
 from arithmoscope.lab.assets import Assets
 from arithmoscope.lab.graphs import read_graph, trunk_graph
-from arithmoscope.painting.data import PaintingData
+from arithmoscope.painting.data.images import PaintingData
 from arithmoscope.painting.export.check import export
-from arithmoscope.painting.painter import Painter
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.painting.models.painter import Painter
+from arithmoscope.store.atomic import write_atomically
 
 PAGE = Path(__file__).parent / "page"
 FACTS = "lab.json"
@@ -26,8 +26,8 @@ def build(folder: Path, model: Painter, data: PaintingData, assets: Assets, runt
     exported = export(model, data)
     files = {
         FACTS: json.dumps(assets.facts).encode(),  # first, so that a build that is cut short can be redone
-        "page.safetensors": _packed(assets.page),
-        "engine.safetensors": _packed(assets.engine),
+        "page.safetensors": _pack_arrays(assets.page),
+        "engine.safetensors": _pack_arrays(assets.engine),
         "encode.onnx": exported.encode,
         "decode.onnx": exported.decode,
         "trunk.onnx": trunk_graph(model),
@@ -36,10 +36,10 @@ def build(folder: Path, model: Painter, data: PaintingData, assets: Assets, runt
         **{str(path.relative_to(PAGE)): path.read_bytes() for path in PAGE.rglob("*.*")},
     }
     for name, content in files.items():
-        write_whole(folder / name, content)
+        write_atomically(folder / name, content)
 
 
-def _packed(arrays: dict[str, np.ndarray]) -> bytes:
+def _pack_arrays(arrays: dict[str, np.ndarray]) -> bytes:
     """In the three types that the page reads."""
     types = {"f": np.float32, "i": np.int32, "u": np.uint8}
     return safetensors.numpy.save(

@@ -8,10 +8,10 @@ import numpy as np
 from jaxtyping import Float
 
 from arithmoscope.measures.spectra import unit_length
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.grids import aligned, differences
-from arithmoscope.painting.steering import operator_direction
-from arithmoscope.painting.task import OPERATORS
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.task import OPERATORS
+from arithmoscope.painting.interpret.grids import differences, matching_rows
+from arithmoscope.painting.interpret.steering import operator_direction
 
 MOST_ERASED = 16
 EVERY_OPERATOR = range(len(OPERATORS))
@@ -54,5 +54,5 @@ def farthest_push(t: Grid, least: float) -> int:
 
 def _due_to_operator(t: Grid) -> Float[np.ndarray, "4 90 units"]:
     """t(a, op, b), less its mean over the operators."""
-    cells = t[aligned(*EVERY_OPERATOR)]
+    cells = t[matching_rows(*EVERY_OPERATOR)]
     return cells - cells.mean(axis=0)

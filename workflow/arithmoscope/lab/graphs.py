@@ -5,8 +5,8 @@ from jaxtyping import UInt8
 
 from arithmoscope.painting.export.builder import BATCH, Graph
 from arithmoscope.painting.export.graphs import yat
-from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.requirements import yat_layers
+from arithmoscope.painting.models.painter import Painter
+from arithmoscope.painting.models.requirements import yat_layers
 
 
 def trunk_graph(model: Painter) -> bytes:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arithmoscope.errors import UserError
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 
 PACKAGE = "onnxruntime-web"
 PATIENCE_SECONDS = 300
@@ -62,7 +62,7 @@ def runtime_files(tarball: Path | None = None, release: Release = PINNED) -> lis
             for path, (name, _) in paths.items():
                 member = archive.extractfile(f"package/dist/{name}")
                 assert member is not None  # the checksum vouches for the archive
-                write_whole(path, member.read())
+                write_atomically(path, member.read())
     return list(paths)
 
 

@@ -53,7 +53,7 @@ class Persistence(NamedTuple):
         return SHAPES.get(self.betti, "other") if self.resolution <= COARSEST_RESOLUTION else "other"
 
 
-def normalised(cloud: Float[np.ndarray, "*point feature"], components: int = 12) -> np.ndarray:
+def normalise_cloud(cloud: Float[np.ndarray, "*point feature"], components: int = 12) -> np.ndarray:
     """The cloud's leading principal components, at root-mean-square radius 1."""
     scores = principal_components(cloud, components).scores
     return scores / (np.sqrt(np.square(scores).sum(axis=1).mean()) or 1)
@@ -82,7 +82,7 @@ def persistence(
     A cloud over a grid of angles in steps of 2π/`period` resolves nothing finer than half a step. Degrees 0
     and 1 are complete; a void that outlives the horizon is given the horizon as its death.
     """
-    points = normalised(cloud, components)
+    points = normalise_cloud(cloud, components)
     if not points.any():  # a single point: one piece, and nothing resolved
         return Persistence((np.array([[0, np.inf]]), np.empty((0, 2)), np.empty((0, 2))), 1.0)
     chosen, cover = farthest_points(points, landmarks)

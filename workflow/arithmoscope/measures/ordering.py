@@ -5,11 +5,11 @@ from jaxtyping import Float, Int
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
 
-from arithmoscope.measures.pca import centred
+from arithmoscope.measures.pca import centre_points
 from arithmoscope.measures.spectra import unit_length
 
 
-def _ranked(values: np.ndarray) -> np.ndarray:
+def _scaled_ranks(values: np.ndarray) -> np.ndarray:
     """Ranks along the last axis, scaled so that a dot product is Spearman's ρ, or 0 for a constant."""
     ranks = rankdata(values, axis=-1)
     return unit_length(ranks - ranks.mean(axis=-1, keepdims=True))
@@ -17,9 +17,9 @@ def _ranked(values: np.ndarray) -> np.ndarray:
 
 def line_correlation(points: Float[np.ndarray, "point feature"], values: Int[np.ndarray, " point"]) -> float:
     """Spearman's ρ between the values and their least-squares prediction from the points."""
-    design = centred(points)
+    design = centre_points(points)
     fitted = design @ np.linalg.lstsq(design, values - values.mean())[0]
-    return float(_ranked(fitted) @ _ranked(values))
+    return float(_scaled_ranks(fitted) @ _scaled_ranks(values))
 
 
 def centroid_distances(
@@ -39,8 +39,8 @@ def number_line(
 
     Pairs share centroids and are not independent, so the null shuffles whole centroids (Mantel's test).
     """
-    distances = _ranked(np.array([centroid_distances(cloud, values) for cloud in clouds])).mean(axis=0)
-    gaps = squareform(_ranked(pdist(np.unique(values)[:, None])))
+    distances = _scaled_ranks(np.array([centroid_distances(cloud, values) for cloud in clouds])).mean(axis=0)
+    gaps = squareform(_scaled_ranks(pdist(np.unique(values)[:, None])))
     first, second = np.triu_indices(len(gaps), 1)
     orders = rng.permuted(np.tile(np.arange(len(gaps)), (shuffles, 1)), axis=1)
     return float(gaps[first, second] @ distances), gaps[orders[:, first], orders[:, second]] @ distances

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float
 
-from arithmoscope.measures.pca import centred, explained_variance
+from arithmoscope.measures.pca import centre_points, explained_variance
 
 Basis = Float[np.ndarray, "a b term"]
 
@@ -53,7 +53,7 @@ def fit_neurons(grid: Float[np.ndarray, "a b neuron"], frequency: int) -> Neuron
 
     The waves in a and in b are orthogonal, so the best common amplitude is the mean of their own.
     """
-    modulus, points = len(grid), centred(grid)
+    modulus, points = len(grid), centre_points(grid)
     in_a, in_b, second_order = (
         explained_variance(points, basis)
         for basis in (

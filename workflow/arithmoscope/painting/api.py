@@ -13,12 +13,15 @@ from jaxtyping import Float, Int
 from numpy.typing import ArrayLike
 
 from arithmoscope.errors import UserError
-from arithmoscope.painting import checkpoint, grids, inference, request, steering, tagging, task
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.datafile import load_data
-from arithmoscope.painting.painter import Painter, decoder_of
-from arithmoscope.painting.prepare import prepare
-from arithmoscope.painting.requirements import require_papers_task
+from arithmoscope.painting import request
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.datafile import load_data
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.prepare import prepare
+from arithmoscope.painting.interpret import grids, steering, tagging
+from arithmoscope.painting.models import checkpoint, inference
+from arithmoscope.painting.models.painter import Painter, decoder_of
+from arithmoscope.painting.models.requirements import require_papers_task
 from arithmoscope.painting.settings.analysis import TagSettings
 from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.store.labelled import labelled
@@ -45,8 +48,8 @@ def paint(
     decoder_of(painter)
     require_papers_task(painter)
     data = _data(images)
-    seen = request.images_of(request.parsed([*map(str, expression)]), data, seed)
-    t = _steered(inference.trunk_vectors(painter, inference.embed(painter, seen).reshape(1, -1)), steer)
+    seen = request.images_of(request.parse_expression([*map(str, expression)]), data, seed)
+    t = _add_steering(inference.trunk_vectors(painter, inference.embed(painter, seen).reshape(1, -1)), steer)
     return xr.Dataset(
         {
             "inputs": labelled("part row side", seen, "the images that the painter saw, from 0 to 255"),
@@ -60,7 +63,7 @@ def paint(
 
 def answers(painter: Painter, *, steer: ArrayLike | None = None, images: File | None = None) -> xr.Dataset:
     """The painter's answer to all 390 expressions, written with one test image of each digit."""
-    found = inference.read(painter, _steered(_trunk_grid(painter, images), steer), _data(images).targets)
+    found = inference.read(painter, _add_steering(_trunk_grid(painter, images), steer), _data(images).targets)
     a, operator, b = grids.EXPRESSIONS.T
     return xr.Dataset(
         {
@@ -108,7 +111,7 @@ def _trunk_grid(painter: Painter, images: File | None) -> Float[np.ndarray, "390
     return inference.trunk_vectors(painter, grids.fused_grids(painter, _data(images), 1)[0])
 
 
-def _steered(t: Float[np.ndarray, "n unit"], steer: ArrayLike | None) -> Float[np.ndarray, "n unit"]:
+def _add_steering(t: Float[np.ndarray, "n unit"], steer: ArrayLike | None) -> Float[np.ndarray, "n unit"]:
     if steer is None:
         return t
     shift = np.asarray(steer, np.float32)

@@ -10,12 +10,13 @@ from jaxtyping import Float, UInt8
 from PIL import Image
 
 from arithmoscope.errors import UserError
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.glyphs import GLYPH_SIDE
-from arithmoscope.painting.handwriting import read_symbol
-from arithmoscope.painting.painter import Painter
-from arithmoscope.store.atomic import whole
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.glyphs import GLYPH_SIDE
+from arithmoscope.painting.data.handwriting import read_symbol
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.painter import Painter
+from arithmoscope.store.atomic import atomic_path
 
 SPELLINGS = {sign: task.DIGITS + op for op, signs in enumerate(("+", "-−", "*xX×", "/:÷")) for sign in signs}
 USAGE = 'Give an expression of single digits, such as "7*6", or three parts, such as A.png x B.jpg.'
@@ -34,7 +35,7 @@ class Answer:
     value: int
 
 
-def parsed(words: Sequence[str]) -> list[Part]:
+def parse_expression(words: Sequence[str]) -> list[Part]:
     """The two operands and the operator between them."""
     if len(words) == 1 and (match := re.fullmatch(r"\s*(\d+)\s*([^\d\s]+)\s*(\d+)\s*", words[0])):
         words = match.groups()
@@ -86,23 +87,23 @@ def _image(part: Part, is_operator: bool, data: PaintingData, rng: np.random.Gen
     return data.test_images[rng.choice(np.flatnonzero(data.test_labels == part))]
 
 
-def described(found: Answer, parts: Sequence[Part]) -> str:
+def describe_answer(found: Answer, parts: Sequence[Part]) -> str:
     """The reading, then whatever is wrong with it. A picture is taken to show what was read in it."""
-    lines = [f"{_written(found.symbols)} = {found.value}"]
+    lines = [f"{_spell_symbols(found.symbols)} = {found.value}"]
     meant = [
         read if isinstance(part, Path) else part for part, read in zip(parts, found.symbols, strict=True)
     ]
     a, op, b = meant[0], meant[1] - task.DIGITS, meant[2]
     if meant != found.symbols:
-        lines.append(f"The painter misread {_written(meant)}.")
+        lines.append(f"The painter misread {_spell_symbols(meant)}.")
     if max(a, b) >= task.DIGITS or op < 0 or (op, b) == (task.DIVIDE, 0):
-        lines.append(f"{_written(meant)} has no answer.")
+        lines.append(f"{_spell_symbols(meant)} has no answer.")
     elif found.value != (right := task.result(a, op, b)):
         lines.append(f"The right answer is {right}.")
     return "\n".join(lines)
 
 
-def _written(symbols: Sequence[int]) -> str:
+def _spell_symbols(symbols: Sequence[int]) -> str:
     return " ".join(task.SYMBOLS[symbol] for symbol in symbols)
 
 
@@ -115,5 +116,5 @@ def save_picture(found: Answer, path: Path, parts: Sequence[Part]) -> None:
         raise UserError(f"Cannot tell a picture's format from the name {path}. End it with .png or .jpg.")
     rule = np.full((1, found.painting.shape[1]), 96)
     pixels = np.vstack([np.hstack([*found.images]), rule, np.round(255 * found.painting)]).astype(np.uint8)
-    with whole(path) as scratch:
+    with atomic_path(path) as scratch:
         Image.fromarray(pixels.repeat(ZOOM, axis=0).repeat(ZOOM, axis=1)).save(scratch, kind)

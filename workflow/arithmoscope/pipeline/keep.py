@@ -5,7 +5,7 @@ import json
 from arithmoscope.errors import UserError
 from arithmoscope.pipeline.plan import Plan, upstream
 from arithmoscope.pipeline.staleness import KEPT, Ledger, current_code
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 
 
 def keep_networks(plan: Plan) -> int:
@@ -28,6 +28,6 @@ def keep_networks(plan: Plan) -> int:
     equal = {now: then for now, (then,) in earlier.items() if before.kept.get(now, now) != then}
     if not equal:
         return 0
-    write_whole(plan.root / KEPT, json.dumps(before.kept | equal, indent=1) + "\n")
+    write_atomically(plan.root / KEPT, json.dumps(before.kept | equal, indent=1) + "\n")
     after = Ledger(plan.root)
     return sum(not after.why_stale(job) for job in stale)

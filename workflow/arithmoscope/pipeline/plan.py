@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from arithmoscope.config.load import results_root
 from arithmoscope.config.settings import Settings
 from arithmoscope.experiments import catalogue as experiments
-from arithmoscope.modular import population as modular
-from arithmoscope.modular.trainings import Trainings as ModularTrainings
-from arithmoscope.painting import population as painting
-from arithmoscope.painting.trainings import Trainings as PaintingTrainings
+from arithmoscope.modular.study import population as modular
+from arithmoscope.modular.study.trainings import Trainings as ModularTrainings
+from arithmoscope.painting.study import population as painting
+from arithmoscope.painting.study.trainings import Trainings as PaintingTrainings
 from arithmoscope.pipeline import showing
 from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.staleness import Ledger

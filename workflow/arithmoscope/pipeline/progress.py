@@ -28,7 +28,7 @@ class JobMonitor(Monitor):
     def restore(self, state: State) -> State:
         # Imported here, because every job has a monitor and only training may load JAX.
         from arithmoscope.store.checkpoints import read_checkpoint
-        from arithmoscope.store.trees import filled
+        from arithmoscope.store.trees import fill_tree
 
         signal.signal(signal.SIGTERM, self._stop)
         if not self._path.exists():
@@ -42,7 +42,7 @@ class JobMonitor(Monitor):
             log.warning("Starting afresh: the saved state is from other code or settings.")
             return state
         log.info("Continuing from %s.", saved.about["position"])
-        return filled(state, saved.under("state"), self._path)
+        return fill_tree(state, saved.under("state"), self._path)
 
     def update(
         self, state: object, done: int, total: int, *, unit: str, loss: float, **metrics: float

@@ -24,7 +24,7 @@ from arithmoscope.pipeline.limits import checked_plan
 from arithmoscope.pipeline.scheduler import lift_rate_limit
 from arithmoscope.pipeline.staleness import current_code
 from arithmoscope.report.caption import Caption
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 
 Wildcards = Mapping[str, str]
 
@@ -126,7 +126,9 @@ class Run:
     def _mark(self, reason: str) -> str:
         """Snakemake names a newer input as its reason to rerun a job, so the marker is named for ours."""
         marker = self.path(".stale/" + re.sub(r"\W+", "-", reason)[:100])
-        write_whole(Path(marker), f"{uuid.uuid4()}\n")  # new content, as Snakemake compares checksums too
+        write_atomically(
+            Path(marker), f"{uuid.uuid4()}\n"
+        )  # new content, as Snakemake compares checksums too
         return marker
 
 

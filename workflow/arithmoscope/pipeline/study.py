@@ -45,7 +45,7 @@ class StudyJobs:
         return [*self.datasets.values(), *self.shown]
 
     def _module(self, folder: str, name: str) -> str:
-        return f"arithmoscope.{name}" if "." in name else f"arithmoscope.{self.family}.{folder}.{name}"
+        return f"arithmoscope.{name}" if "." in name else f"arithmoscope.{self.family}.study.{folder}.{name}"
 
     def _settings(self, module: str, names: Iterable[str]) -> dict[str, Any]:
         sections = vars(self._study.analysis)

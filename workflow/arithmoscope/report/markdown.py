@@ -4,8 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arithmoscope.report.methods import slug
-from arithmoscope.report.parts import VERDICTS, Part, Row, basis, beside, measured, sentence
-from arithmoscope.report.tables import escaped, markdown_table
+from arithmoscope.report.parts import (
+    VERDICTS,
+    Part,
+    Row,
+    claim_sentence,
+    describe_basis,
+    format_measure,
+    repeated_rows,
+)
+from arithmoscope.report.tables import escape_markdown, markdown_table
 
 MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
 
@@ -28,14 +36,14 @@ def index(parts: Sequence[Part], manual: str = "") -> str:
             markdown_table([["Verdict", "Rows", "Meaning"], *key]),
         ]
     for part in papers:
-        other = beside(part, parts)
+        other = repeated_rows(part, parts)
         lines = [["Claim", "The paper says", "Rows", *["By the paper's recipe"] * bool(other)]]
         for name, rows in _by_claim(part["rows"]).items():
             again = [_tally(other[row["id"]] for row in rows if row["id"] in other)] * bool(other)
             lines.append(
                 [
                     f"[{name}]({part['name']}.md#{slug(name)})",
-                    escaped(sentence(rows[0])),
+                    escape_markdown(claim_sentence(rows[0])),
                     _tally(rows),
                     *again,
                 ]
@@ -47,21 +55,21 @@ def index(parts: Sequence[Part], manual: str = "") -> str:
             for part in asked
         ]
         blocks += ["## Past the papers", markdown_table([["Experiment", "Question", "Rows"], *lines])]
-    return _joined(blocks)
+    return _join_blocks(blocks)
 
 
 def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
-    name, other = part["name"], beside(part, parts)
+    name, other = part["name"], repeated_rows(part, parts)
     blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part), "## Claims"]
     for claim, rows in _by_claim(part["rows"], whole=bool(part["question"]) and not part["repeats"]).items():
         blocks += [f"### {claim}", _said(part, rows[0], methods), *_claim(rows, other)]
     for item in part["figures"]:
-        image = f"![{escaped(item['title'])}]({name}/{item['name']}.png)"
-        blocks += [f"## {item['title']}", image, escaped(item["caption"])]
+        image = f"![{escape_markdown(item['title'])}]({name}/{item['name']}.png)"
+        blocks += [f"## {item['title']}", image, escape_markdown(item["caption"])]
     for item in part["tables"]:
-        cells = [[*map(escaped, line)] for line in item["cells"]]
-        blocks += [f"## {item['title']}", markdown_table(cells), escaped(item["caption"])]
-    return _joined(blocks)
+        cells = [[*map(escape_markdown, line)] for line in item["cells"]]
+        blocks += [f"## {item['title']}", markdown_table(cells), escape_markdown(item["caption"])]
+    return _join_blocks(blocks)
 
 
 def _origin(part: Part) -> Iterator[str]:
@@ -84,10 +92,10 @@ def _said(part: Part, row: Row, methods: Methods) -> str:
     shown = {item["name"]: item["title"] for item in part["figures"] + part["tables"]}
     links = []
     if title := shown.get(row["evidence"]):
-        links.append(f"[{escaped(title)}](#{slug(title)})")
+        links.append(f"[{escape_markdown(title)}](#{slug(title)})")
     if method := methods.get(row["id"].split(".")[0]):
         links.append(f"[method and control]({method})")
-    return f"{escaped(sentence(row))} {' · '.join(links)}".strip()
+    return f"{escape_markdown(claim_sentence(row))} {' · '.join(links)}".strip()
 
 
 def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
@@ -100,17 +108,21 @@ def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
             "Row": row["id"],
             "Measure and criterion": row["test"],
             "Paper": row["paper"],
-            "Measured": measured(row),
+            "Measured": format_measure(row),
             "Verdict": row["verdict"],
-            "On": basis(row),
-            "Beside it": f"{measured(again)}, {again['verdict']} ({basis(again)})" if again else "",
+            "On": describe_basis(row),
+            "Beside it": f"{format_measure(again)}, {again['verdict']} ({describe_basis(again)})"
+            if again
+            else "",
             "Control": row["control"],
             "Note": row["note"] * (len(notes) > 1),
         }
         lines.append(cells)
     columns = [column for column in lines[0] if any(line[column] for line in lines)]
-    yield markdown_table([columns, *([escaped(line[column]) for column in columns] for line in lines)])
-    yield escaped(notes.pop()) if len(notes) == 1 else ""
+    yield markdown_table(
+        [columns, *([escape_markdown(line[column]) for column in columns] for line in lines)]
+    )
+    yield escape_markdown(notes.pop()) if len(notes) == 1 else ""
 
 
 def _by_claim(rows: Iterable[Row], whole: bool = False) -> dict[str, list[Row]]:
@@ -126,5 +138,5 @@ def _tally(rows: Iterable[Row]) -> str:
     return ", ".join(f"{verdict} ×{counts[verdict]}" for verdict in VERDICTS if counts[verdict])
 
 
-def _joined(blocks: Iterable[str]) -> str:
+def _join_blocks(blocks: Iterable[str]) -> str:
     return "\n\n".join(block.strip() for block in blocks if block) + "\n"

@@ -15,7 +15,7 @@ def slug(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
-def explained(pages: Iterable[Path]) -> dict[str, tuple[str, str]]:
+def method_anchors(pages: Iterable[Path]) -> dict[str, tuple[str, str]]:
     """Each claim's page and anchor, from a sentence such as `Claims: P13–P15, P25.` under a heading."""
     found: dict[str, tuple[str, str]] = {}
     for page in pages:
@@ -35,7 +35,7 @@ def as_html(page: Path, beside: Iterable[str]) -> str:
 
     html = markdown.render(page.read_text(encoding="utf-8"))
     html = re.sub(r'<a href="(\w+)\.md(#[^"]*)?">(.*?)</a>', lambda m: _link(m, names), html, flags=re.DOTALL)
-    html = re.sub(r"<(h\d)>(.*?)</\1>", _anchored, html)
+    html = re.sub(r"<(h\d)>(.*?)</\1>", _add_anchor, html)
     return html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace(
         "</table>", "</table></div>"
     )
@@ -46,6 +46,6 @@ def _link(found: re.Match[str], names: set[str]) -> str:
     return f'<a href="{name}.html{anchor}">{text}</a>' if name in names else text
 
 
-def _anchored(found: re.Match[str]) -> str:
+def _add_anchor(found: re.Match[str]) -> str:
     tag, inner = found.groups()
     return f'<{tag} id="{slug(re.sub("<[^>]+>", "", inner))}">{inner}</{tag}>'

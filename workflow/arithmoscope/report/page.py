@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from arithmoscope.report.parts import VERDICTS, Part, anchor, basis, beside, measured, sentence
+from arithmoscope.report.parts import (
+    VERDICTS,
+    Part,
+    anchor,
+    claim_sentence,
+    describe_basis,
+    format_measure,
+    repeated_rows,
+)
 from arithmoscope.report.sources import TEMPLATES
 
 
@@ -25,7 +33,7 @@ def render(
             libraries=libraries,
             verdicts=VERDICTS,
             counts=Counter(row["verdict"] for part in papers or parts for row in part["rows"]),
-            beside={part["name"]: beside(part, parts) for part in parts},
+            beside={part["name"]: repeated_rows(part, parts) for part in parts},
         )
     )
 
@@ -42,5 +50,10 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"anchor": anchor, "measured": measured, "basis": basis, "sentence": sentence}
+    environment.filters |= {
+        "anchor": anchor,
+        "measured": format_measure,
+        "basis": describe_basis,
+        "sentence": claim_sentence,
+    }
     return environment

@@ -37,7 +37,7 @@ def read_part(study: Mapping[str, str], inputs: Mapping[str, Sequence[Path]]) ->
     return {**study, "rows": rows, **items}
 
 
-def beside(part: Part, parts: Iterable[Part]) -> dict[str, Row]:
+def repeated_rows(part: Part, parts: Iterable[Part]) -> dict[str, Row]:
     """By id, the rows of the study that this one repeats, or that repeats it."""
     others = [
         other for other in parts if other["name"] == part["repeats"] or other["repeats"] == part["name"]
@@ -50,18 +50,18 @@ def anchor(row: Row, part: Part) -> str:
     return f"{part['name']}-{row['id']}" if part["repeats"] else row["id"]
 
 
-def sentence(row: Row) -> str:
+def claim_sentence(row: Row) -> str:
     """What the row's claim says."""
     says = row["says"].rstrip(".")
     return f"{says[:1].upper()}{says[1:]}."
 
 
-def measured(row: Row) -> str:
+def format_measure(row: Row) -> str:
     """A row's number, with its interval if it has one."""
     return "" if row["measured"] is None else f"{Estimate(row['measured'], row['low'], row['high']):.4g}"
 
 
-def basis(row: Row) -> str:
+def describe_basis(row: Row) -> str:
     """What the number rests on."""
     count = row["networks"]
     return "; ".join(filter(None, [f"{count} network{'s' * (count != 1)}" * bool(count), row["recipe"]]))

@@ -62,13 +62,13 @@ def as_csv(rows: Rows) -> str:
     ends = {name: ("low", "high") if name in estimated else () for name in _columns(rows)}
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_stored(f"{name} {end}".strip()) for name in ends for end in ("", *ends[name]))
+    writer.writerow(_csv_cell(f"{name} {end}".strip()) for name in ends for end in ("", *ends[name]))
     for row in rows:
         cells: list[object] = []
         for name in ends:
             cell = row.get(name)
             cells += [getattr(cell, "value", cell), *(getattr(cell, end, None) for end in ends[name])]
-        writer.writerow(map(_stored, cells))
+        writer.writerow(map(_csv_cell, cells))
     return file.getvalue()
 
 
@@ -78,7 +78,7 @@ def claims_csv(rows: Rows) -> str:
 
 
 def as_markdown(rows: Rows) -> str:
-    return markdown_table([[*map(escaped, line)] for line in as_text(rows)])
+    return markdown_table([[*map(escape_markdown, line)] for line in as_text(rows)])
 
 
 def markdown_table(lines: Sequence[Sequence[str]]) -> str:
@@ -87,7 +87,7 @@ def markdown_table(lines: Sequence[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in (header, ["---"] * len(header), *body))
 
 
-def escaped(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Text that Markdown shows as it is."""
     return re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", text)
 
@@ -104,12 +104,12 @@ def _columns(rows: Rows) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in row))
 
 
-def _missing(cell: object) -> bool:
+def _is_missing(cell: object) -> bool:
     return cell is None or (isinstance(cell, Real) and math.isnan(cell))
 
 
 def _shown(cell: object) -> str:
-    if _missing(cell):
+    if _is_missing(cell):
         return "–"
     if isinstance(cell, bool | np.bool_):
         return "yes" if cell else "no"
@@ -119,8 +119,8 @@ def _shown(cell: object) -> str:
     return " ".join(str(cell).split())
 
 
-def _stored(cell: object) -> object:
-    if _missing(cell):
+def _csv_cell(cell: object) -> object:
+    if _is_missing(cell):
         return ""
     # A spreadsheet would run such text as a formula.
     return f"'{cell}" if isinstance(cell, str) and re.match(r"[=@\t\r]|[+-].*[A-Za-z(|]", cell) else cell

@@ -5,7 +5,7 @@ import matplotlib.pyplot as plt
 from arithmoscope.report.style import nothing_to_show, paper_style
 from arithmoscope.steps.reading import empty, read_inputs
 from arithmoscope.steps.task import Task
-from arithmoscope.store.atomic import whole
+from arithmoscope.store.atomic import atomic_path
 from arithmoscope.store.records import write_record
 
 
@@ -19,9 +19,9 @@ def run(task: Task) -> None:
             nothing_to_show(axes, f"No network of this run has the analysis “{missing[0]}”.")
         else:
             figure = task.call(module.draw, datasets.__getitem__)
-        with whole(task.output(".png")) as scratch:
+        with atomic_path(task.output(".png")) as scratch:
             figure.savefig(scratch, format="png")
-        with whole(task.output(".pdf")) as scratch:
+        with atomic_path(task.output(".pdf")) as scratch:
             figure.savefig(scratch, format="pdf", metadata={"CreationDate": None})
     plt.close(figure)
     write_record(

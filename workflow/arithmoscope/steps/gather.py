@@ -15,10 +15,10 @@ def run(task: Task) -> None:
     datasets = [read_dataset(path) for path in task.inputs["datasets"]]
     labels = [*task.settings["networks"], *({"network": name} for name in task.settings["excluded"])]
     datasets += [xr.Dataset(attrs={"failure": "Excluded in the config."}) for _ in task.settings["excluded"]]
-    write_dataset(task.outputs[0], gathered(datasets, labels), task.provenance)
+    write_dataset(task.outputs[0], gather_datasets(datasets, labels), task.provenance)
 
 
-def gathered(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str, Any]]) -> xr.Dataset:
+def gather_datasets(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str, Any]]) -> xr.Dataset:
     """Join datasets, padding with NaN (or "") where one lacks a variable or a coordinate value.
 
     Each label becomes a coordinate along `network`. Networks whose training failed are left out, and named
@@ -26,7 +26,7 @@ def gathered(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str, Any]]
     """
     pairs = list(zip(datasets, labels, strict=True))
     failures = {label["network"]: one.attrs["failure"] for one, label in pairs if "failure" in one.attrs}
-    kept = [(_indexed(one), label) for one, label in pairs if "failure" not in one.attrs]
+    kept = [(_number_dimensions(one), label) for one, label in pairs if "failure" not in one.attrs]
     if not kept:
         return xr.Dataset(
             coords={"network": np.array([], dtype=str)}, attrs={"failures": json.dumps(failures)}
@@ -55,7 +55,7 @@ def gathered(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str, Any]]
     return joined.assign_coords(coords).assign_attrs(failures=json.dumps(failures))
 
 
-def _indexed(dataset: xr.Dataset) -> xr.Dataset:
+def _number_dimensions(dataset: xr.Dataset) -> xr.Dataset:
     """Number the dimensions that have no coordinate, so that different lengths can be joined."""
     return dataset.assign_coords(
         {name: np.arange(size) for name, size in dataset.sizes.items() if name not in dataset.indexes}

@@ -8,7 +8,7 @@ from arithmoscope.claims.scoreboard import in_order, not_run, rows
 from arithmoscope.report.tables import claims_csv
 from arithmoscope.steps.reading import empty, read_inputs
 from arithmoscope.steps.task import Task
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.records import write_record
 
 CAPTION = (
@@ -29,5 +29,5 @@ def run(task: Task) -> None:
             findings = [*claim.judge(*(datasets[name] for name in claim.reads))]
             board += rows(claim, findings, study, task.settings["verdicts"])
     judged = [asdict(row) for row in in_order(board)]
-    write_whole(task.output(".csv"), claims_csv(judged))
+    write_atomically(task.output(".csv"), claims_csv(judged))
     write_record(task.outputs[0], task.provenance, title="Scoreboard", caption=CAPTION, rows=judged)

@@ -13,12 +13,12 @@ from PIL import Image
 
 from arithmoscope.errors import UserError
 from arithmoscope.report import markdown, origin
-from arithmoscope.report.methods import explained
+from arithmoscope.report.methods import method_anchors
 from arithmoscope.report.parts import Part, read_part
 from arithmoscope.report.sources import METHODS
 from arithmoscope.report.tables import claims_csv
 from arithmoscope.steps.task import Task
-from arithmoscope.store.atomic import whole, write_whole
+from arithmoscope.store.atomic import atomic_path, write_atomically
 from arithmoscope.store.records import write_record
 
 RECORD = "run.json"
@@ -40,13 +40,13 @@ def run(task: Task) -> None:
     # Links to the manual lead somewhere only from inside it.
     docs = METHODS[0].parent
     manual = os.path.relpath(docs, folder.resolve()) if folder.resolve().is_relative_to(docs) else ""
-    where = explained(METHODS).items() if manual else ()
+    where = method_anchors(METHODS).items() if manual else ()
     methods = {claim: f"{manual}/{page}.md#{anchor}" for claim, (page, anchor) in where}
     for part in ordered:
-        write_whole(folder / f"{part['name']}.md", markdown.page(part, ordered, methods))
+        write_atomically(folder / f"{part['name']}.md", markdown.page(part, ordered, methods))
     if rows := [row for part in ordered if not part["question"] for row in part["rows"]]:
-        write_whole(folder / "claims.csv", claims_csv(rows))
-    write_whole(folder / "README.md", markdown.index(ordered, manual))
+        write_atomically(folder / "claims.csv", claims_csv(rows))
+    write_atomically(folder / "README.md", markdown.index(ordered, manual))
     names = [study["name"] for study in studies]
     logging.getLogger("arithmoscope").info("Wrote %s to %s.", ", ".join(names), folder)
     write_record(task.outputs[0], task.provenance, studies=names)
@@ -84,9 +84,12 @@ def _origin(task: Task, study: dict[str, Any]) -> dict[str, Any]:
 def _write_files(part: Part, figures: list[Path], folder: Path) -> None:
     for record in figures:
         # A palette of 256 colours looks the same, at a third of the size.
-        with Image.open(record.with_suffix(".png")) as image, whole(folder / f"{record.stem}.png") as scratch:
+        with (
+            Image.open(record.with_suffix(".png")) as image,
+            atomic_path(folder / f"{record.stem}.png") as scratch,
+        ):
             image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
                 scratch, "png", optimize=True
             )
-    write_whole(folder / "claims.csv", claims_csv(part["rows"]))
-    write_whole(folder / RECORD, json.dumps(part, indent=1, ensure_ascii=False) + "\n")
+    write_atomically(folder / "claims.csv", claims_csv(part["rows"]))
+    write_atomically(folder / RECORD, json.dumps(part, indent=1, ensure_ascii=False) + "\n")

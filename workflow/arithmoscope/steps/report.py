@@ -2,11 +2,11 @@
 
 import shutil
 
-from arithmoscope.report.methods import as_html, explained
+from arithmoscope.report.methods import as_html, method_anchors
 from arithmoscope.report.page import render, render_methods
 from arithmoscope.report.parts import FORMATS, read_part
 from arithmoscope.steps.task import Task
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.links import link
 from arithmoscope.store.records import write_record
 
@@ -26,6 +26,8 @@ def run(task: Task) -> None:
     methods = task.inputs["methods"]
     for path in methods:
         html = as_html(path, (other.stem for other in methods))
-        write_whole(files / "methods" / f"{path.stem}.html", render_methods(path.stem, html))
-    write_whole(page, render(task.settings["scale"], parts, explained(methods), task.provenance.libraries))
+        write_atomically(files / "methods" / f"{path.stem}.html", render_methods(path.stem, html))
+    write_atomically(
+        page, render(task.settings["scale"], parts, method_anchors(methods), task.provenance.libraries)
+    )
     write_record(task.outputs[0], task.provenance)

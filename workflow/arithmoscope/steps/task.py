@@ -10,7 +10,7 @@ from typing import Any, get_type_hints
 
 from arithmoscope.monitor import Monitor
 from arithmoscope.store.provenance import Provenance
-from arithmoscope.store.sections import restored
+from arithmoscope.store.sections import restore_settings
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Task:
         """Call `function`, giving each parameter the settings of that name, or else what `provide` finds."""
         hints = get_type_hints(function)
         arguments = {
-            name: restored(hints.get(name), self.settings[name]) if name in self.settings else provide(name)
+            name: restore_settings(hints.get(name), self.settings[name])
+            if name in self.settings
+            else provide(name)
             for name in signature(function).parameters
         }
         return function(**arguments)

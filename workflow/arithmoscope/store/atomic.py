@@ -10,7 +10,7 @@ from arithmoscope.errors import UserError
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
+def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a scratch path to write to, which takes the name `path` once it is safely on disk."""
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
@@ -29,6 +29,6 @@ def whole(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    with whole(path) as scratch:
+def write_atomically(path: Path, content: str | bytes) -> None:
+    with atomic_path(path) as scratch:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)

@@ -12,7 +12,7 @@ import safetensors
 import safetensors.numpy
 
 from arithmoscope.errors import UserError
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.provenance import KEY, Provenance, decode, unreadable
 
 
@@ -34,11 +34,11 @@ def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     arrays = {name: np.asarray(array, order="C") for name, array in checkpoint.arrays.items()}
     # One entry, because safetensors writes several in an order that changes from run to run.
     header = json.dumps({"provenance": json.loads(checkpoint.provenance.encode()), "about": checkpoint.about})
-    write_whole(path, safetensors.numpy.save(arrays, metadata={KEY: header}))
+    write_atomically(path, safetensors.numpy.save(arrays, metadata={KEY: header}))
 
 
 def read_checkpoint(path: Path, kind: str) -> Checkpoint:
-    with _opened(path) as file:
+    with _open_safetensors(path) as file:
         about, provenance = _header(file, path)
         if about.get("kind") != kind:
             raise unreadable(path, f"holds a {about.get('kind')}, where a {kind} was expected")
@@ -47,12 +47,12 @@ def read_checkpoint(path: Path, kind: str) -> Checkpoint:
 
 def read_header(path: Path) -> tuple[dict[str, Any], Provenance]:
     """A checkpoint's description and provenance, without reading its arrays."""
-    with _opened(path) as file:
+    with _open_safetensors(path) as file:
         return _header(file, path)
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _open_safetensors(path: Path) -> Iterator[Any]:
     if not path.is_file():
         raise UserError(f"There is no file {path}.")
     try:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import xarray as xr
 
-from arithmoscope.store.atomic import whole
+from arithmoscope.store.atomic import atomic_path
 from arithmoscope.store.provenance import KEY, Provenance, decode, unreadable
 
 _WORTH_COMPRESSING = 16_384
@@ -23,7 +23,7 @@ def write_dataset(path: Path, dataset: xr.Dataset, provenance: Provenance) -> No
         if variable.dtype.kind in "fiub" and variable.nbytes > _WORTH_COMPRESSING
     }
     stamped = dataset.drop_encoding().assign_attrs({KEY: provenance.encode()})
-    with whole(path) as scratch:
+    with atomic_path(path) as scratch:
         try:
             stamped.to_netcdf(scratch, engine="netcdf4", encoding=encoding)
         except RuntimeError as error:  # how the HDF5 library reports a full disk

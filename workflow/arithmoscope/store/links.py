@@ -4,12 +4,12 @@ import os
 import shutil
 from pathlib import Path
 
-from arithmoscope.store.atomic import whole
+from arithmoscope.store.atomic import atomic_path
 
 
 def link(source: Path, target: Path) -> None:
     """A hard link where the file system has them, and otherwise a copy. No result is ever edited in place."""
-    with whole(target) as scratch:
+    with atomic_path(target) as scratch:
         try:
             os.link(source, scratch)
         except OSError:

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from arithmoscope.errors import UserError
 from arithmoscope.store.checkpoints import read_checkpoint
 from arithmoscope.store.provenance import unreadable
-from arithmoscope.store.sections import restored
-from arithmoscope.store.trees import filled
+from arithmoscope.store.sections import restore_settings
+from arithmoscope.store.trees import fill_tree
 
 Model = TypeVar("Model")
 
@@ -21,7 +21,7 @@ def read_network(path: Path, kind: str, section: type, outline: Callable[[Any], 
             f"{path} holds no weights, because its training failed. {checkpoint.about['failure']}"
         )
     try:
-        like = outline(restored(section, checkpoint.about["model"]))
+        like = outline(restore_settings(section, checkpoint.about["model"]))
     except (KeyError, TypeError, AttributeError):
         raise unreadable(path, "does not describe its network in a way that this release knows") from None
-    return filled(like, checkpoint.under("model"), path)
+    return fill_tree(like, checkpoint.under("model"), path)

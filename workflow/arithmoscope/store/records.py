@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.provenance import KEY, Provenance, decode, unreadable
 
 
 def write_record(path: Path, provenance: Provenance, **content: Any) -> None:
     record = {**content, KEY: json.loads(provenance.encode())}
-    write_whole(path, json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
+    write_atomically(path, json.dumps(record, indent=1, ensure_ascii=False, allow_nan=False) + "\n")
 
 
 def read_record(path: Path) -> tuple[dict[str, Any], Provenance]:

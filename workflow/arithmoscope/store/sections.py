@@ -5,17 +5,17 @@ from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 
-def restored(kind: Any, value: Any) -> Any:
+def restore_settings(kind: Any, value: Any) -> Any:
     """`value` as an instance of `kind`. It was checked before it was stored, so this needs no pydantic."""
     if value is None:
         return None
     if get_origin(kind) in (Union, UnionType):
-        return restored(next(option for option in get_args(kind) if option is not NoneType), value)
+        return restore_settings(next(option for option in get_args(kind) if option is not NoneType), value)
     if isinstance(kind, type) and is_dataclass(kind):
         hints = get_type_hints(kind)
-        return kind(**{name: restored(hints[name], item) for name, item in value.items()})
+        return kind(**{name: restore_settings(hints[name], item) for name, item in value.items()})
     if get_origin(kind) is tuple:
-        return tuple(restored(get_args(kind)[0], item) for item in value)
+        return tuple(restore_settings(get_args(kind)[0], item) for item in value)
     if get_origin(kind) is dict:
-        return {name: restored(get_args(kind)[1], item) for name, item in value.items()}
+        return {name: restore_settings(get_args(kind)[1], item) for name, item in value.items()}
     return value

@@ -24,7 +24,7 @@ def named_arrays(tree: object, prefix: str) -> dict[str, np.ndarray]:
     return {f"{prefix}/{_name(path)}": np.asarray(leaf) for path, leaf in leaves if eqx.is_array(leaf)}
 
 
-def filled(like: Tree, arrays: Mapping[str, np.ndarray], source: Path) -> Tree:
+def fill_tree(like: Tree, arrays: Mapping[str, np.ndarray], source: Path) -> Tree:
     """`like`, with each of its arrays (or array shapes) replaced by the one of that name from `source`."""
 
     def fill(path: Any, leaf: Any) -> Any:

@@ -9,15 +9,16 @@ from jaxtyping import Float, Int
 from arithmoscope.experiments.settings import CircuitSettings
 from arithmoscope.measures.nulls import null_threshold
 from arithmoscope.measures.spectra import cosine_gram
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import held_out_sample
-from arithmoscope.painting.grids import layer_outputs
-from arithmoscope.painting.interventions import random_units, zero_rows
-from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.interpret.grids import layer_outputs
+from arithmoscope.painting.interpret.interventions import random_units, zero_rows
+from arithmoscope.painting.interpret.specificity import Knockouts, specificity
+from arithmoscope.painting.interpret.tagging import symbol_library, tag_units
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.analysis import TagSettings
-from arithmoscope.painting.specificity import Knockouts, specificity
-from arithmoscope.painting.tagging import symbol_library, tag_units
 from arithmoscope.store.labelled import labelled
 
 OPERATORS = range(len(task.OPERATORS))

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from arithmoscope.experiments.analyses.shapes import layer_summary
 from arithmoscope.experiments.settings import TrackingSettings
-from arithmoscope.modular.analyses.behaviour import older_metrics
-from arithmoscope.modular.analyses.response import History
-from arithmoscope.modular.network import Network, on_grid, with_weights
+from arithmoscope.instruments.layer_summary import layer_summary
+from arithmoscope.modular.models.network import Network, on_grid, with_weights
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.modular.study.analyses.behaviour import older_metrics
+from arithmoscope.modular.study.analyses.response import History
 from arithmoscope.store.labelled import labelled
 
 

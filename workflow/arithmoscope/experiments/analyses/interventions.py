@@ -6,12 +6,12 @@ from jaxtyping import Float, Int
 from scipy.special import logsumexp
 
 from arithmoscope.experiments.settings import CauseSettings
+from arithmoscope.instruments.stages import Layer
 from arithmoscope.measures.clusters import Clusters, frequency_clusters
 from arithmoscope.measures.nulls import null_threshold
-from arithmoscope.measures.pca import centred
+from arithmoscope.measures.pca import centre_points
 from arithmoscope.measures.sinusoids import torus_basis
-from arithmoscope.modular.analyses.clouds import Layer
-from arithmoscope.modular.network import Network, on_grid
+from arithmoscope.modular.models.network import Network, on_grid
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.store.labelled import labelled
 
@@ -32,14 +32,14 @@ def analyse(
     )
 
 
-def rotated(pre: Layer, frequency: int, angle: float) -> Float[np.ndarray, "pair neuron"]:
+def rotate_cluster(pre: Layer, frequency: int, angle: float) -> Float[np.ndarray, "pair neuron"]:
     """A cluster's pre-activations after one linear map, which turns the waves in a and in b by `angle` each.
 
     It is a rotation of the cluster's disc, or of both circles of its torus. It looks at no input, and leaves
     alone whatever lies outside those planes.
     """
-    points = centred(pre)
-    waves = np.linalg.lstsq(centred(torus_basis(len(pre), frequency)), points)[0]
+    points = centre_points(pre)
+    waves = np.linalg.lstsq(centre_points(torus_basis(len(pre), frequency)), points)[0]
     turn = np.kron(np.eye(2), [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     moved = points @ np.linalg.pinv(waves, rtol=FAINTEST) @ (turn - np.eye(4)) @ waves
     return pre.reshape(points.shape) + moved
@@ -135,7 +135,7 @@ class LastLayer:
         logits = self._logits
         for frequency, angle in angles.items():
             own = self._clusters.members[frequency]
-            post = rotated(self._pre[..., own], frequency, angle).clip(min=0)
+            post = rotate_cluster(self._pre[..., own], frequency, angle).clip(min=0)
             logits = logits - self._share(own) + post @ self._readout[own]
         return logits
 

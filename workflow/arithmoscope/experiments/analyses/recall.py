@@ -7,14 +7,15 @@ from scipy.stats import mode
 
 from arithmoscope.experiments.settings import RecallSettings
 from arithmoscope.measures.information import corrected_u, theils_u
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import held_out_sample
-from arithmoscope.painting.grids import layer_outputs
-from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.problem import Problem
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.problem import Problem
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.interpret.grids import layer_outputs
+from arithmoscope.painting.interpret.tagging import UNTAGGED, symbol_library, tag_units
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.analysis import ShuffleSettings, TagSettings
-from arithmoscope.painting.tagging import UNTAGGED, symbol_library, tag_units
 from arithmoscope.store.labelled import labelled
 
 MODULI = np.arange(2, 13)

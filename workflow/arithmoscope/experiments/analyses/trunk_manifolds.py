@@ -4,16 +4,17 @@ import numpy as np
 import xarray as xr
 from jaxtyping import Float
 
-from arithmoscope.experiments.analyses.shapes import layer_summary
+from arithmoscope.instruments.layer_summary import layer_summary
+from arithmoscope.instruments.stages import Layer, find_stages
 from arithmoscope.measures.pca import principal_components
-from arithmoscope.modular.analyses.clouds import Layer, find_stages
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.painting import inference, task
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import held_out_sample
-from arithmoscope.painting.grids import OPERATOR, fused_grids, layer_outputs, with_trunk_of
-from arithmoscope.painting.painter import Painter
-from arithmoscope.painting.problem import Problem
+from arithmoscope.painting.data import task
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.data.problem import Problem
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.interpret.grids import OPERATOR, fused_grids, layer_outputs, with_trunk_of
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.analysis import GridSettings, PerformanceSettings
 from arithmoscope.store.labelled import labelled
 

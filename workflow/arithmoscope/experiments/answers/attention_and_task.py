@@ -29,7 +29,7 @@ def draw(development: xr.Dataset) -> Figure:
     )
     if rates := sweep(development):
         _rates(top, development, rates)
-        _training(middle, rates)
+        _draw_training(middle, rates)
     else:
         for axes in (*top, *middle):
             nothing_to_show(axes, "no network of the sweep")
@@ -73,7 +73,7 @@ def _rates(row: list[Axes], development: xr.Dataset, rates: dict[float, xr.Datas
     row[2].set(xlabel="attention rate")
 
 
-def _training(row: list[Axes], rates: dict[float, xr.Dataset]) -> None:
+def _draw_training(row: list[Axes], rates: dict[float, xr.Dataset]) -> None:
     labels = (
         "test accuracy (%)",
         "variance in two components",

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.experiments.answers.common import TICKS, arm, criterion_line, dots, finding
-from arithmoscope.modular.analyses.selection import NAMES, cluster_mean
-from arithmoscope.modular.figures.panels import colour
+from arithmoscope.modular.study.figures.panels import colour
+from arithmoscope.modular.study.selection import NAMES, cluster_mean
 from arithmoscope.report.style import CONTROL, PALETTE, PAPER
 
 STEERED = 90

@@ -11,7 +11,7 @@ from arithmoscope.claims.claim import Control, Finding, Reference
 from arithmoscope.claims.criterion import Criterion
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.failures import failure_note, group_of
-from arithmoscope.modular.analyses.selection import NAMES
+from arithmoscope.modular.study.selection import NAMES
 from arithmoscope.report.style import PALETTE, PAPER
 
 TICKS = {name: shown.replace(" ", "\n").replace("-", "-\n") for name, shown in NAMES.items()}

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, below
 from arithmoscope.experiments.answers.common import arm, criterion_line, dots, finding
-from arithmoscope.painting.selection import SIGN
+from arithmoscope.painting.study.selection import SIGN
 from arithmoscope.report.style import CONTROL, PALETTE
 
 ARMS = {"plain": CONTROL, "contrast": PALETTE[0]}

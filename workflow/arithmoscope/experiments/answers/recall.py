@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from arithmoscope.claims.claim import Control, Finding, Reference, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.experiments.answers.common import arm, dots, finding
-from arithmoscope.painting.selection import SIGN
+from arithmoscope.painting.study.selection import SIGN
 from arithmoscope.report.style import CONTROL, PALETTE
 
 ARMS = {"one_digit": "One-digit operands", "two_digits": "Two-digit operands"}

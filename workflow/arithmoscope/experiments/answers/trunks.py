@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from arithmoscope.claims.claim import Finding, claim, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.experiments.answers.common import arm, criterion_line, dots, finding
-from arithmoscope.painting.selection import SIGN
+from arithmoscope.painting.study.selection import SIGN
 from arithmoscope.report.style import PALETTE
 
 ARMS = {"yat": "Yat", "relu": "ReLU", "squared": "squared", "two_layers": "two Yat\nlayers"}

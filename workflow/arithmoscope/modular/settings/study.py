@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from arithmoscope.modular.settings.analysis import AnalysisSettings
-from arithmoscope.modular.settings.guests import OutsideModel, OwnArchitecture
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.settings.user_models import OutsideModel, OwnArchitecture
 from arithmoscope.schema import Section, excerpt, setting
 
 if TYPE_CHECKING:

@@ -2,12 +2,12 @@
 
 from functools import cached_property
 
-from arithmoscope.modular.network import Network
-from arithmoscope.modular.own import KIND, import_architecture, initial_own, load_own
+from arithmoscope.modular.models.network import Network
+from arithmoscope.modular.models.own import KIND, import_architecture, initial_own, load_own
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.steps.task import Task
 from arithmoscope.store.checkpoints import read_checkpoint
-from arithmoscope.store.sections import restored
+from arithmoscope.store.sections import restore_settings
 
 
 class Subject:
@@ -27,5 +27,5 @@ class Subject:
 
     @cached_property
     def untrained(self) -> Network:
-        sizes = restored(ModelSettings, self._given["model"])
+        sizes = restore_settings(ModelSettings, self._given["model"])
         return initial_own(self._architecture, sizes, self._given["options"], self.seed)

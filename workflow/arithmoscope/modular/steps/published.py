@@ -1,6 +1,6 @@
 """What an analysis may ask for of one of Zhong et al.'s checkpoints."""
 
-from arithmoscope.modular.zhong import load
+from arithmoscope.modular.models.zhong import load_zhong
 from arithmoscope.steps.task import Task
 
 
@@ -9,4 +9,4 @@ class Subject:
     seed = 0
 
     def __init__(self, task: Task) -> None:
-        self.model = load(task.input("checkpoint"))
+        self.model = load_zhong(task.input("checkpoint"))

@@ -2,22 +2,24 @@
 
 import logging
 
-from arithmoscope.modular.checkpoint import KIND, initial
+from arithmoscope.modular.models.checkpoint import KIND, initial_network
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.steps import train as alone
-from arithmoscope.modular.training import train_block
+from arithmoscope.modular.training.loop import train_block
 from arithmoscope.monitor import Diverged
 from arithmoscope.steps.task import Task
 from arithmoscope.steps.trained import save_network
 from arithmoscope.store.records import write_record
-from arithmoscope.store.sections import restored
+from arithmoscope.store.sections import restore_settings
 
 
 def run(task: Task) -> None:
     seeds = [part.settings["seed"] for part in task.parts]
-    models = [initial(restored(ModelSettings, task.settings["model"]), seed) for seed in seeds]
-    training = restored(TrainingSettings, task.settings["training"])
+    models = [
+        initial_network(restore_settings(ModelSettings, task.settings["model"]), seed) for seed in seeds
+    ]
+    training = restore_settings(TrainingSettings, task.settings["training"])
     try:
         results = train_block(models, training, seeds, task.monitor) if seeds else []
     except Diverged:

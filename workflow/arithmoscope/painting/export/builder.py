@@ -22,7 +22,7 @@ class Graph:
         self._graph = onnx.GraphProto(name=name, doc_string=description)
 
     def input(self, name: str, *shape: int | str) -> str:
-        self._graph.input.append(_described(name, shape))
+        self._graph.input.append(_value_info(name, shape))
         return name
 
     def __call__(self, operation: str, *operands: str | ArrayLike, **attributes: Any) -> str:
@@ -35,7 +35,7 @@ class Graph:
         """The file's content. `outputs` gives, under each public name, a value and its shape."""
         for name, (value, shape) in outputs.items():
             self._graph.node.append(helper.make_node("Identity", [value], [name]))
-            self._graph.output.append(_described(name, shape))
+            self._graph.output.append(_value_info(name, shape))
         model = helper.make_model(
             self._graph,
             producer_name="arithmoscope",
@@ -53,5 +53,5 @@ class Graph:
         return name
 
 
-def _described(name: str, shape: Shape) -> onnx.ValueInfoProto:
+def _value_info(name: str, shape: Shape) -> onnx.ValueInfoProto:
     return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)

@@ -6,11 +6,11 @@ import jax
 import numpy as np
 import onnxruntime
 
-from arithmoscope.painting import inference
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.evaluation import held_out_sample
+from arithmoscope.painting.data.images import PaintingData
 from arithmoscope.painting.export.graphs import INPUTS, decode_graph, encode_graph
-from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.interpret.evaluation import held_out_sample
+from arithmoscope.painting.models import inference
+from arithmoscope.painting.models.painter import Painter
 
 TOLERANCE = 1e-4
 CHECKED_TRIPLES = 64

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from arithmoscope.painting.encoder import MNIST_MEAN, MNIST_STD, Encoder
+from arithmoscope.painting.data.task import SIDE, SLOTS, SYMBOLS
 from arithmoscope.painting.export.builder import BATCH, Graph
-from arithmoscope.painting.layers import Convolution, Linear
-from arithmoscope.painting.painter import Painter, decoder_of
-from arithmoscope.painting.requirements import yat_layers
-from arithmoscope.painting.task import SIDE, SLOTS, SYMBOLS
-from arithmoscope.painting.yat import Yat
+from arithmoscope.painting.models.encoder import MNIST_MEAN, MNIST_STD, Encoder
+from arithmoscope.painting.models.layers import Convolution, Linear
+from arithmoscope.painting.models.painter import Painter, decoder_of
+from arithmoscope.painting.models.requirements import yat_layers
+from arithmoscope.painting.models.yat import Yat
 
 INPUTS = ("a", "op", "b")
 

@@ -2,11 +2,11 @@
 
 import logging
 
-from arithmoscope.painting.checkpoint import load_painter
-from arithmoscope.painting.datafile import load_data
+from arithmoscope.painting.data.datafile import load_data
 from arithmoscope.painting.export.check import export
+from arithmoscope.painting.models.checkpoint import load_painter
 from arithmoscope.steps.task import Task
-from arithmoscope.store.atomic import write_whole
+from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.checkpoints import read_header
 from arithmoscope.store.records import write_record
 
@@ -19,6 +19,6 @@ def run(task: Task) -> None:
     else:
         exported = export(load_painter(task.input("painter")), load_data(task.input("images")))
         graphs, outcome = (exported.encode, exported.decode), {"differences": exported.differences}
-    write_whole(encode, graphs[0])
-    write_whole(decode, graphs[1])
+    write_atomically(encode, graphs[0])
+    write_atomically(decode, graphs[1])
     write_record(record, task.provenance, network=task.settings["network"], **outcome)

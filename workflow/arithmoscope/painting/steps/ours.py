@@ -2,10 +2,10 @@
 
 from functools import cached_property
 
-from arithmoscope.painting.checkpoint import KIND, initial, load_painter
-from arithmoscope.painting.data import PaintingData
-from arithmoscope.painting.datafile import load_data
-from arithmoscope.painting.painter import Painter
+from arithmoscope.painting.data.datafile import load_data
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.models.checkpoint import KIND, initial_painter, load_painter
+from arithmoscope.painting.models.painter import Painter
 from arithmoscope.steps.task import Task
 from arithmoscope.store.checkpoints import read_checkpoint
 
@@ -32,7 +32,7 @@ class Subject:
 
     @cached_property
     def untrained(self) -> Painter:
-        return initial(self.model.settings, self.seed)
+        return initial_painter(self.model.settings, self.seed)
 
     @cached_property
     def data(self) -> PaintingData:

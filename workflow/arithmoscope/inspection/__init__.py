@@ -1,0 +1,1 @@
+"""One model as a dataset, a summary and a page."""

@@ -1,0 +1,86 @@
+"""Every instrument of the modular study on one model, as one dataset."""
+
+import math
+
+import numpy as np
+import xarray as xr
+
+from arithmoscope.instruments.alignment import phase_alignment
+from arithmoscope.instruments.fits import cluster_fits
+from arithmoscope.instruments.portrait import COMPONENTS
+from arithmoscope.instruments.shapes import cluster_shapes
+from arithmoscope.instruments.stages import Stages, find_stages
+from arithmoscope.measures.pca import principal_components
+from arithmoscope.modular.models.network import Grid, Network
+from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.modular.study.analyses.behaviour import older_metrics
+from arithmoscope.modular.study.analyses.response import grid_of, standing
+from arithmoscope.recordings.arrays import check_values
+from arithmoscope.recordings.sources import Opened
+from arithmoscope.store.labelled import labelled
+
+DRAWN = 6
+POOR_FIT = 0.5
+
+
+def measured(found: Opened, settings: ClusterSettings) -> xr.Dataset:
+    model, grid = found.model, grid_of(found.model)
+    for values in (*grid.pre, grid.logits) if isinstance(grid, Grid) else ():
+        check_values(f"The response of {found.name}", values)
+    dataset = older_metrics(model, grid.logits).assign(standing(grid, None)).drop_vars("capped")
+    if grid.pre:
+        readout = np.asarray(model.readout()) if isinstance(model, Network) else None
+        stages = find_stages(grid.pre, settings, grid.post[-1], readout)
+        parts = cluster_fits(stages), phase_alignment(stages, grid.post[0]), _points(stages)
+        dataset = xr.merge([dataset, cluster_shapes(stages, HomologySettings()), *parts], compat="override")
+        origins = [*found.origins, *[""] * len(stages.clouds)][: len(stages.clouds)]
+        dataset["origin"] = labelled("stage", origins, "the array that a layer was read from, and how")
+    warnings = [*_failing(dataset), *found.warnings, *_unclear(dataset, settings)]
+    return dataset.assign_attrs(source=found.name, warnings="\n".join(warnings), **vars(settings))
+
+
+def _points(stages: Stages) -> xr.Dataset:
+    """The largest clusters of each stage, as points to draw."""
+    frequencies = np.zeros((len(stages.clouds), DRAWN), int)
+    scores = np.full((*frequencies.shape, stages.modulus**2, COMPONENTS), np.nan, np.float32)
+    for row, clouds in enumerate(stages.clouds.values()):
+        for column, f in enumerate(sorted(sorted(clouds, key=lambda f: -clouds[f].neurons)[:DRAWN])):
+            frequencies[row, column] = f
+            scores[row, column] = principal_components(clouds[f].points, COMPONENTS).scores
+    return xr.Dataset(
+        {
+            "drawn_frequency": labelled(
+                "stage drawn", frequencies, "frequency of a drawn cluster; 0 for none"
+            ),
+            "scores": labelled("stage drawn pair axis", scores, "principal component of the pair n·a + b"),
+        },
+        coords={"stage": list(stages.clouds), "axis": np.arange(1, COMPONENTS + 1)},
+    )
+
+
+def _failing(dataset: xr.Dataset) -> list[str]:
+    share, pairs = float(dataset.accuracy), int(dataset.modulus) ** 2
+    if not share < 1:
+        return []
+    return [
+        f"This model does not solve the task: its accuracy is {math.floor(1000 * share) / 10}%, with "
+        f"{round((1 - share) * pairs):,} of {pairs:,} pairs wrong. Its geometry may say little about how "
+        "(a + b) mod n is computed."
+    ]
+
+
+def _unclear(dataset: xr.Dataset, settings: ClusterSettings) -> list[str]:
+    warnings = []
+    for stage in dataset.get("stage", xr.DataArray([])).values:
+        layer = dataset.sel(stage=stage)
+        if layer.live_neurons.notnull() and not layer.neurons.count():
+            warnings.append(
+                f"In {stage}, no frequency has {settings.smallest} of the {int(layer.live_neurons)} live "
+                "neurons, so there is no cluster. --smallest sets that number."
+            )
+        elif layer.second_order_r2 < POOR_FIT:
+            warnings.append(
+                f"In {stage}, the median neuron has only {float(layer.second_order_r2):.0%} of its variance "
+                "explained at its key frequency, so the clusters and their shapes mean little."
+            )
+    return warnings

@@ -1,0 +1,87 @@
+"""Where the first layer fires: its neurons' phases (Manifolds, Section 5) and their sum (Figure 3)."""
+
+import numpy as np
+import xarray as xr
+from jaxtyping import Float
+
+from arithmoscope.instruments.stages import Layer, Stages
+from arithmoscope.measures import phases
+from arithmoscope.store.labelled import labelled
+
+ESTIMATORS = {"maximum": phases.phase_by_maximum, "centre_of_mass": phases.phase_by_centre_of_mass}
+BAND = 0.2  # "near" the diagonal and "farthest" from it are each this share of the distances
+
+
+def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
+    """Phases to the nearest cell, and NaN for a neuron in no cluster. `post` is the first layer's."""
+    n, members = stages.modulus, stages.layers["layer 1"].members
+    cells, raw = np.full((2, len(ESTIMATORS), post.shape[-1], 2), np.nan, np.float32)
+    key_frequency, printed = np.full(post.shape[-1], np.nan, np.float32), np.full_like(cells[0], np.nan)
+    for f, own in members.items():
+        pre = stages.clouds["layer 1"][f].points
+        found = np.array([estimator(pre, f) for estimator in ESTIMATORS.values()])
+        cells[:, own], raw[:, own] = np.rint(found) % n, phases.raw_input(found, n, f)
+        key_frequency[own], printed[own] = f, np.rint(phases.phase_as_printed(pre, f)) % n
+    distances = np.array([_distances(one, key_frequency, n) for one in cells])
+    profile = _profile(post, members)
+    span = np.arange(len(profile)) / (n // 2)
+    near, far = (_mean(profile[band]) for band in (span <= BAND, span >= 1 - BAND))
+    return xr.Dataset(
+        {
+            "key_frequency": labelled("neuron", key_frequency, "key frequency of a first-layer neuron"),
+            "phase": labelled("estimator neuron operand", cells, "phase, as the remapped cell f·a mod n"),
+            "raw_phase": labelled("estimator neuron operand", raw, "phase, as the input a or b itself"),
+            "torus_distance": labelled(
+                "estimator", distances[:, 0], "mean torus distance over uniform phases'"
+            ),
+            "shuffled_distance": labelled(
+                "estimator", distances[:, 1], "torus_distance, with phases shuffled within each cluster"
+            ),
+            "printed_distance": labelled(
+                "pairing", _distances(printed, key_frequency, n), "torus_distance by Appendix G.1 as printed"
+            ),
+            "activation_profile": labelled(
+                "distance", profile, "summed activation at a torus distance, over its mean on all pairs"
+            ),
+            "diagonal_ratio": labelled(
+                "",
+                near / far if far > 0 else np.nan,
+                "summed activation near a = b over that farthest from it",
+            ),
+        },
+        coords={
+            "estimator": list(ESTIMATORS),
+            "operand": ["a", "b"],
+            "pairing": ["own", "shuffled"],
+            "distance": np.arange(len(profile)),
+        },
+    )
+
+
+def _distances(cells: Float[np.ndarray, "neuron 2"], key_frequency: np.ndarray, n: int) -> np.ndarray:
+    """The mean torus distance and that of shuffled phases, both as shares of uniform phases'."""
+    frequencies = np.unique(key_frequency[np.isfinite(key_frequency)])
+    clusters = [cells[key_frequency == f].astype(int) for f in frequencies]
+    if not clusters:
+        return np.full(2, np.nan)
+    means = [(phases.torus_distance(own, n).mean(), phases.shuffled_distance(own, n)) for own in clusters]
+    return np.average(means, axis=0, weights=[len(own) for own in clusters]) / phases.distance_grid(n).mean()
+
+
+def _profile(post: Layer, members: dict[int, np.ndarray]) -> Float[np.ndarray, " distance"]:
+    """The clusters' summed activation by the torus distance of the remapped pair."""
+    n = len(post)
+    sums, pairs = np.zeros((2, n // 2 + 1))
+    for f, own in members.items():
+        remapped = f * np.arange(n) % n
+        distance = phases.distance_grid(n)[np.ix_(remapped, remapped)].ravel()
+        # GELU and tanh go below zero, where a ratio of activations has no meaning.
+        sums += np.bincount(distance, post[..., own].clip(min=0).sum(axis=-1).ravel(), len(sums))
+        pairs += len(own) * np.bincount(distance, minlength=len(sums))
+    if not sums.any():
+        return np.full_like(sums, np.nan)
+    return sums / np.where(pairs > 0, pairs, np.nan) / (sums.sum() / pairs.sum())
+
+
+def _mean(values: np.ndarray) -> float:
+    return float(np.nanmean(values)) if np.isfinite(values).any() else np.nan

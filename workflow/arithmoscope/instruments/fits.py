@@ -1,0 +1,70 @@
+"""Each cluster's principal components, and the sinusoids that explain it (Manifolds, Sections 3.1–4.2)."""
+
+import numpy as np
+import xarray as xr
+
+from arithmoscope.instruments.stages import Cloud, Stages
+from arithmoscope.measures.pca import pooled_r_squared, principal_components, radial_spread
+from arithmoscope.measures.sinusoids import BASES, fit_neurons
+
+COMPONENTS = 6
+
+
+def cluster_fits(stages: Stages) -> xr.Dataset:
+    """PCA and Theorem 4.1's bases for each cluster; the neurons' fits and the counts for each layer."""
+    pca = stages.each(lambda cloud: principal_components(cloud.points, COMPONENTS))
+    medians = {stage: median_fits(stages, stage) for stage in stages.layers}
+    layers = stages.layers
+
+    def explained(cloud: Cloud) -> list[float]:
+        return [
+            pooled_r_squared(cloud.points, basis(stages.modulus, cloud.frequency)) for basis in BASES.values()
+        ]
+
+    return xr.Dataset(
+        {
+            "neurons": stages.sizes(),
+            "variance_ratio": stages.by_cluster(
+                lambda cloud: pca[cloud].variance_ratio,
+                "share of the cluster's variance in a principal component",
+                component=COMPONENTS,
+            ),
+            "radial_spread": stages.by_cluster(
+                lambda cloud: radial_spread(pca[cloud].scores[:, :2]),
+                "standard deviation of the radius over its mean, in the first two components",
+            ),
+            "explained": stages.by_cluster(
+                explained, "share of the cluster's variance that a basis explains", basis=len(BASES)
+            ),
+            "simple_r2": stages.by_layer(lambda stage: medians[stage][0], "median R² of Eq. 4"),
+            "second_order_r2": stages.by_layer(
+                lambda stage: medians[stage][1], "median R² of Eq. 4 with the terms at (f, ±f)"
+            ),
+            "second_order_share": stages.by_layer(
+                lambda stage: _second_order_share(stages, stage), "share of the clusters' power at (f, ±f)"
+            ),
+            "live_neurons": stages.by_layer(lambda stage: layers[stage].spectrum.live.sum(), "live neurons"),
+            "dead_neurons": stages.by_layer(
+                lambda stage: (~layers[stage].spectrum.live).sum(), "dead neurons"
+            ),
+            "stray_clusters": stages.by_layer(
+                lambda stage: len(layers[stage].strays), "groups too small to be a cluster"
+            ),
+            "stray_neurons": stages.by_layer(
+                lambda stage: sum(map(len, layers[stage].strays.values())), "live neurons in no cluster"
+            ),
+        },
+        coords={**stages.coords, "component": np.arange(1, COMPONENTS + 1), "basis": list(BASES)},
+    )
+
+
+def median_fits(stages: Stages, stage: str) -> np.ndarray:
+    """The median R² of a layer's clustered neurons, without and with second-order terms."""
+    fits = [fit_neurons(cloud.points, cloud.frequency) for cloud in stages.clouds[stage].values()]
+    return np.median(np.hstack(fits), axis=1) if fits else np.full(2, np.nan)
+
+
+def _second_order_share(stages: Stages, stage: str) -> float:
+    spectrum, members = stages.layers[stage].spectrum, stages.layers[stage].members
+    total = sum(spectrum.variance[own].sum() for own in members.values())
+    return sum(spectrum.power[2:, f, own].sum() for f, own in members.items()) / total if members else np.nan

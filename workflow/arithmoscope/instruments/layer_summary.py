@@ -1,0 +1,71 @@
+"""One layer's frequency clusters in a few numbers that suit any task and any source of activations."""
+
+import numpy as np
+import xarray as xr
+from jaxtyping import Float
+
+from arithmoscope.instruments.stages import Cloud, Layer, find_stages
+from arithmoscope.measures.homology import persistence
+from arithmoscope.measures.pca import principal_components
+from arithmoscope.measures.purity import median_purity
+from arithmoscope.measures.remapping import period
+from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.modular.study.selection import SHAPES
+from arithmoscope.store.labelled import labelled
+
+SHORTEST_PERIOD = 10  # at which an exact disc, circle and torus are told apart
+COMPONENTS = 4
+
+
+def layer_summary(
+    layer: Layer, settings: ClusterSettings, homology: HomologySettings, clusters: int | None = None
+) -> xr.Dataset:
+    """Means are over the clusters, by their neurons. Shapes are of the largest `clusters`, or of all."""
+    stages = find_stages([layer], settings)
+    spectrum, clouds = stages.layers["layer 1"].spectrum, [*stages.clouds["layer 1"].values()]
+    clouds.sort(key=lambda cloud: -cloud.neurons)
+    periods = {cloud: period(len(layer), cloud.frequency) for cloud in clouds}
+    resolved = [cloud for cloud in clouds if periods[cloud] >= SHORTEST_PERIOD][:clusters]
+    shapes = [persistence(cloud.points, **vars(homology), period=periods[cloud]).shape for cloud in resolved]
+    # At n/2 a wave has one dimension and no phase.
+    waves = [cloud for cloud in clouds if periods[cloud] > 2]
+    measures = [
+        [*principal_components(cloud.points, COMPONENTS).variance_ratio, *phase_locking(cloud)]
+        for cloud in waves
+    ]
+    weights = [cloud.neurons for cloud in waves]
+    means = np.average(measures, axis=0, weights=weights) if waves else np.full(COMPONENTS + 2, np.nan)
+    power = spectrum.power[..., spectrum.live].sum(axis=(1, 2))
+    return xr.Dataset(
+        {
+            "purity": labelled(
+                "", median_purity(spectrum), "median share of a live neuron's power at one frequency"
+            ),
+            "clusters": labelled("", len(clouds), "frequency clusters"),
+            "variance_ratio": labelled(
+                "component", means[:COMPONENTS], "a cluster's variance in a component"
+            ),
+            "locking": labelled(
+                "pairing", means[COMPONENTS:], "how constant φa ∓ φb is across a cluster, 0 to 1"
+            ),
+            "second_order": labelled(
+                "", power[2:].sum() / (power.sum() or np.nan), "share of the live neurons' power at (f, ±f)"
+            ),
+            "shape_share": labelled(
+                "manifold",
+                [shapes.count(shape) / len(shapes) if shapes else np.nan for shape in SHAPES],
+                f"share of the clusters of period {SHORTEST_PERIOD} and up",
+            ),
+        },
+        {"component": np.arange(1, COMPONENTS + 1), "pairing": ["difference", "sum"], "manifold": [*SHAPES]},
+    )
+
+
+def phase_locking(cloud: Cloud) -> Float[np.ndarray, " 2"]:
+    """The mean resultant lengths of φa − φb and of φa + φb over a cluster's neurons.
+
+    Either is 1 for a disc. Unlike torus distance they ignore a constant offset, which two tables may have.
+    """
+    in_a, in_b = (np.fft.fft(cloud.points.mean(axis=axis), axis=0)[cloud.frequency] for axis in (1, 0))
+    gaps = np.angle(in_a) + np.outer([-1, 1], np.angle(in_b))
+    return abs(np.exp(1j * gaps).mean(axis=1))

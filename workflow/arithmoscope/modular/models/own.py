@@ -1,0 +1,77 @@
+"""A user's own architecture: building it, checking that it keeps `Network`'s promises, and loading it."""
+
+import sys
+from collections.abc import Mapping
+from importlib import import_module
+from inspect import signature
+from pathlib import Path
+from typing import Any
+
+import equinox as eqx
+import jax
+
+from arithmoscope.errors import UserError
+from arithmoscope.modular.models.network import Activations, Network
+from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.pipeline.local import module_name, search_path
+from arithmoscope.store.checkpoints import read_header
+from arithmoscope.store.networks import read_network
+
+KIND = "network of a user's own architecture"
+
+
+def import_architecture(file: Path, name: str) -> type[Network]:
+    """Run a file that the config names. Only the pipeline's steps call this."""
+    sys.path[:0] = map(str, search_path(file))
+    try:
+        module = import_module(module_name(file))
+    except ImportError as error:
+        raise UserError(f"{file} could not be imported: {error}.") from error
+    if Path(getattr(module, "__file__", None) or "").resolve() != file.resolve():
+        raise UserError(f"{file} has the name of another module that is in use. Rename it.")
+    architecture = getattr(module, name, None)
+    if not (isinstance(architecture, type) and issubclass(architecture, Network)):
+        raise UserError(f"{file} must define {name}, as a subclass of arithmoscope.Network.")
+    return architecture
+
+
+def initial_own(architecture: Any, settings: ModelSettings, options: Mapping[str, Any], seed: int) -> Network:
+    """The network as it is before training."""
+    try:
+        signature(architecture.__init__).bind(None, settings, None, **options)
+    except TypeError as error:
+        raise UserError(f"{architecture.__name__}(settings, key, **options) does not fit: {error}.") from None
+    if lacking := sorted(architecture.__abstractmethods__):
+        raise UserError(f"{architecture.__name__} must define {' and '.join(lacking)}.")
+    network: Network = architecture(settings, jax.random.key(seed), **options)
+    _check(network, settings)
+    return network
+
+
+def load_own(path: Path, architecture: type[Network]) -> Network:
+    options = read_header(path)[1].settings.get("options", {})
+    # Built for real, so that its constructor is free to use NumPy.
+    return read_network(path, KIND, ModelSettings, lambda sizes: initial_own(architecture, sizes, options, 0))
+
+
+def _check(network: Network, settings: ModelSettings) -> None:
+    name, n = type(network).__name__, settings.modulus
+    if network.modulus != n:
+        raise UserError(f"{name}.modulus must be settings.modulus, which is {n}.")
+    found = eqx.filter_eval_shape(lambda own, a: own.forward(*own.embed(a, a)), network, jax.numpy.array(0))
+    if not isinstance(found, Activations) or not all(isinstance(side, tuple | list) for side in found[:2]):
+        raise UserError(f"{name}.forward must return Activations(pre, post, logits), with tuples of layers.")
+    pre, post = ([layer.shape for layer in side] for side in found[:2])
+    if len(pre) != settings.depth:
+        raise UserError(
+            f"{name} has {len(pre)} hidden layers, and its depth in the config is {settings.depth}."
+        )
+    if pre != post or any(len(shape) != 1 for shape in pre):
+        raise UserError(f"{name}'s pre and post must be vectors of equal lengths, and are {pre} and {post}.")
+    readout = eqx.filter_eval_shape(lambda own: own.readout(), network)
+    for what, shape, wanted in (
+        ("logits", found.logits.shape, (n,)),
+        ("readout", readout.shape, (*pre[-1], n)),
+    ):
+        if shape != wanted:
+            raise UserError(f"{name}'s {what} must have shape {wanted}, not {shape}.")

@@ -1,0 +1,173 @@
+"""Loads the checkpoints that Zhong et al. (2023) published with "The Clock and the Pizza".
+
+`model_ID.pt` is a state dict, and `config_ID.json` sits beside it. The config's `funcs` is Python source,
+which is never read.
+"""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+
+from arithmoscope.errors import UserError
+from arithmoscope.modular.models.attention import Attention
+from arithmoscope.modular.models.layers import Dense
+from arithmoscope.modular.models.network import Network
+from arithmoscope.modular.models.zhong_networks import NONLINEARITIES, Block, ZhongMLP, ZhongTransformer
+from arithmoscope.store import torch_file
+
+
+def config_path(path: str | Path) -> Path:
+    """Where the config of `model_ID.pt` belongs."""
+    return Path(path).with_name(f"config_{Path(path).stem.removeprefix('model_')}.json")
+
+
+def load_zhong(path: str | Path) -> Network:
+    """The transformer or MLP in `model_ID.pt`."""
+    weights = _Weights(Path(path))
+    config = _Config(config_path(path))
+    if "attn_coeff" in config.values:
+        network: Network = _transformer(config, weights)
+    elif "model_type" in config.values:
+        network = _mlp(config, weights)
+    else:
+        raise UserError(f"{config.path} has neither a transformer's attn_coeff nor an MLP's model_type.")
+    weights.check_all_used()
+    return jax.device_put(network)
+
+
+class _Config:
+    """A config's values, each checked as it is read."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.values = json.loads(path.read_bytes())
+        except OSError as error:
+            raise UserError(
+                f"A checkpoint needs its config beside it, at {path}: {error.strerror}."
+            ) from error
+        except (ValueError, RecursionError) as error:
+            raise UserError(f"{path} is not JSON: {error}.") from error
+        if not isinstance(self.values, dict):
+            raise UserError(f"{path} must hold a JSON object.")
+
+    def count(self, key: str, least: int = 1) -> int:
+        value = self.values.get(key)
+        return self._checked(key, type(value) is int and value >= least, f"a whole number from {least} up")
+
+    def rate(self, key: str) -> float:
+        value = self.values.get(key)
+        return float(self._checked(key, isinstance(value, int | float) and 0 <= value <= 1, "from 0 to 1"))
+
+    def choice(self, key: str, options: Collection[str]) -> str:
+        return self._checked(key, self.values.get(key) in tuple(options), f"one of {', '.join(options)}")
+
+    def flag(self, key: str) -> bool:
+        return key in self.values and bool(self._checked(key, self.values[key] in (0, 1), "true or false"))
+
+    def _checked(self, key: str, valid: bool, allowed: str) -> Any:
+        if not valid:
+            found = repr(self.values[key]) if key in self.values else "missing"
+            raise UserError(f"In {self.path}, {key} must be {allowed}, but is {found}.")
+        return self.values[key]
+
+
+class _Weights:
+    """A state dict's tensors, each checked as it is taken."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.unused = torch_file.read(path)
+        if not isinstance(self.unused, dict):
+            raise UserError(f"{path} holds a {type(self.unused).__name__}, not a state dict.")
+
+    def take(self, name: str, *shape: int | None) -> Any:
+        """The tensor as float32. An axis given as None may have any length."""
+        tensor = self.unused.pop(name, None)
+        if not isinstance(tensor, np.ndarray):
+            raise UserError(f"{self.path} has no tensor {name}, which its config calls for.")
+        if tensor.ndim != len(shape) or not all(
+            found and wanted in (None, found) for wanted, found in zip(shape, tensor.shape, strict=True)
+        ):
+            wanted = ", ".join(str("any" if length is None else length) for length in shape)
+            raise UserError(
+                f"In {self.path}, {name} has shape {tensor.shape}; its config calls for ({wanted})."
+            )
+        if not np.isfinite(tensor).all():
+            raise UserError(f"In {self.path}, {name} holds values that are not finite.")
+        return tensor.astype(np.float32)
+
+    def rows(self, table: Any, start: int, stop: int, name: str) -> Any:
+        if len(table) < stop:
+            raise UserError(f"In {self.path}, {name} has {len(table)} entries; its config calls for {stop}.")
+        return table[start:stop]
+
+    def dense(self, weight: str, bias: str, inputs: int, outputs: int | None = None) -> Dense:
+        matrix = self.take(weight, outputs, inputs)
+        return Dense(matrix.T, self.take(bias, len(matrix)))
+
+    def check_all_used(self) -> None:
+        """A weight left over means another architecture, whose logits we would get wrong."""
+        # The causal mask is stored, but the authors' attention never applies it.
+        if extra := [str(name) for name in self.unused if not str(name).endswith(".attn.mask")]:
+            raise UserError(f"{self.path} has weights that its config has no place for: {', '.join(extra)}.")
+
+
+def _transformer(config: _Config, weights: _Weights) -> ZhongTransformer:
+    n, equals_sign = config.count("C", 2), config.flag("eqn_sign")
+    first_b = n * config.flag("diff_vocab")
+    table = weights.take("embed.W_E", None, None).T
+    weights.rows(table, 0, first_b + n + equals_sign, "embed.W_E")
+    width = table.shape[1]
+    positions = weights.take("pos_embed.W_pos", None, width)
+    return ZhongTransformer(
+        table_a=table[:n],
+        table_b=table[first_b : first_b + n],
+        equals_sign=table[-1] if equals_sign else None,
+        positions=weights.rows(positions, 0, 2 + equals_sign, "pos_embed.W_pos"),
+        blocks=tuple(_block(config, weights, f"blocks.{i}", width) for i in range(config.count("n_layers"))),
+        nonlinearity=config.choice("act_fn", NONLINEARITIES),
+        unembedding=weights.rows(weights.take("unembed.W_U", width, None).T, 0, n, "unembed.W_U").T,
+        modulus=n,
+    )
+
+
+def _block(config: _Config, weights: _Weights, name: str, width: int) -> Block:
+    heads, rate = config.count("n_heads"), config.rate("attn_coeff")
+    query, key, value = (
+        weights.take(f"{name}.attn.W_{part}", heads, width // heads, width).reshape(-1, width).T
+        for part in "QKV"
+    )
+    output = weights.take(f"{name}.attn.W_O", width, value.shape[1]).T
+    hidden = weights.dense(f"{name}.mlp.W_in", f"{name}.mlp.b_in", width)
+    return Block(
+        Attention(query if rate else None, key if rate else None, value, output, heads, rate),
+        hidden,
+        weights.dense(f"{name}.mlp.W_out", f"{name}.mlp.b_out", len(hidden.bias), width),
+    )
+
+
+def _mlp(config: _Config, weights: _Weights) -> ZhongMLP:
+    n, kind = config.count("C", 2), config.choice("model_type", tuple("ABCDX"))
+    name_a, name_b = ("embed1.weight", "embed2.weight") if kind == "X" else ("embed.weight", "embed.weight")
+    table_a = weights.take(name_a, None, None)
+    width = table_a.shape[1]
+    table_b = weights.take(name_b, None, width) if kind == "X" else table_a
+    hidden = [weights.dense("l1.weight", "l1.bias", 2 * width if kind == "D" else width)]
+    if kind == "C":  # l1(E_a) + l1(E_b) is l1(E_a + E_b) with the bias twice
+        hidden = [Dense(hidden[0].weight, 2 * hidden[0].bias)]
+    if kind in "BC":
+        hidden.append(weights.dense("l2.weight", "l2.bias", len(hidden[0].bias)))
+    unembedding = weights.take("unembed.weight", None, len(hidden[-1].bias))
+    return ZhongMLP(
+        table_a=weights.rows(table_a, 0, n, name_a),
+        table_b=weights.rows(table_b, 0, n, name_b),
+        hidden=tuple(hidden),
+        concatenate=kind == "D",
+        unembedding=weights.rows(unembedding, 0, n, "unembed.weight").T,
+        modulus=n,
+    )

@@ -1,0 +1,1 @@
+"""The modular study: its networks, analyses, figures, tables and claims."""

@@ -1,0 +1,35 @@
+"""The modular study's networks."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from arithmoscope.modular.study.catalogue import CATALOGUE
+from arithmoscope.modular.study.external_models import guests
+from arithmoscope.modular.study.trainings import Trainings
+from arithmoscope.pipeline.catalogue import Member, Study
+
+
+def study(trainings: Trainings) -> Study:
+    settings, members = trainings.settings, [*_ours(trainings), *guests(trainings)]
+    title = "The Manifolds of Modular Addition"
+    return Study("modular", title, "modular", CATALOGUE, members, settings.analysis, settings.exclude)
+
+
+def _ours(trainings: Trainings) -> Iterator[Member]:
+    settings, seeds = trainings.settings, trainings.settings.seeds
+    for name in vars(settings.architectures):
+        model, training = trainings.papers(name)
+        deep, unstopped = (
+            replace(training, max_epochs=settings.deep_max_epochs),
+            replace(training, early_stop=False),
+        )
+        groups = {
+            "depth1": ("main", seeds.depth_1, model, training),
+            "depth2": ("main", seeds.depth_2, replace(model, depth=2), deep),
+            "depth3": ("main", seeds.depth_3, replace(model, depth=3), deep),
+            "full_length": ("full_length", seeds.full_length, model, unstopped),
+        }
+        if model.kind != "attention":
+            groups["one_hot"] = ("one_hot", seeds.one_hot, replace(model, one_hot=True), training)
+        for suffix, described in groups.items():
+            yield from trainings.members(f"{name}_{suffix}", name, *described)

@@ -1,0 +1,108 @@
+"""The architectures' names, and how to pick networks and clusters out of a gathered dataset."""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+import numpy as np
+import xarray as xr
+
+NAMES = {
+    "mlp_add": "MLP-Add",
+    "attention_0": "Attention 0.0",
+    "attention_1": "Attention 1.0",
+    "mlp_concat": "MLP-Concat",
+}
+PUBLISHED = {"zhong_pizza": "Zhong's Pizza", "zhong_clock": "Zhong's Clock"}
+USER_POPULATIONS = ("own", "outside")  # the populations that a user brings
+THE_THREE = ("mlp_add", "attention_0", "attention_1")
+PAIRS = tuple(combinations(NAMES, 2))  # in the order of Tables 1–4
+DEEP = (2, 3)
+SHAPES = ("disc", "circle", "torus", "other")
+
+
+def select(
+    dataset: xr.Dataset,
+    architecture: str | None = None,
+    depth: int | tuple[int, ...] = 1,
+    population: str = "main",
+) -> xr.Dataset:
+    """The networks of one architecture, or of all. Guests and published ones go by their name alone."""
+    wanted = np.isin(dataset.depth, depth) & (dataset.population == population)
+    if architecture is not None:
+        named = dataset.population.isin(["published", *USER_POPULATIONS])
+        wanted = (wanted | named) & (dataset.architecture == architecture)
+    return dataset.isel(network=wanted.values)
+
+
+def user_model_names(dataset: xr.Dataset, populations: tuple[str, ...] = USER_POPULATIONS) -> list[str]:
+    """The names of the user's own architectures and outside models."""
+    return [*dict.fromkeys(dataset.architecture.values[np.isin(dataset.population, populations)].tolist())]
+
+
+def architecture_names(dataset: xr.Dataset) -> list[str]:
+    return [*NAMES, *user_model_names(dataset)]
+
+
+def network_kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
+    """The description, depth and population of each kind of trained network that the dataset holds."""
+    every = [
+        *((f"depth {depth}", depth, "main") for depth in (1, *DEEP)),
+        ("all epochs", 1, "full_length"),
+        ("one-hot", 1, "one_hot"),
+    ]
+    present = set(zip(dataset.depth.values, dataset.population.values, strict=True))
+    return [kind for kind in every if kind[1:] in present]
+
+
+def seed_groups(
+    dataset: xr.Dataset, populations: tuple[str, ...] = USER_POPULATIONS
+) -> Iterator[tuple[str, xr.Dataset]]:
+    """Each set of networks that differ only in their seed, with its description: ours, then the guests."""
+    for (kind, depth, population), (architecture, name) in product(network_kinds(dataset), NAMES.items()):
+        group = select(dataset, architecture, depth, population)
+        if group.sizes["network"]:
+            yield f"{name}, {kind}", group
+    for name in user_model_names(dataset, populations):
+        yield name, select(dataset, name)
+
+
+def at_stage(dataset: xr.Dataset, stage: str) -> xr.Dataset:
+    """One stage, which is all NaN where no network is deep enough to have it."""
+    return dataset.reindex(stage=[stage], fill_value={"manifold": ""}).squeeze("stage")
+
+
+def cluster_mean(values: xr.DataArray) -> xr.DataArray:
+    """One number for each network, its clusters weighing alike; NaN for a network without any."""
+    return values.sum("frequency", min_count=1) / values.count("frequency").clip(min=1)
+
+
+def largest_cluster(network: xr.Dataset) -> xr.Dataset | None:
+    """The cluster with the most neurons, of one network at one stage."""
+    return network.isel(network.neurons.argmax(["frequency"])) if network.neurons.count() else None
+
+
+def pads(networks: xr.Dataset, estimator: str) -> list[np.ndarray]:
+    """Each network's phases, one row a clustered neuron. Networks without a cluster are left out."""
+    every = networks.phase.sel(estimator=estimator).transpose("network", "neuron", "operand").values
+    return [own[np.isfinite(own[:, 0])].astype(int) for own in every if np.isfinite(own).any()]
+
+
+def stage_names(depth: int) -> list[str]:
+    return [*(f"layer {layer}" for layer in range(1, depth + 1)), "logits"]
+
+
+def phase_density(networks: xr.Dataset, estimator: str) -> np.ndarray | None:
+    """The PAD of Section 5: the chance of each cell, on drawing a network and then one of its neurons."""
+    every = pads(networks, estimator)
+    if not every:
+        return None
+    density = np.zeros((int(networks.modulus[0]),) * 2)
+    for cells in every:
+        np.add.at(density, tuple(cells.T), 1 / len(cells) / len(every))
+    return density
+
+
+def in_pieces(topology: xr.Dataset) -> xr.DataArray:
+    """Which clusters are a ring of separate clumps: Betti numbers (k, 1, 0) with k over 1, so `other`."""
+    pieces, loops, voids = (topology.betti.sel(degree=degree, drop=True) for degree in range(3))
+    return (pieces > 1) & (loops == 1) & (voids == 0)

@@ -1,0 +1,34 @@
+"""The counts behind Figure 6, and what its "other" holds."""
+
+from collections import Counter
+
+import xarray as xr
+
+from arithmoscope.modular.study.selection import SHAPES, seed_groups, stage_names
+from arithmoscope.report.tables import Rows
+
+TITLE = "Betti numbers"
+CAPTION = (
+    "Clusters of each shape: a disc is (1, 0, 0), a circle (1, 1, 0) and a torus (1, 2, 1). The commonest "
+    "Betti numbers among the rest are listed. A cloud too diffuse for its landmarks is “other” whatever its "
+    "numbers."
+)
+
+
+def tabulate(topology: xr.Dataset) -> Rows:
+    rows: list[dict[str, object]] = []
+    for description, group in seed_groups(topology):
+        for stage in stage_names(int(group.hidden_layers[0])):
+            shapes, betti = group.manifold.sel(stage=stage).values, group.betti.sel(stage=stage).values
+            others = Counter(map(tuple, betti[shapes == "other"].astype(int).tolist())).most_common(3)
+            rows.append(
+                {
+                    "group": description,
+                    "stage": stage,
+                    **{shape: int((shapes == shape).sum()) for shape in SHAPES},
+                    "commonest other": "; ".join(f"{numbers} × {count}" for numbers, count in others) or None,
+                    "networks": group.sizes["network"],
+                    "capped": int(group.capped.sum()),
+                }
+            )
+    return rows

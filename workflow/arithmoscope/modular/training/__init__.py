@@ -1,0 +1,1 @@
+"""Training a modular network on a task."""

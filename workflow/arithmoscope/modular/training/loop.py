@@ -1,0 +1,161 @@
+"""The training loop, for one network or for a block of seeds at once."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jaxtyping import Array, Bool, Float, Int
+
+from arithmoscope.errors import UserError
+from arithmoscope.modular.models.network import Network, flat_weights
+from arithmoscope.modular.settings.training import Operation, TrainingSettings
+from arithmoscope.modular.task import batches, split
+from arithmoscope.modular.training.epoch import Moments, fresh_moments, run_epoch
+from arithmoscope.modular.training.packing import Packed, pack_block, unpack
+from arithmoscope.modular.training.stopping import Check, check, rule_is_met
+from arithmoscope.monitor import Monitor
+
+History = dict[str, np.ndarray]
+"""One entry for each check, from epoch 0 to the last: `epoch`, the fields of `Check`, and `capped`.
+
+`capped` is false but for its last entry, which is true if training reached the cap with the rule unmet.
+With `keep_weights` there is also `weights`, whose rows `network.with_weights` turns back into networks.
+"""
+
+
+class State(NamedTuple):
+    """All that the rest of a run depends on. Rows of `checks` that are still to come hold NaN.
+
+    The next epoch reuses the memory of `weights` and `moments`: a monitor that keeps them must copy them.
+    """
+
+    weights: Packed
+    moments: Moments
+    epoch: Int[np.ndarray, ""]
+    checks: Float[np.ndarray, "network check measurement"]
+    last_epoch: Int[np.ndarray, " network"]
+    rule_met: Bool[np.ndarray, " network"]
+    kept: Float[np.ndarray, "network check weight"] | None
+
+
+def train(
+    model: Network,
+    settings: TrainingSettings,
+    seed: int,
+    monitor: Monitor = Monitor(),  # noqa: B008 (it has no state)
+) -> tuple[Network, History]:
+    """Train until the stopping rule or the cap. `seed` draws the split and the order of the batches."""
+    return train_block([model], settings, [seed], monitor)[0]
+
+
+def train_block(
+    models: Sequence[Network],
+    settings: TrainingSettings,
+    seeds: Sequence[int],
+    monitor: Monitor = Monitor(),  # noqa: B008
+) -> list[tuple[Network, History]]:
+    """Train networks of one architecture side by side, each with its own seed, split and stopping rule."""
+    if not models or len(models) != len(seeds):
+        raise UserError(f"A block needs networks, and a seed each: it has {len(models)} and {len(seeds)}.")
+    weights, rest = pack_block(models)
+    splits = [split(models[0].modulus, settings.train_fraction, seed) for seed in seeds]
+    train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
+
+    def measure(state: State) -> State:
+        if state.kept is not None:
+            for index in np.flatnonzero(_still_training(state, settings)):
+                row = _row(int(state.epoch), settings)
+                state.kept[index, row] = flat_weights(_network(state, index, rest))  # type: ignore[arg-type]
+        measured = _check_block(state.weights, rest, train_pairs, test_pairs, settings.operation)
+        return _record(state, np.asarray(measured), settings)
+
+    state = monitor.restore(measure(_start(weights, len(seeds), settings)))
+    while (running := _still_training(state, settings)).any():
+        epoch = int(state.epoch) + 1
+        order = [batches(p, settings.batch_size, s, epoch) for p, s in zip(train_pairs, seeds, strict=True)]
+        weights, moments, loss = run_epoch(
+            state.weights, state.moments, np.stack(order), running, rest, settings
+        )
+        state = state._replace(weights=weights, moments=moments, epoch=np.asarray(epoch, np.int32))
+        if epoch % settings.check_every == 0 or epoch == settings.max_epochs:
+            state = measure(state)
+        latest = Check(
+            *np.asarray(state.checks)[running, epoch // settings.check_every].mean(axis=0).tolist()
+        )
+        monitor.update(
+            state,
+            epoch,
+            settings.max_epochs,
+            unit="epoch",
+            loss=float(np.asarray(loss)[running].mean()),
+            train_accuracy=latest.train_accuracy,
+            purity=latest.median_purity,
+        )
+    return [_result(state, index, rest, settings) for index in range(len(seeds))]
+
+
+def _row(epoch: int, settings: TrainingSettings) -> int:
+    """Where the check made at `epoch` goes. The cap has one too, even between two regular checks."""
+    return math.ceil(epoch / settings.check_every)
+
+
+def _start(weights: Packed, size: int, settings: TrainingSettings) -> State:
+    moments = fresh_moments(weights)
+    checks = np.full((size, _row(settings.max_epochs, settings) + 1, len(Check._fields)), np.nan, np.float32)
+    count = sum(leaf[0].size for leaf in jax.tree.leaves(weights)) if settings.keep_weights else 0
+    kept = np.zeros((*checks.shape[:2], count), np.float32) if count else None
+    last_epoch, rule_met = np.zeros(size, np.int32), np.zeros(size, bool)
+    return State(weights, moments, np.zeros((), np.int32), checks, last_epoch, rule_met, kept)
+
+
+def _still_training(state: State, settings: TrainingSettings) -> Bool[np.ndarray, " network"]:
+    stopped = np.asarray(state.rule_met) & settings.early_stop
+    return ~stopped & (np.asarray(state.last_epoch) < settings.max_epochs)
+
+
+@eqx.filter_jit
+def _check_block(
+    weights: Packed, rest: Packed, train_pairs: Any, test_pairs: Any, operation: Operation
+) -> Float[Array, "network measurement"]:
+    def one(network: tuple[Packed, Array, Array]) -> Array:
+        return jnp.stack(check(unpack(eqx.combine(network[0], rest)), *network[1:], operation))
+
+    # One network's grid is work enough for any device, and a whole block's would not fit in memory.
+    return jax.lax.map(one, (weights, train_pairs, test_pairs))
+
+
+def _record(
+    state: State, measured: Float[np.ndarray, "network measurement"], settings: TrainingSettings
+) -> State:
+    """Enter a check for the networks that are still running, and apply the stopping rule to each."""
+    epoch = int(state.epoch)
+    checks, last_epoch, rule_met = (
+        np.array(state.checks),
+        np.array(state.last_epoch),
+        np.array(state.rule_met),
+    )
+    for index in np.flatnonzero(_still_training(state, settings)):
+        checks[index, _row(epoch, settings)] = measured[index]
+        last_epoch[index] = epoch
+        regular = Check(*checks[index, 1 : epoch // settings.check_every + 1].T)
+        rule_met[index] = rule_is_met(regular.train_accuracy, regular.median_purity, settings)
+    return state._replace(checks=checks, last_epoch=last_epoch, rule_met=rule_met)
+
+
+def _result(state: State, index: int, rest: Packed, settings: TrainingSettings) -> tuple[Network, History]:
+    last_epoch = int(state.last_epoch[index])
+    rows = np.arange(_row(last_epoch, settings) + 1)
+    epochs = np.minimum(rows * settings.check_every, last_epoch)
+    measurements = Check(*np.asarray(state.checks)[index, rows].T)._asdict()
+    capped = (epochs == last_epoch) & (not state.rule_met[index])
+    kept = {} if state.kept is None else {"weights": state.kept[index, rows]}
+    return _network(state, index, rest), {"epoch": epochs, **measurements, "capped": capped, **kept}
+
+
+def _network(state: State, index: int, rest: Packed) -> Network:
+    weights = jax.tree.map(lambda x: jax.device_put(np.asarray(x)[index]), state.weights)
+    return unpack(eqx.combine(weights, rest))

@@ -1,0 +1,61 @@
+"""What is measured at a check, and the rule that ends training.
+
+Test accuracy is the wrong signal: it reaches 100% well before the neurons are clean. The rule reads only the
+training accuracy and the purity of the first layer, which needs no labels.
+"""
+
+from typing import Any, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+import optax
+from jaxtyping import Array, Bool, Float, Int
+
+from arithmoscope.measures.purity import median_purity, spectrum
+from arithmoscope.modular.models.network import Network, grid_activations
+from arithmoscope.modular.settings.training import Operation, TrainingSettings
+from arithmoscope.modular.task import operands
+
+
+class Check(NamedTuple):
+    """Measurements of a network, or arrays of them. The losses are cross-entropy, without the penalty."""
+
+    train_loss: Any
+    train_accuracy: Any
+    test_loss: Any
+    test_accuracy: Any
+    median_purity: Any
+
+
+def check(
+    network: Network, train_pairs: Int[Array, " train"], test_pairs: Int[Array, " test"], operation: Operation
+) -> Check:
+    """Measure a network on the whole grid."""
+    n = network.modulus
+    activations = grid_activations(network)
+    logits = activations.logits.reshape(n * n, n)
+    *_, answers = operands(jnp.arange(n * n), n, operation)
+    loss = optax.softmax_cross_entropy_with_integer_labels(logits, answers)
+    right = logits.argmax(axis=-1) == answers
+    first_layer: Any = activations.pre[0]
+    return Check(
+        train_loss=loss[train_pairs].mean(),
+        train_accuracy=_share(right[train_pairs]),
+        test_loss=loss[test_pairs].mean(),
+        test_accuracy=_share(right[test_pairs]),
+        median_purity=median_purity(spectrum(first_layer)),
+    )
+
+
+def _share(flags: Bool[Array, " pair"]) -> Float[Array, ""]:
+    return jnp.where(flags.all(), 1, flags.mean())  # a rounded mean of ones need not be exactly 1
+
+
+def rule_is_met(
+    train_accuracy: Float[np.ndarray, " check"],
+    purity: Float[np.ndarray, " check"],
+    settings: TrainingSettings,
+) -> bool:
+    """Whether the latest `stop_checks` checks all passed. One is not enough, as purity can dip again."""
+    passed = (train_accuracy >= settings.stop_accuracy) & (purity >= settings.stop_purity)
+    return int(passed[-settings.stop_checks :].sum()) == settings.stop_checks

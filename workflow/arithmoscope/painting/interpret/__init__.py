@@ -1,0 +1,1 @@
+"""Instruments and interventions on a trained painter."""

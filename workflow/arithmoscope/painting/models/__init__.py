@@ -1,0 +1,1 @@
+"""The painter, its parts, and how it is loaded and run."""

@@ -1,0 +1,1 @@
+"""The painting study: its painters, analyses, figures, tables and claims."""

@@ -1,0 +1,101 @@
+"""What the painting study's figures share."""
+
+import numpy as np
+import seaborn as sns
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.patches import Rectangle
+
+from arithmoscope.painting.data.task import OPERATOR_NAMES, OPERATORS, SIDE, SLOTS
+from arithmoscope.report.style import DIVERGING, PALETTE
+
+COLOUR = dict(zip(OPERATOR_NAMES, (*PALETTE[:3], PALETTE[4]), strict=True))
+TRAINED = "#3f3d7a"  # a measurement that belongs to no one operator
+
+RIGHT, WRONG = "0.15", "#b2182b"
+
+
+def first(dataset: xr.Dataset) -> xr.Dataset:
+    """The network that a figure of one network shows."""
+    return dataset.isel(network=0)
+
+
+def name_of(network: xr.Dataset) -> str:
+    return f"{network['population'].item()} painter, seed {network['seed'].item()}"
+
+
+def name_of_mean(dataset: xr.Dataset) -> str:
+    """What a panel that averages over the networks shows."""
+    count = dataset.sizes["network"]
+    return (
+        name_of(first(dataset)) if count == 1 else f"mean of {count} {dataset['population'].item(0)} painters"
+    )
+
+
+def with_minus_sign(number: float) -> str:
+    return f"{number:.0f}".replace("-", "−")
+
+
+def show_pair(axes: Axes, inputs: np.ndarray, painted: np.ndarray) -> None:
+    """Three input images on the scale 0–255 and, after a gap, the painting on the scale 0–1."""
+    strip = np.hstack([inputs / 255, np.ones((SIDE, 4)), painted])
+    axes.imshow(strip, cmap="gray", vmin=0, vmax=1, interpolation="nearest")
+    axes.set_axis_off()
+
+
+def show_footprints(
+    figure: Figure | SubFigure, images: np.ndarray, units: np.ndarray, columns: int, label: str
+) -> None:
+    """Signed images of the answer's three slots, on one colour scale."""
+    limit = float(np.quantile(abs(images), 0.999)) or 1.0
+    grid = figure.subplots(-(-len(images) // columns), columns, squeeze=False)
+    for axes in grid.flat[len(images) :]:
+        axes.set_axis_off()
+    for axes, image, unit in zip(grid.flat, images, units, strict=False):
+        shown = axes.imshow(image, cmap=DIVERGING, vmin=-limit, vmax=limit, interpolation="nearest")
+        axes.set(xticks=[], yticks=[])
+        axes.set_title(f"unit {unit}", fontsize="small", pad=2)
+        axes.spines[:].set(visible=True, color="0.75", linewidth=0.5)
+        for slot in range(1, len(SLOTS)):
+            axes.axvline(slot * SIDE - 0.5, color="0.75", linewidth=0.5)
+    figure.colorbar(shown, ax=grid, label=label, shrink=0.85, pad=0.015, extend="both")
+
+
+def heatmap(
+    axes: Axes, values: np.ndarray, rows: list[str], columns: list[str], form: str, **style: object
+) -> None:
+    """A small annotated matrix. A row of NaN stands for an operator that has no tagged units."""
+    sns.heatmap(
+        values,
+        ax=axes,
+        annot=True,
+        fmt=form,
+        xticklabels=columns,
+        yticklabels=rows,
+        linewidths=1,
+        cbar=False,
+        **style,
+    )
+    axes.tick_params(length=0, labelrotation=0)
+    for row in np.flatnonzero(np.isnan(values).all(axis=1)):
+        axes.text(len(columns) / 2, row + 0.5, "no tagged units", ha="center", va="center", color="0.35")
+
+
+def outline_diagonal(axes: Axes, values: np.ndarray) -> None:
+    for index in np.flatnonzero(np.isfinite(np.diag(values))).tolist():
+        axes.add_patch(
+            Rectangle((index, index), 1, 1, fill=False, edgecolor="black", linewidth=1.2, clip_on=False)
+        )
+
+
+def tag_order(tags: np.ndarray, *then: np.ndarray) -> tuple[np.ndarray, list[float], list[str]]:
+    """Units sorted by tag, untagged last, and `then` by other keys; and each tag's middle and name."""
+    names = [*OPERATORS, "none"]
+    places = tags % len(names)
+    order, present = np.lexsort((*then[::-1], places)), np.unique(places)
+    return (
+        order,
+        [np.flatnonzero(places[order] == tag).mean() for tag in present],
+        [names[tag] for tag in present],
+    )

@@ -1,0 +1,1 @@
+"""Training a painter, jointly or in phases."""

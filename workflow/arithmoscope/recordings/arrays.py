@@ -1,0 +1,179 @@
+"""From arrays as people save them to a `Recording`, with warnings of whatever looks wrong."""
+
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Float
+
+from arithmoscope.errors import UserError
+from arithmoscope.measures.purity import spectrum
+from arithmoscope.modular.settings.user_models import ReadingOptions
+from arithmoscope.recordings import roles
+from arithmoscope.recordings.files import SavedArray
+from arithmoscope.recordings.layout import Layout, arrange_grid, no_whole_grid, possible_layouts
+from arithmoscope.recordings.limits import LARGEST_VALUE, limit_exceeded
+from arithmoscope.recordings.recording import Recording, accuracy
+
+Layer = Float[np.ndarray, "a b neuron"]
+
+GELU_MINIMUM = -0.17
+ORDERLY, DISORDERLY = 0.5, 0.1
+SAMPLED_NEURONS = 128
+
+
+class Read(NamedTuple):
+    """`origins` says how each layer was read."""
+
+    recording: Recording
+    origins: list[str]
+    warnings: list[str]
+
+
+def recording_of(arrays: roles.Arrays, reading: ReadingOptions, logits_name: str | None) -> Read:
+    names = roles.layer_names(arrays, reading.layers, logits_name)
+    if not names and logits_name is None:
+        raise UserError(
+            f"Found no floating-point array with two axes or more. The arrays are: {roles.list_names([*arrays])}."
+        )
+    reader = _Reader(arrays, reading)
+    logits = None if logits_name is None else reader.logits(logits_name)
+    chosen = {name: reader.layout(name) for name in names}
+    assert reader.modulus is not None  # the logits or the first layer settled it
+    if why := limit_exceeded(
+        reader.modulus, [width for layout in chosen.values() for width in layout.widths]
+    ):
+        raise UserError(f"The input {why} Choose fewer layers with --layers.")
+    pre, origins = [], []
+    for name, layout in chosen.items():
+        stack = reader.arranged(name, layout)
+        at = f", position {reading.position % count}" if (count := layout.sizes.get("position")) else ""
+        for index, layer in enumerate(stack):
+            called = f"{name}[{index}]" if len(stack) > 1 else name
+            check_values(called, layer)
+            reader.warnings += _doubts(called, layer)
+            pre.append(layer)
+            origins.append(f"{called}, read as {layout}{at}")
+    post = tuple(np.maximum(layer, 0) for layer in pre)
+    return Read(Recording(tuple(pre), post, logits, reader.modulus), origins, reader.warnings)
+
+
+def check_values(name: str, values: np.ndarray) -> None:
+    if values.max() < LARGEST_VALUE and values.min() > -LARGEST_VALUE:
+        return
+    if missing := int(np.isnan(values).sum()):
+        raise UserError(
+            f"{name} holds NaN in {missing:,} of its {values.size:,} values. Every pair needs a number "
+            "for every neuron: a partial grid, or a network that diverged, cannot be measured."
+        )
+    raise UserError(
+        f"{name} has values that are infinite, or past {LARGEST_VALUE:g}. If float16 overflowed, use float32."
+    )
+
+
+class _Reader:
+    """Reads arrays in turn. The first to show the modulus settles it for the rest."""
+
+    def __init__(self, arrays: roles.Arrays, reading: ReadingOptions) -> None:
+        self.arrays, self.reading = arrays, reading
+        self.warnings: list[str] = []
+        order = roles.row_order(arrays)
+        self.modulus = order.modulus if order else reading.modulus
+        self.rows = order.rows if order else None
+        if reading.modulus not in (None, self.modulus):
+            raise UserError(f"--modulus is {reading.modulus}, and the tokens show {self.modulus}.")
+
+    def arranged(self, name: str, layout: Layout) -> Float[np.ndarray, "layer a b neuron"]:
+        return arrange_grid(self.arrays[name], layout, self.reading.position, self.rows)
+
+    def logits(self, name: str) -> Float[np.ndarray, "a b classes"]:
+        """Classes past the first n, such as the equals sign, are dropped."""
+        fitting = [
+            layout
+            for layout in self._within_limits(name, None)
+            if layout.modulus <= layout.sizes["neuron"] < layout.modulus**2 and "layer" not in layout.sizes
+        ]
+        if not fitting:
+            raise UserError(
+                f"{name} has shape {self.arrays[name].values.shape}. Logits need at least n classes, and "
+                "all n² pairs: a partial grid cannot be measured."
+            )
+        # Of a cube's two readings, the wrong one is right on next to no pair.
+        logits = max((self.arranged(name, one)[0, ..., : one.modulus] for one in fitting), key=accuracy)
+        check_values(name, logits)
+        self.modulus = len(logits)
+        return logits
+
+    def layout(self, name: str) -> Layout:
+        fitting = self._within_limits(name, self.reading.layout)
+        # A training split of 1,024 neurons fits the shape of a transposed grid modulo 32.
+        doubtful = self.modulus is None and not self.reading.layout and str(fitting[0]) == "neuron,pair"
+        if len({layout.modulus for layout in fitting}) > 1 or doubtful:
+            fitting = self._by_values(name, fitting)
+        if len(fitting) > 1:
+            choices = " or ".join(f"--layout {layout} (modulus {layout.modulus})" for layout in fitting)
+            shape = self.arrays[name].values.shape
+            raise UserError(
+                f"The layout of {name}, of shape {shape}, is ambiguous. Settle it with {choices}."
+            )
+        self.modulus = fitting[0].modulus
+        return fitting[0]
+
+    def _within_limits(self, name: str, given: str | None) -> list[Layout]:
+        array = self.arrays[name]
+        if not array.real:
+            raise UserError(f"{name} holds values of type {array.values.dtype}, not floating-point numbers.")
+        fitting = possible_layouts(name, array, given, self.modulus)
+        if kept := [layout for layout in fitting if not limit_exceeded(layout.modulus, layout.widths)]:
+            return kept
+        if len(fitting) == 1 and str(fitting[0]) == "neuron,pair" and not (given or self.modulus):
+            raise no_whole_grid(name, array, None)
+        raise UserError(
+            f"{name}, read as {fitting[0]}, {limit_exceeded(fitting[0].modulus, fitting[0].widths)}"
+        )
+
+    def _by_values(self, name: str, fitting: list[Layout]) -> list[Layout]:
+        """Those layouts under which the values are functions of a and b, if that leaves one."""
+        array: SavedArray = self.arrays[name]
+        orderly = []
+        for layout in fitting:
+            check_values(name, stack := self.arranged(name, layout))
+            orderly += [layout] * (_orderliness(stack[0]) > ORDERLY)
+        if not orderly and len(fitting) == 1:
+            raise no_whole_grid(name, array, None)
+        if len(orderly) == 1 and len(fitting) > 1:
+            moduli = " or ".join(dict.fromkeys(str(layout.modulus) for layout in fitting))
+            self.warnings.append(
+                f"The shape {array.values.shape} of {name} is ambiguous: it fits a modulus of {moduli}. Its "
+                f"values point to {orderly[0].modulus}. --modulus or --layout settles it."
+            )
+        return orderly or fitting
+
+
+def _orderliness(layer: Layer) -> float:
+    """The variance in functions of a, b, a + b or a − b alone: 1 if that is all, 0 if as much as in noise."""
+    found = spectrum(layer[..., :: max(1, layer.shape[-1] // SAMPLED_NEURONS)])
+    chance = 4 / (len(layer) + 1)
+    if chance >= 1 or not found.variance.any():
+        return 1.0
+    return float(found.power.sum() / found.variance.sum() - chance) / (1 - chance)
+
+
+def _doubts(name: str, layer: Layer) -> list[str]:
+    lowest, highest = layer.min(), layer.max()
+    after_gelu = abs(lowest - GELU_MINIMUM) < 0.002 and highest > -3 * GELU_MINIMUM
+    doubts = []
+    if lowest >= 0 < highest or after_gelu:
+        doubts.append(
+            f"{name} looks post-{'GELU' if after_gelu else 'ReLU'}: no value is below {lowest:.2g}. The "
+            "instruments are for pre-activations, and the nonlinearity bends both the fits and the shapes."
+        )
+    if (layer == layer[:, :1]).all() != (layer == layer[:1]).all():
+        doubts.append(
+            f"{name} depends on one operand alone. If it is an early token's, try another --position."
+        )
+    if _orderliness(layer) < DISORDERLY:
+        doubts.append(
+            f"{name} looks like noise over the grid. Row a·n + b must hold the pair (a, b): save shuffled "
+            "rows with their `tokens`, and check --modulus and --layout."
+        )
+    return doubts

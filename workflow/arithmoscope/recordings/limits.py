@@ -1,0 +1,23 @@
+"""How large an input may be (docs/own-models.md)."""
+
+from arithmoscope.store.torch_file import MAX_BYTES
+
+MOST_BYTES = MAX_BYTES
+MOST_MODULUS = 257
+MOST_NEURONS = 8192
+MOST_LAYERS = 16
+MOST_VALUES = 2**28
+LARGEST_VALUE = 1e15  # sums of squares must fit in float32
+
+
+def limit_exceeded(modulus: int, widths: list[int]) -> str | None:
+    """What is too large about layers of these widths, as the rest of a sentence; None if nothing is."""
+    for found, limit, what in (
+        (modulus, MOST_MODULUS, "a modulus of {:,}"),
+        (len(widths), MOST_LAYERS, "{:,} layers"),
+        (max(widths, default=0), MOST_NEURONS, "{:,} neurons in a layer"),
+        (modulus**2 * sum(widths), MOST_VALUES, "{:,} pre-activations"),
+    ):
+        if found > limit:
+            return f"has {what.format(found)}, past the limit of {limit:,}."
+    return None
