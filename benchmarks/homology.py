@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from arithmoscope.modular.study.analyses.response import respond
 from ripser import ripser
 
 from arithmoscope.measures.homology import FINEST_RESOLUTION, Persistence, normalise_cloud, persistence
@@ -11,7 +12,6 @@ from arithmoscope.modular.models.checkpoint import initial_network
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.study.analyses.response import respond
 from arithmoscope.modular.training.loop import train
 from benchmarks.harness import Row, seconds
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import jax
 import numpy as np
+from arithmoscope.modular.task import batches, split
 
 from arithmoscope.modular.models.architectures import build
 from arithmoscope.modular.models.attention import Transformer
 from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.task import batches, split
 from arithmoscope.modular.training.epoch import fresh_moments, run_epoch
 from arithmoscope.modular.training.packing import pack_block
 from benchmarks.harness import Row, side_by_side

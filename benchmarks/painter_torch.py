@@ -6,9 +6,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arithmoscope.painting.data.task import MODULAR_CLASSES, SLOT_CLASSES
+from arithmoscope.painting.data.task import MODULAR_CLASSES
 from arithmoscope.painting.models.painter import Painter, decoder_of
 from arithmoscope.painting.training.batches import Batch
+
+SLOT_CLASSES = (2, 10, 10)  # the sign, the tens and the units
 
 
 class Yat(nn.Module):

@@ -1,50 +1,93 @@
-# From checkpoints to datasets, in either study. Each study's catalogue.py lists the analyses.
+# What all the rules share: the settings, the studies, and the check of what is stale.
+#
+# Each rule has three parameters. `settings` and `code` are stored in the provenance of its first output, with
+# the content of its inputs, and the job reruns when one of them differs. `cost` is the estimate behind its
+# resources, which `arithmoscope status` adds up. A rule of your own needs none of them.
 
-SCRIPT = "../workflow/scripts/run_job.py"
-ANALYSE = RUN.rule("datasets/{study}/{network}/{name}", "nc")
-DERIVE = RUN.rule("datasets/{study}/{name}", "nc")
+import gc
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from arithmoscope.config.files import read_config, with_default_file
+from arithmoscope.config.limits import checked_studies
+from arithmoscope.config.load import load_settings, results_root
+from arithmoscope.config.studies import EXPERIMENTS, PAPERS, look_up
+from arithmoscope.pipeline import digests, environments
+from arithmoscope.pipeline.hooks import check_provenance, plain_errors
+from arithmoscope.pipeline.resources import Cost, memory, runtime
+from arithmoscope.pipeline.results import FINISHED, Results, plain_settings
+from arithmoscope.pipeline.staleness import Staleness
+
+gc.set_threshold(200_000)  # else a large DAG is searched for garbage again and again as it grows
+sys.executable = environments.shell_safe_executable()
+
+with plain_errors():
+    for file in workflow.configfiles:
+        read_config(Path(file))  # Snakemake has read these into `config`, but lets a repeated key through
+    SETTINGS = load_settings(with_default_file(config))
+    SETTINGS = replace(SETTINGS, gpu=SETTINGS.gpu or "gpu" in workflow.resource_settings.resources)
+    STUDIES = checked_studies(SETTINGS)
+    STALENESS = Staleness(workflow, Results(results_root(SETTINGS)))
+
+# A profile or an option that names one of these earlier rules applies to those that now do its work.
+check_provenance(
+    STALENESS,
+    old_rule_names={
+        "train_painter": ["train_joint", "train_phase"],
+        "analyse": ["analyse_modular", "analyse_outside", "analyse_painter"],
+        "gather": ["gather_networks", "summarise"],
+    },
+)
+
+RESULTS = STALENESS.results.root.as_posix()
+LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
+GPUS = int(SETTINGS.gpu)
+
+
+def queue(partition):
+    """Where a job goes on SLURM. What the config leaves empty is left to the cluster."""
+    asked = {"slurm_account": SETTINGS.slurm.account, "slurm_partition": partition}
+    return {name: value for name, value in asked.items() if value}
+
+
+CPU_QUEUE = queue(SETTINGS.slurm.partition)
+TRAINING_QUEUE = queue(SETTINGS.gpu and SETTINGS.slurm.gpu_partition or SETTINGS.slurm.partition)
+
+# Used only with `--software-deployment-method conda`.
+ENVIRONMENT = Path(workflow.basedir, "envs", "gpu.yaml" if SETTINGS.gpu else "cpu.yaml")
+if any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method):
+    ENVIRONMENT = environments.deployable(ENVIRONMENT)
+ENVIRONMENT = str(ENVIRONMENT)
+
+
+def code_digest(*names):
+    """Of scripts, modules and a user's files, and all that they import. Comments and docstrings do not count."""
+    scripts = f"{workflow.basedir}/workflow/scripts"
+    modules = tuple(f"{scripts}/{n}" if isinstance(n, str) and n.endswith(".py") else str(n) for n in names)
+    return digests.Code(digests.code_digest(*modules), modules)
+
+
+def names_of(kind):
+    """A pattern for the `analyses`, `summaries`, `figures` or `tables` that the studies' catalogues list."""
+    return "|".join(sorted({name for study in STUDIES.values() for name in getattr(study, kind)}))
+
+
+def checkpoints_of(*studies):
+    return [
+        f"{RESULTS}/checkpoints/{STUDIES[name].family}/{training.name}.safetensors"
+        for name in studies
+        for member in STUDIES[name].members
+        for training in member.trainings
+    ]
 
 
 wildcard_constraints:
-    study=r"\w+",
-    name=r"\w+",
-    network=r"[\w-]+/[\w-]+",
-
-
-rule analyse:
-    """One analysis of one network."""
-    input:
-        ANALYSE.input,
-    output:
-        ANALYSE.output,
-    log:
-        ANALYSE.log,
-    benchmark:
-        ANALYSE.benchmark
-    priority: 1
-    threads: 1
-    resources:
-        **ANALYSE.resources,
-    params:
-        order=ANALYSE.order,
-    script:
-        SCRIPT
-
-
-rule gather:
-    """One analysis of every network, or a summary of such datasets."""
-    input:
-        DERIVE.input,
-    output:
-        DERIVE.output,
-    log:
-        DERIVE.log,
-    benchmark:
-        DERIVE.benchmark
-    threads: 1
-    resources:
-        **DERIVE.resources,
-    params:
-        order=DERIVE.order,
-    script:
-        SCRIPT
+    study="|".join(STUDIES),
+    group=r"[\w-]+",
+    seed=r"\d+",
+    analysis=names_of("analyses"),
+    summary=names_of("summaries"),
+    figure=names_of("figures"),
+    table=names_of("tables"),

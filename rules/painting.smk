@@ -1,66 +1,160 @@
-# Painting Arithmetic.
+# Painting Arithmetic: from the images to each painter's checkpoints and datasets.
+# painting/study/population.py lists the painters, and painting/study/catalogue.py the analyses.
 
-PAINTING_DATA = RUN.rule("data/painting", "safetensors")
-TRAIN_PAINTER = RUN.rule("checkpoints/painting/{network}", "safetensors", trains=True)
-EXPORT = RUN.rule("export/export", "json")
+from arithmoscope.painting.study.population import exported_painter
+
+EXPORTED = exported_painter(STUDIES["painting"])
+EXPORT_COST = Cost(0.1, 1000)
 
 
-rule painting_data:
-    """MNIST's splits, the glyphs and the target images."""
+def painter(wildcards):
+    """The training of a joint painter, or of one phase."""
+    phase = f"_phase_{wildcards.phase}" if wildcards.get("phase") else ""
+    return STUDIES.training("painting", f"{wildcards.group}/seed_{wildcards.seed}{phase}")
+
+
+def painter_cost(wildcards):
+    return painter(wildcards).cost
+
+
+def painter_files(*trainings):
+    return [f"{RESULTS}/checkpoints/painting/{one.name}.safetensors" for one in trainings if one]
+
+
+rule train_joint:
+    """One painter, with all its parts trained at once."""
     input:
-        PAINTING_DATA.input,
+        images=f"{RESULTS}/data/painting.safetensors",
     output:
-        PAINTING_DATA.output,
+        f"{RESULTS}/checkpoints/painting/{{group}}/seed_{{seed}}.safetensors",
     log:
-        PAINTING_DATA.log,
+        f"{LOGS}/checkpoints/painting/{{group}}/seed_{{seed}}.log",
     benchmark:
-        PAINTING_DATA.benchmark
-    priority: 4
-    threads: 1
-    resources:
-        **PAINTING_DATA.resources,
-    params:
-        order=PAINTING_DATA.order,
-    script:
-        SCRIPT
-
-
-rule train_painter:
-    """One seed of one painter, jointly or for one phase."""
-    input:
-        TRAIN_PAINTER.input,
-    output:
-        TRAIN_PAINTER.output,
-    log:
-        TRAIN_PAINTER.log,
-    benchmark:
-        TRAIN_PAINTER.benchmark
+        f"{BENCHMARKS}/checkpoints/painting/{{group}}/seed_{{seed}}.tsv"
     priority: 3
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **TRAIN_PAINTER.resources,
+        **TRAINING_QUEUE,
+        mem_mb=memory(painter_cost),
+        runtime=runtime(painter_cost),
+        gpu=GPUS,
     params:
-        order=TRAIN_PAINTER.order,
+        settings=lambda w: plain_settings(painter(w).settings),
+        code=code_digest("train_painter.py"),
+        save_every=SETTINGS.save_every,
+        cost=painter_cost,
     script:
-        SCRIPT
+        "../workflow/scripts/train_painter.py"
 
 
-rule export:
-    """One painter as ONNX graphs, checked against JAX."""
+rule train_phase:
+    """One phase of one painter. It starts from the phase before, which several painters may share."""
     input:
-        EXPORT.input,
+        images=f"{RESULTS}/data/painting.safetensors",
+        start=lambda w: painter_files(painter(w).start),
     output:
-        EXPORT.output,
-        RUN.path("export/encode.onnx"),
-        RUN.path("export/decode.onnx"),
+        f"{RESULTS}/checkpoints/painting/{{group}}/seed_{{seed}}_phase_{{phase}}.safetensors",
     log:
-        EXPORT.log,
+        f"{LOGS}/checkpoints/painting/{{group}}/seed_{{seed}}_phase_{{phase}}.log",
     benchmark:
-        EXPORT.benchmark
+        f"{BENCHMARKS}/checkpoints/painting/{{group}}/seed_{{seed}}_phase_{{phase}}.tsv"
+    wildcard_constraints:
+        phase="[123]",
+    priority: 3
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **EXPORT.resources,
+        **TRAINING_QUEUE,
+        mem_mb=memory(painter_cost),
+        runtime=runtime(painter_cost),
+        gpu=GPUS,
     params:
-        order=EXPORT.order,
+        settings=lambda w: plain_settings(painter(w).settings),
+        code=code_digest("train_painter.py"),
+        save_every=SETTINGS.save_every,
+        cost=painter_cost,
     script:
-        SCRIPT
+        "../workflow/scripts/train_painter.py"
+
+
+def painter_analysis(wildcards):
+    return STUDIES.analysis("painting", f"{wildcards.group}/seed_{wildcards.seed}", wildcards.analysis)
+
+
+def painter_analysis_cost(wildcards):
+    return painter_analysis(wildcards).cost
+
+
+rule analyse_painter:
+    """One analysis of one painter: of its one checkpoint if it is joint, or else of its three phases."""
+    input:
+        images=f"{RESULTS}/data/painting.safetensors",
+        checkpoints=lambda w: painter_files(*painter_analysis(w).member.trainings),
+        earlier=lambda w: expand(
+            f"{RESULTS}/datasets/painting/{w.group}/seed_{w.seed}/{{name}}.nc",
+            name=painter_analysis(w).reads,
+        ),
+    output:
+        f"{RESULTS}/datasets/painting/{{group}}/seed_{{seed}}/{{analysis}}.nc",
+    log:
+        f"{LOGS}/datasets/painting/{{group}}/seed_{{seed}}/{{analysis}}.log",
+    benchmark:
+        f"{BENCHMARKS}/datasets/painting/{{group}}/seed_{{seed}}/{{analysis}}.tsv"
+    priority: 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        **CPU_QUEUE,
+        mem_mb=memory(painter_analysis_cost),
+        runtime=runtime(painter_analysis_cost),
+    params:
+        module=lambda w: painter_analysis(w).module,
+        settings=lambda w: plain_settings(painter_analysis(w).settings),
+        code=lambda w: code_digest("analyse_painter.py", painter_analysis(w).module),
+        cost=painter_analysis_cost,
+    script:
+        "../workflow/scripts/analyse_painter.py"
+
+
+def onnx_export(wildcards):
+    """Where datasets were copied without the checkpoints, an export is not worth training for again."""
+    if EXPORTED is None:
+        return []
+    needed = [f"{RESULTS}/data/painting.safetensors", *painter_files(EXPORTED.trainings[-1])]
+    if not all(Path(path).exists() for path in needed) and STALENESS.are_current(datasets_of("painting")):
+        return []
+    return rules.export.output
+
+
+if EXPORTED:
+
+    rule export:
+        """The first phased painter, or else the first joint one, as ONNX graphs that are checked against JAX."""
+        input:
+            painter=painter_files(EXPORTED.trainings[-1]),
+            images=f"{RESULTS}/data/painting.safetensors",
+        output:
+            f"{RESULTS}/export/export.json",
+            f"{RESULTS}/export/encode.onnx",
+            f"{RESULTS}/export/decode.onnx",
+        log:
+            f"{LOGS}/export/export.log",
+        benchmark:
+            f"{BENCHMARKS}/export/export.tsv"
+        conda:
+            ENVIRONMENT
+        threads: 1
+        resources:
+            **CPU_QUEUE,
+            mem_mb=memory(EXPORT_COST),
+            runtime=runtime(EXPORT_COST),
+        params:
+            settings={"network": EXPORTED.name},
+            code=code_digest("export_painter.py"),
+            cost=EXPORT_COST,
+        script:
+            "../workflow/scripts/export_painter.py"

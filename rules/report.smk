@@ -1,134 +1,264 @@
-# From finished datasets to what people read. None of these jobs imports JAX.
+# From a study's datasets to what people read. None of these jobs imports JAX.
 
-FIGURE = RUN.rule("figures/{study}/{name}", "json", "png", "pdf")
-TABLE = RUN.rule("tables/{study}/{name}", "json", "csv", "md", "tex")
-JUDGE = RUN.rule("tables/{study}/claims", "json", "csv")
-SCOREBOARD = RUN.rule("tables/claims", "json", "csv")
-REPORT = RUN.rule("{folder}/index", "json", "html")
-PUBLISH = RUN.rule("published", "json")
+from arithmoscope.report.caption import Caption
+from arithmoscope.report.sources import METHODS, TEMPLATES
+
+BRIEF = Cost(0.03, 300)
 
 
-wildcard_constraints:
-    folder=r"report(/\w+)?",
+def figures_of(*studies):
+    names = [f"{study}/{name}" for study in studies for name in STUDIES[study].figures]
+    return [f"{RESULTS}/figures/{name}.{suffix}" for name in names for suffix in ("json", "png", "pdf")]
 
 
-ruleorder: judge > table
+def tables_of(*studies):
+    names = [f"{study}/{name}" for study in studies for name in STUDIES[study].tables]
+    return [f"{RESULTS}/tables/{name}.{suffix}" for name in names for suffix in ("json", "csv", "md", "tex")]
+
+
+def claims_of(*studies):
+    return [f"{RESULTS}/tables/{study}/claims.{suffix}" for study in studies for suffix in ("json", "csv")]
+
+
+def products_of(*studies):
+    datasets = [path for study in studies for path in datasets_of(study)]
+    return [*datasets, *claims_of(*studies), *figures_of(*studies), *tables_of(*studies)]
+
+
+def reading_cost(wildcards):
+    networks = len(STUDIES[wildcards.study].members)
+    return Cost(0.08 + 0.0005 * networks, 600 + networks)
+
+
+def in_snakemake_report(path, kind):
+    """Mark an output for `snakemake --report`, with the title and the caption that its job recorded."""
+    record = f"{path.rpartition('.')[0]}.json"
+    return report(
+        path,
+        caption="caption.rst",
+        category="{study}",
+        subcategory=f"{kind}s",
+        labels=lambda wildcards: {kind: Caption(record.format_map(dict(wildcards.items()))).title},
+    )
+
+
+def figure_entry(wildcards):
+    return catalogue_entry(wildcards, "figures", wildcards.figure)
 
 
 rule figure:
-    """One figure."""
+    """One figure, from the datasets that its `draw` names as parameters."""
     input:
-        FIGURE.input,
+        datasets=lambda w: datasets_of(w.study, figure_entry(w).reads),
     output:
-        FIGURE.reported("png", "figure"),
+        f"{RESULTS}/figures/{{study}}/{{figure}}.json",
+        in_snakemake_report(f"{RESULTS}/figures/{{study}}/{{figure}}.png", "figure"),
+        f"{RESULTS}/figures/{{study}}/{{figure}}.pdf",
     log:
-        FIGURE.log,
+        f"{LOGS}/figures/{{study}}/{{figure}}.log",
     benchmark:
-        FIGURE.benchmark
+        f"{BENCHMARKS}/figures/{{study}}/{{figure}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **FIGURE.resources,
+        **CPU_QUEUE,
+        mem_mb=memory(reading_cost),
+        runtime=runtime(reading_cost),
     params:
-        order=FIGURE.order,
-        caption=FIGURE.caption,
+        module=lambda w: figure_entry(w).module,
+        settings=lambda w: plain_settings(figure_entry(w).settings),
+        code=lambda w: code_digest("draw_figure.py", figure_entry(w).module),
+        caption=lambda w, output: Caption(output[0]),
+        cost=reading_cost,
     script:
-        SCRIPT
+        "../workflow/scripts/draw_figure.py"
+
+
+def table_entry(wildcards):
+    return catalogue_entry(wildcards, "tables", wildcards.table)
 
 
 rule table:
-    """One table."""
+    """One table, from the datasets that its `tabulate` names as parameters."""
     input:
-        TABLE.input,
+        datasets=lambda w: datasets_of(w.study, table_entry(w).reads),
     output:
-        TABLE.reported("csv", "table"),
+        f"{RESULTS}/tables/{{study}}/{{table}}.json",
+        in_snakemake_report(f"{RESULTS}/tables/{{study}}/{{table}}.csv", "table"),
+        f"{RESULTS}/tables/{{study}}/{{table}}.md",
+        f"{RESULTS}/tables/{{study}}/{{table}}.tex",
     log:
-        TABLE.log,
+        f"{LOGS}/tables/{{study}}/{{table}}.log",
     benchmark:
-        TABLE.benchmark
+        f"{BENCHMARKS}/tables/{{study}}/{{table}}.tsv"
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **TABLE.resources,
+        **CPU_QUEUE,
+        mem_mb=memory(reading_cost),
+        runtime=runtime(reading_cost),
     params:
-        order=TABLE.order,
-        caption=TABLE.caption,
+        module=lambda w: table_entry(w).module,
+        settings=lambda w: plain_settings(table_entry(w).settings),
+        code=lambda w: code_digest("write_table.py", table_entry(w).module),
+        caption=lambda w, output: Caption(output[0]),
+        cost=reading_cost,
     script:
-        SCRIPT
+        "../workflow/scripts/write_table.py"
 
 
 rule judge:
-    """One study's claims."""
+    """One study's claims, from the datasets that their functions name as parameters."""
     input:
-        JUDGE.input,
+        datasets=lambda w: datasets_of(w.study, STUDIES[w.study].claims_read),
     output:
-        JUDGE.reported("csv", "claim"),
+        f"{RESULTS}/tables/{{study}}/claims.json",
+        in_snakemake_report(f"{RESULTS}/tables/{{study}}/claims.csv", "claim"),
     log:
-        JUDGE.log,
+        f"{LOGS}/tables/{{study}}/claims.log",
     benchmark:
-        JUDGE.benchmark
+        f"{BENCHMARKS}/tables/{{study}}/claims.tsv"
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **JUDGE.resources,
+        **CPU_QUEUE,
+        mem_mb=memory(reading_cost),
+        runtime=runtime(reading_cost),
     params:
-        order=JUDGE.order,
-        caption=JUDGE.caption,
+        modules=lambda w: STUDIES[w.study].claim_modules,
+        settings=lambda w: {"study": w.study, "verdicts": SETTINGS.scale != "smoke"},
+        code=lambda w: code_digest("judge_claims.py", *STUDIES[w.study].claim_modules),
+        caption=lambda w, output: Caption(output[0]),
+        cost=reading_cost,
     script:
-        SCRIPT
+        "../workflow/scripts/judge_claims.py"
 
 
 rule scoreboard:
-    """Both studies' claims."""
+    """Both papers' claims in one table."""
     input:
-        SCOREBOARD.input,
+        claims=[f"{RESULTS}/tables/{study}/claims.json" for study in PAPERS],
     output:
-        SCOREBOARD.output,
+        f"{RESULTS}/tables/claims.json",
+        f"{RESULTS}/tables/claims.csv",
     log:
-        SCOREBOARD.log,
+        f"{LOGS}/tables/claims.log",
     benchmark:
-        SCOREBOARD.benchmark
+        f"{BENCHMARKS}/tables/claims.tsv"
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **SCOREBOARD.resources,
+        **CPU_QUEUE,
+        mem_mb=memory(BRIEF),
+        runtime=runtime(BRIEF),
     params:
-        order=SCOREBOARD.order,
+        settings={},
+        code=code_digest("write_scoreboard.py"),
+        cost=BRIEF,
     script:
-        SCRIPT
+        "../workflow/scripts/write_scoreboard.py"
+
+
+@cache
+def ready_studies():
+    """The studies that this run was asked for, and those that are finished and current."""
+    groups = {"all": PAPERS, "experiments": EXPERIMENTS}
+    asked = {name for target in workflow.dag_settings.targets for name in groups.get(target, [target])}
+    return [
+        name
+        for name in STUDIES
+        if name in asked or STALENESS.are_current(claims_of(name) + figures_of(name) + tables_of(name))
+    ]
+
+
+def report_studies(wildcards):
+    """The main report has both papers, and whichever experiments are ready. The others have their own alone."""
+    part = wildcards.folder.partition("/")[2]
+    if not part:
+        return [*dict.fromkeys([*PAPERS, *ready_studies()])]
+    return EXPERIMENTS if part == "experiments" else [part]
+
+
+def describe_studies(names):
+    return [STUDIES[name].description for name in names]
 
 
 rule html_report:
     """The scoreboard, figures and tables, as a folder that opens offline."""
     input:
-        REPORT.input,
+        scoreboard=lambda w: [f"{RESULTS}/tables/claims.csv"] * (w.folder == "report"),
+        claims=lambda w: claims_of(*report_studies(w)),
+        figures=lambda w: figures_of(*report_studies(w)),
+        tables=lambda w: tables_of(*report_studies(w)),
+        datasets=lambda w: [path for study in report_studies(w) for path in datasets_of(study)],
+        templates=sorted(TEMPLATES.glob("report.*")),
+        methods=METHODS,
     output:
-        REPORT.output,
+        f"{RESULTS}/{{folder}}/index.json",
+        f"{RESULTS}/{{folder}}/index.html",
     log:
-        REPORT.log,
+        f"{LOGS}/{{folder}}/index.log",
     benchmark:
-        REPORT.benchmark
+        f"{BENCHMARKS}/{{folder}}/index.tsv"
+    wildcard_constraints:
+        folder="|".join(["report", *(f"report/{name}" for name in (*STUDIES, "experiments"))]),
     localrule: True
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **REPORT.resources,
+        **CPU_QUEUE,
+        mem_mb=memory(BRIEF),
+        runtime=runtime(BRIEF),
     params:
-        order=REPORT.order,
+        settings=lambda w: {"scale": SETTINGS.scale, "studies": describe_studies(report_studies(w))},
+        code=code_digest("write_report.py"),
+        cost=BRIEF,
     script:
-        SCRIPT
+        "../workflow/scripts/write_report.py"
+
+
+@cache
+def publication():
+    """`order` names every study there is, and `kept` those with networks that earlier code made."""
+    ready = ready_studies()
+    trainings = {name: STALENESS.jobs_of(map(Path, checkpoints_of(name))) for name in ready}
+    kept = [
+        name for name in ready if any(STALENESS.results.is_kept(job.params.code) for job in trainings[name])
+    ]
+    return plain_settings(
+        {"run": SETTINGS, "studies": describe_studies(ready), "order": [*STUDIES], "kept": kept}
+    )
 
 
 rule publish_results:
-    """The same as Markdown pages, to commit."""
+    """The same as Markdown pages. They lie outside the results, where nothing watches them, so it always runs."""
     input:
-        PUBLISH.input,
+        claims=lambda w: claims_of(*ready_studies()),
+        figures=lambda w: figures_of(*ready_studies()),
+        tables=lambda w: tables_of(*ready_studies()),
     output:
-        PUBLISH.output,
+        f"{RESULTS}/published.json",
     log:
-        PUBLISH.log,
+        f"{LOGS}/published.log",
     benchmark:
-        PUBLISH.benchmark
+        f"{BENCHMARKS}/published.tsv"
     localrule: True
+    conda:
+        ENVIRONMENT
     threads: 1
     resources:
-        **PUBLISH.resources,
+        **CPU_QUEUE,
+        mem_mb=memory(BRIEF),
+        runtime=runtime(BRIEF),
     params:
-        order=PUBLISH.order,
+        settings=lambda w: publication(),
+        code=code_digest("publish_results.py"),
+        always="asked to publish",
+        cost=BRIEF,
     script:
-        SCRIPT
+        "../workflow/scripts/publish_results.py"

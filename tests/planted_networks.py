@@ -15,7 +15,7 @@ from arithmoscope.modular.models.network import Activations, Network
 from arithmoscope.modular.settings.analysis import AnalysisSettings, MMDSettings, PlantedSettings
 from arithmoscope.modular.study.analyses.behaviour import CURVES
 from arithmoscope.modular.study.catalogue import CATALOGUE
-from arithmoscope.steps.gather import gather_datasets
+from arithmoscope.studies.gather import gather_datasets
 
 MODULUS, FREQUENCY, NEURONS, DEAD = 13, 5, 120, 7
 SETTINGS = AnalysisSettings(planted=PlantedSettings(draws=1, noise=0.01), mmd=MMDSettings(150, 19, 200))

@@ -11,13 +11,14 @@ import numpy as np
 
 from arithmoscope.painting.data import task
 from arithmoscope.painting.data.glyphs import result_images
+from arithmoscope.painting.data.problem import PAPERS
 from arithmoscope.painting.interpret.grids import EXPRESSIONS, RESULT, with_trunk_of
 from arithmoscope.painting.models import inference
 from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings.model import PainterSettings
 
 SIZES = PainterSettings(depth=1, encoder_channels=1, embedding=14, trunk_width=390, decoder_channels=4)
-FUSED = np.eye(14, dtype=np.float32)[task.symbols_of(EXPRESSIONS)].reshape(390, -1)
+FUSED = np.eye(14, dtype=np.float32)[PAPERS.symbols(EXPRESSIONS)].reshape(390, -1)
 
 
 @cache

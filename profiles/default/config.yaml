@@ -1,8 +1,5 @@
 # Snakemake applies this to every run, under any --profile.
 
-# What is stale is decided from the provenance inside each file (docs/architecture.md), and reaches Snakemake
-# as a newer input. Its other triggers would retrain on an edited comment.
-rerun-triggers: [mtime]
 # One job's failure does not stop the others, and a killed job is simply run again.
 keep-going: true
 rerun-incomplete: true

@@ -11,8 +11,12 @@ keep-incomplete: true  # every file appears whole or not at all, so a failed job
 cores: 1
 groups:
   train_modular: training
-  analyse: analyses
-  gather: gathering
+  check_outside_model: training
+  analyse_modular: analyses
+  analyse_outside: analyses
+  analyse_painter: analyses
+  gather_networks: gathering
+  summarise: gathering
   figure: report
   table: report
   judge: report

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from arithmoscope.pipeline.limits import checked_plan
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,7 +10,6 @@ from arithmoscope.config.load import load_settings
 from arithmoscope.config.reference import reference
 from arithmoscope.errors import UserError
 from arithmoscope.painting.settings.training import RECIPES
-from arithmoscope.pipeline.limits import checked_plan
 
 REPO = Path(__file__).resolve().parents[2]
 TEXT = "# réglages\nresults: données\nmodular:\n  architectures:\n    attention_0: {l2_penalty: 1e-4}\n"

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 import xarray as xr
+from arithmoscope.pipeline.plan import Plan, upstream
 
 from arithmoscope.claims.scoreboard import rows
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
 from arithmoscope.experiments.answers import contrast, pizza_to_clock
 from arithmoscope.experiments.catalogue import EXPERIMENTS
-from arithmoscope.pipeline.plan import Plan, upstream
 
 
 def networks(arms, **variables):

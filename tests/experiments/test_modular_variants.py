@@ -5,12 +5,12 @@ from dataclasses import replace
 import equinox as eqx
 import numpy as np
 import pytest
+from arithmoscope.modular.task import split
 from random_networks import random_network
 
 from arithmoscope.modular.models.network import on_grid, with_weights
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.task import split
 from arithmoscope.modular.training.loop import train
 
 N = 7

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import xarray as xr
 import yaml
+from arithmoscope.pipeline.plan import Plan
 from checkout import Checkout
 from manual import block
 from planted_networks import KINDS, analysed, call, module, planted, scoreboard, study
@@ -21,11 +22,10 @@ from arithmoscope.modular.models.own import import_architecture, initial_own
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.study.catalogue import CATALOGUE
 from arithmoscope.pipeline import source
-from arithmoscope.pipeline.plan import Plan
 from arithmoscope.pipeline.staleness import Ledger
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.report.tables import as_text
-from arithmoscope.steps.gather import gather_datasets
+from arithmoscope.studies.gather import gather_datasets
 
 PRODUCT = block("own-models.md", "python", "class Product")
 GUESTS = {

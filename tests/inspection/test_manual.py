@@ -17,11 +17,11 @@ from arithmoscope.modular.models import checkpoint as modular
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.painting import api
 from arithmoscope.painting.models import checkpoint as painting
-from arithmoscope.steps.gather import gather_datasets
 from arithmoscope.store.checkpoints import Checkpoint, write_checkpoint
 from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.trees import named_arrays
+from arithmoscope.studies.gather import gather_datasets
 
 
 @pytest.fixture(scope="module")

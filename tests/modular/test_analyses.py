@@ -3,6 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from arithmoscope.modular.study.analyses.response import respond
 from planted_networks import DEAD, FREQUENCY, MODULUS, NEURONS, analysed, as_the_paper_says
 
 from arithmoscope.instruments.fits import cluster_fits
@@ -13,7 +14,6 @@ from arithmoscope.modular.models import zhong
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 from arithmoscope.modular.study.analyses.discrepancies import on_one_kernel
 from arithmoscope.modular.study.analyses.geometry import embedding_shares
-from arithmoscope.modular.study.analyses.response import respond
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "clock-and-pizza"

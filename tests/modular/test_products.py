@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from planted_networks import DEAD, as_the_paper_says, call, module, study
 
+from arithmoscope.inspection.cluster_panels import NO_CLUSTER
 from arithmoscope.modular.study.catalogue import CATALOGUE
-from arithmoscope.modular.study.figures.panels import NO_CLUSTER
 from arithmoscope.report.style import paper_style
 from arithmoscope.report.tables import as_latex, as_text
 

@@ -6,6 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 import pytest
+from arithmoscope.modular.task import batches, split
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_networks import random_network
@@ -16,7 +17,6 @@ from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.models.network import Activations, Network, on_grid
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.task import batches, split
 from arithmoscope.modular.training.loop import train, train_block
 from arithmoscope.modular.training.packing import AsWritten, Panelled, pack
 from arithmoscope.modular.training.stopping import rule_is_met

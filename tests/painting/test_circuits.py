@@ -11,6 +11,7 @@ from planted_painter import FUSED, SIZES, planted_painter, random_painter
 from arithmoscope.errors import UserError
 from arithmoscope.painting.data import task
 from arithmoscope.painting.data.glyphs import result_images
+from arithmoscope.painting.data.problem import PAPERS
 from arithmoscope.painting.interpret.evaluation import Outcome
 from arithmoscope.painting.interpret.footprints import footprints, jacobian, slot_energy
 from arithmoscope.painting.interpret.grids import EXPRESSIONS, OPERATOR, RESULT, matching_rows
@@ -203,7 +204,7 @@ def test_errors_are_sorted_by_kind():
     expressions = np.array(
         [[3, task.TIMES, 5], [3, task.TIMES, 5], [2, task.MINUS, 4], [1, task.PLUS, 1]] * 2
     )
-    results, symbols = task.result(*expressions.T), task.symbols_of(expressions)
+    results, symbols = task.result(*expressions.T), PAPERS.symbols(expressions)
     symbols[3, 0] = 2
     found = error_shares(Outcome(expressions, results, np.r_[5, 14, 2, 3, results[4:]], symbols, None, None))
     assert found["error_share"].to_series().round().to_dict() == {

@@ -6,6 +6,8 @@ import jax
 import numpy as np
 import onnx
 import pytest
+from arithmoscope.painting.steps import export as step
+from arithmoscope.steps.task import Task
 from small_painter import SIZES, saved, small_data, small_painter
 
 from arithmoscope.config.load import load_settings
@@ -14,10 +16,8 @@ from arithmoscope.monitor import Monitor
 from arithmoscope.painting.export.check import TOLERANCE, check, export, run
 from arithmoscope.painting.export.graphs import decode_graph, encode_graph
 from arithmoscope.painting.models.checkpoint import initial_painter
-from arithmoscope.painting.steps import export as step
 from arithmoscope.painting.study.population import study
 from arithmoscope.painting.study.trainings import Trainings
-from arithmoscope.steps.task import Task
 from arithmoscope.store.provenance import Provenance
 
 pytestmark = pytest.mark.xdist_group("small_painter")

@@ -21,7 +21,7 @@ from arithmoscope.painting.settings import analysis
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.study.catalogue import CATALOGUE
 from arithmoscope.report.tables import as_markdown
-from arithmoscope.steps.gather import gather_datasets
+from arithmoscope.studies.gather import gather_datasets
 
 SIZES = PainterSettings(depth=2, encoder_channels=1, embedding=4, trunk_width=6, decoder_channels=2)
 SETTINGS = analysis.AnalysisSettings(

@@ -3,10 +3,10 @@ import json
 import numpy as np
 import xarray as xr
 
-from arithmoscope.steps.gather import gather_datasets
 from arithmoscope.store.datasets import read_dataset, write_dataset
 from arithmoscope.store.labelled import labelled
 from arithmoscope.store.provenance import Provenance
+from arithmoscope.studies.gather import gather_datasets
 
 
 def test_ragged_networks_are_padded_and_failures_are_named(tmp_path):

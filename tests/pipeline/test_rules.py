@@ -4,12 +4,12 @@ import sys
 from importlib import import_module
 
 import pytest
+from arithmoscope.pipeline.plan import Plan, upstream
 from checkout import REPO, Checkout
 
 from arithmoscope.claims.claim import Claim
 from arithmoscope.config.load import load_settings
 from arithmoscope.experiments.catalogue import EXPERIMENTS
-from arithmoscope.pipeline.plan import Plan, upstream
 
 
 @pytest.mark.xdist_group("paper scale")

@@ -6,6 +6,8 @@ Each is imported when it is first asked for, so that importing the package, or a
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from arithmoscope import aliases as _aliases
+
 if TYPE_CHECKING:
     from arithmoscope.errors import UserError
     from arithmoscope.inspection.api import inspect
@@ -14,12 +16,17 @@ if TYPE_CHECKING:
     from arithmoscope.modular.models.network import Activations, Network
     from arithmoscope.painting.api import answers, load_painter, operator_direction, paint, tagged_units
     from arithmoscope.painting.interpret.interventions import zero_operator_slot, zero_random_rows, zero_rows
-    from arithmoscope.recordings.sources import load_network
+    from arithmoscope.recordings.model_files import load_network
+    from arithmoscope.recordings.recording import Recording
+    from arithmoscope.recordings.sources import record
     from arithmoscope.store.results import load_results
+    from arithmoscope.tasks.task import Task
 
 __all__ = [
     "Activations",
     "Network",
+    "Recording",
+    "Task",
     "UserError",
     "answers",
     "as_json",
@@ -29,6 +36,7 @@ __all__ = [
     "load_results",
     "operator_direction",
     "paint",
+    "record",
     "summary",
     "tagged_units",
     "write_page",
@@ -39,15 +47,20 @@ __all__ = [
 
 _HOMES = {
     "errors": "UserError",
-    "modular.inspection.api": "inspect",
-    "modular.inspection.page": "write_page",
-    "modular.inspection.sources": "load_network",
-    "modular.inspection.summary": "as_json summary",
-    "modular.network": "Activations Network",
+    "inspection.api": "inspect",
+    "inspection.page": "write_page",
+    "inspection.summary": "as_json summary",
+    "modular.models.network": "Activations Network",
     "painting.api": "answers load_painter operator_direction paint tagged_units",
-    "painting.interventions": "zero_operator_slot zero_random_rows zero_rows",
+    "painting.interpret.interventions": "zero_operator_slot zero_random_rows zero_rows",
+    "recordings.model_files": "load_network",
+    "recordings.recording": "Recording",
+    "recordings.sources": "record",
     "store.results": "load_results",
+    "tasks.task": "Task",
 }
+
+_aliases.install()
 
 
 def __dir__() -> list[str]:

@@ -21,10 +21,14 @@ def inspect(
     ],
     json_only: Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")] = False,
     out: Annotated[Path | None, typer.Option(help="A folder for the dataset, figures and a page.")] = None,
+    task: Annotated[
+        str | None,
+        typer.Option(help="a+b or a-b. By default, what our checkpoint was trained on, or else a+b."),
+    ] = None,
     logits: Annotated[
         str | None, typer.Option(help="The array that holds the logits, or another file that does.")
     ] = None,
-    modulus: Annotated[int | None, typer.Option(min=2, help="The n of (a + b) mod n.")] = None,
+    modulus: Annotated[int | None, typer.Option(min=2, help="The modulus n of the task.")] = None,
     layout: Annotated[
         str | None,
         typer.Option(help="The axes in order, from a, b, pair, position, layer and neuron: pair,neuron."),
@@ -41,12 +45,13 @@ def inspect(
         float, typer.Option(help="A live neuron's spread is over this share of its layer's largest.")
     ] = ClusterSettings.live_threshold,
 ) -> None:
-    """Is a network for (a + b) mod n a disc, a torus or a Clock? No code is run from the file."""
+    """Is a network for modular arithmetic a disc, a torus or a Clock? No code is run from the file."""
     from arithmoscope.inspection import api
     from arithmoscope.inspection.summary import as_json, summary
 
     inspection = api.inspect(
         file,
+        task=task,
         logits=logits,
         modulus=modulus,
         layout=layout,

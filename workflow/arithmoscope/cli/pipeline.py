@@ -5,15 +5,12 @@ import os
 import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arithmoscope.errors import UserError
 from arithmoscope.report.sources import WORKFLOW
-
-if TYPE_CHECKING:
-    from arithmoscope.pipeline.plan import Plan
 
 
 def init(folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path()) -> None:
@@ -38,7 +35,7 @@ def run(context: typer.Context) -> None:
     """
     from arithmoscope.config.files import split_arguments, with_default_file
     from arithmoscope.config.load import load_settings
-    from arithmoscope.pipeline.source import digest
+    from arithmoscope.pipeline.digests import digest
     from arithmoscope.store.atomic import write_atomically
 
     config, others = split_arguments(context.args)
@@ -64,29 +61,25 @@ def status(
 
     Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
-    from arithmoscope.pipeline.status import described
+    from arithmoscope.cli.status import describe_status
+    from arithmoscope.cli.workflow import read_rules
 
-    print(described(_plan(context), target))
+    with read_rules(context.args, target) as staleness:
+        print(describe_status(staleness, target))
 
 
 def keep(context: typer.Context) -> None:
-    """Keep the trained networks through an edit to their code that you know changes nothing.
+    """Keep the trained networks through an upgrade, or an edit that you know changes nothing.
 
     Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
-    from arithmoscope.pipeline.keep import keep_networks
+    from arithmoscope.cli.keep import keep_networks
+    from arithmoscope.cli.workflow import read_rules
 
-    kept = keep_networks(_plan(context))
+    with read_rules(context.args) as staleness:
+        kept = keep_networks(staleness)
     print(
         f"Kept {kept} files."
         if kept
         else "Nothing to keep: no checkpoint here is stale through its code alone."
     )
-
-
-def _plan(context: typer.Context) -> "Plan":
-    from arithmoscope.config.files import config_from_arguments
-    from arithmoscope.config.load import load_settings
-    from arithmoscope.pipeline.limits import checked_plan
-
-    return checked_plan(load_settings(config_from_arguments(context.args)))

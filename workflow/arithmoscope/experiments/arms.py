@@ -9,7 +9,7 @@ from arithmoscope.experiments.settings import ExperimentSettings
 from arithmoscope.modular.study import trainings as modular
 from arithmoscope.painting.settings.training import RECIPES
 from arithmoscope.painting.study import trainings as painting
-from arithmoscope.pipeline.catalogue import Member
+from arithmoscope.studies.catalogue import Member
 
 
 class Arms:

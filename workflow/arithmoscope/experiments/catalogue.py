@@ -10,8 +10,9 @@ from arithmoscope.experiments.settings import ExperimentSettings
 from arithmoscope.modular.study import trainings as modular
 from arithmoscope.painting.study import trainings as painting
 from arithmoscope.painting.study.catalogue import CATALOGUE as PAINTING
-from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Study
-from arithmoscope.pipeline.job import Cost
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Analysis, Catalogue
+from arithmoscope.studies.study import Study
 
 
 class Experiment(NamedTuple):
@@ -96,31 +97,28 @@ def studies(
     arms = Arms(own, networks, painters)
     sections = (networks.settings.analysis, painters.settings.analysis, own.analysis)
     analysis = SimpleNamespace(**{name: part for section in sections for name, part in vars(section).items()})
+    members = {name: [*getattr(arms, name)()] for name in (*EXPERIMENTS, "paper_recipe")}
+    names = {name: {member.name for member in own_members} for name, own_members in members.items()}
+    if unknown := set(own.exclude).difference(*names.values()):
+        raise UserError(f"experiments.exclude: no experiment has a network named {min(unknown)}.")
+
+    def study(name: str, title: str, family: str, catalogue: Catalogue, **about: str) -> Study:
+        exclude = [network for network in own.exclude if network in names[name]]
+        return Study(name, title, family, catalogue, members[name], analysis, exclude, **about)
+
     found = []
     for name, (family, measure, cost, title, question, figure) in EXPERIMENTS.items():
         answer, drawn = ([f"experiments.answers.{module}"] for module in (name, figure or name))
-        catalogue = Catalogue(
-            [Analysis(f"experiments.analyses.{measure}", cost=cost)], figures=drawn, claims=answer
-        )
+        analyses = [Analysis(f"experiments.analyses.{measure}", cost=cost)]
         found.append(
-            Study(name, title, family, catalogue, [*getattr(arms, name)()], analysis, question=question)
+            study(name, title, family, Catalogue(analyses, figures=drawn, claims=answer), question=question)
         )
-    found.append(
-        Study(
-            "paper_recipe",
-            "The phased painter by the paper's recipe",
-            "painting",
-            BY_THE_PAPERS_RECIPE,
-            [*arms.paper_recipe()],
-            analysis,
-            question="Which verdicts on the phased painter depend on the pooled recipe?",
-            repeats="painting",
-        )
+    repeat = study(
+        "paper_recipe",
+        "The phased painter by the paper's recipe",
+        "painting",
+        BY_THE_PAPERS_RECIPE,
+        question="Which verdicts on the phased painter depend on the pooled recipe?",
+        repeats="painting",
     )
-    names = [{member.labels["network"] for member in study.members} for study in found]
-    if unknown := set(own.exclude).difference(*names):
-        raise UserError(f"experiments.exclude: no experiment has a network named {min(unknown)}.")
-    return [
-        replace(study, exclude=[name for name in own.exclude if name in has])
-        for study, has in zip(found, names, strict=True)
-    ]
+    return [*found, repeat]

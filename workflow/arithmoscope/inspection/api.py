@@ -1,6 +1,5 @@
 """`inspect`, as both Python and the command line call it."""
 
-import os
 from typing import Any
 
 import xarray as xr
@@ -8,12 +7,14 @@ import xarray as xr
 from arithmoscope.errors import UserError
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.modular.settings.user_models import ReadingOptions
-from arithmoscope.recordings.sources import opened
+from arithmoscope.recordings.sources import record
+from arithmoscope.tasks.task import Task
 
 
 def inspect(
     source: Any,
     *,
+    task: Task | str | None = None,
     logits: Any = None,
     modulus: int | None = None,
     layout: str | None = None,
@@ -22,21 +23,20 @@ def inspect(
     smallest: int = ClusterSettings.smallest,
     live_threshold: float = ClusterSettings.live_threshold,
 ) -> xr.Dataset:
-    """Measure a network for (a + b) mod n. docs/python.md lists what the dataset holds.
+    """Measure a network with every instrument. docs/python.md lists what the dataset holds.
 
-    `source` is a file, an array of pre-activations over the grid or a dict or list of them, a `Network`, or a
-    JAX function of (a, b) that returns such arrays for one pair. The other arguments are the options of
-    `arithmoscope inspect`; `logits` may also be an array.
+    Args:
+        source: A `Recording`, or anything that `record` takes: a file, arrays, a `Network` or a JAX function.
+        task, logits, modulus, layout, position, layers: How the source is read, as for `record`.
+        smallest: The fewest live neurons in a cluster.
+        live_threshold: A live neuron's standard deviation is over this share of its layer's largest.
     """
-    if smallest < 1 or not 0 <= live_threshold < 1 or (modulus is not None and modulus < 2):
-        raise UserError(
-            "smallest must be at least 1, modulus at least 2, and live_threshold from 0 to under 1."
-        )
-    named = isinstance(logits, str | os.PathLike)
-    chosen = (layers,) if isinstance(layers, str) else tuple(layers)
-    reading = ReadingOptions(modulus, layout, position, chosen, str(logits) if named else None)
-    found = opened(source, reading, None if named else logits)
-    # Imported only now, so that a refusal does not wait for Ripser and persim to load.
-    from arithmoscope.inspection.measure import measured
+    if smallest < 1 or not 0 <= live_threshold < 1:
+        raise UserError("smallest must be at least 1, and live_threshold from 0 to under 1.")
+    recording = record(
+        source, task=task, logits=logits, modulus=modulus, layout=layout, position=position, layers=layers
+    )
+    # Imported only now, so that a refusal does not wait for Ripser to load.
+    from arithmoscope.inspection.measure import measure_recording
 
-    return measured(found, ClusterSettings(live_threshold, smallest))
+    return measure_recording(recording, ClusterSettings(live_threshold, smallest))

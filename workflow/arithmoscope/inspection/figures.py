@@ -5,10 +5,9 @@ import xarray as xr
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
+from arithmoscope.inspection import cluster_panels
 from arithmoscope.inspection.summary import stages
-from arithmoscope.modular.study.figures import panels
-from arithmoscope.modular.study.figures.persistence_diagrams import diagram
-from arithmoscope.modular.study.selection import phase_density
+from arithmoscope.instruments.alignment import phase_density
 from arithmoscope.report.style import CONTROL, PALETTE, nothing_to_show
 
 
@@ -16,15 +15,15 @@ def cluster_pca(inspection: xr.Dataset) -> Figure:
     figure, cells = _by_cluster(inspection, 2)
     for (top, bottom), cluster in cells:
         for axes, plane in ((top, [1, 2]), (bottom, [3, 4])):
-            panels.component_plane(axes, cluster, int(cluster.frequency), plane)
-    panels.phase_bar(figure, figure.axes, fraction=0.05)
+            cluster_panels.component_plane(axes, cluster, int(cluster.frequency), plane)
+    cluster_panels.phase_bar(figure, figure.axes, "phase of the answer c, f·c mod n", fraction=0.05)
     return figure
 
 
 def persistence_diagrams(inspection: xr.Dataset) -> Figure:
     figure, cells = _by_cluster(inspection, 1)
     for (axes,), cluster in cells:
-        diagram(axes, cluster)
+        cluster_panels.persistence_diagram(axes, cluster)
         axes.set(xlabel="birth", ylabel="death")
     figure.legend(*cells[0][0][0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
@@ -36,7 +35,7 @@ def phase_alignment(inspection: xr.Dataset) -> Figure:
     for axes, estimator in zip(squares, inspection.estimator.values, strict=True):
         pad = phase_density(inspection[["phase", "modulus"]].expand_dims("network"), estimator)
         if pad is None:
-            nothing_to_show(axes, panels.NO_CLUSTER)
+            nothing_to_show(axes, cluster_panels.NO_CLUSTER)
             continue
         image = axes.imshow(np.ma.masked_equal(pad.T, 0), origin="lower", norm=LogNorm(1e-4, 1e-1))
         axes.set(title=f"by {estimator.replace('_', ' ')}", xlabel="phase in a", ylabel="phase in b")

@@ -7,36 +7,33 @@ import xarray as xr
 
 from arithmoscope.instruments.alignment import phase_alignment
 from arithmoscope.instruments.fits import cluster_fits
+from arithmoscope.instruments.performance import network_facts, older_metrics
 from arithmoscope.instruments.portrait import COMPONENTS
 from arithmoscope.instruments.shapes import cluster_shapes
-from arithmoscope.instruments.stages import Stages, find_stages
+from arithmoscope.instruments.stages import LOGITS, Stages, stages_of
 from arithmoscope.measures.pca import principal_components
-from arithmoscope.modular.models.network import Grid, Network
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.modular.study.analyses.behaviour import older_metrics
-from arithmoscope.modular.study.analyses.response import grid_of, standing
-from arithmoscope.recordings.arrays import check_values
-from arithmoscope.recordings.sources import Opened
+from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.labelled import labelled
 
 DRAWN = 6
 POOR_FIT = 0.5
 
 
-def measured(found: Opened, settings: ClusterSettings) -> xr.Dataset:
-    model, grid = found.model, grid_of(found.model)
-    for values in (*grid.pre, grid.logits) if isinstance(grid, Grid) else ():
-        check_values(f"The response of {found.name}", values)
-    dataset = older_metrics(model, grid.logits).assign(standing(grid, None)).drop_vars("capped")
-    if grid.pre:
-        readout = np.asarray(model.readout()) if isinstance(model, Network) else None
-        stages = find_stages(grid.pre, settings, grid.post[-1], readout)
-        parts = cluster_fits(stages), phase_alignment(stages, grid.post[0]), _points(stages)
+def measure_recording(recording: Recording, settings: ClusterSettings) -> xr.Dataset:
+    dataset = older_metrics(recording).assign(network_facts(recording)).drop_vars("capped")
+    if recording.pre:
+        stages = stages_of(recording, settings)
+        parts = cluster_fits(stages), phase_alignment(stages, recording.post[0]), _points(stages)
         dataset = xr.merge([dataset, cluster_shapes(stages, HomologySettings()), *parts], compat="override")
-        origins = [*found.origins, *[""] * len(stages.clouds)][: len(stages.clouds)]
+        origins = [*recording.origins, *[""] * len(stages.clouds)][: len(stages.clouds)]
         dataset["origin"] = labelled("stage", origins, "the array that a layer was read from, and how")
-    warnings = [*_failing(dataset), *found.warnings, *_unclear(dataset, settings)]
-    return dataset.assign_attrs(source=found.name, warnings="\n".join(warnings), **vars(settings))
+        if recording.readout is None:
+            dataset = dataset.drop_sel(stage=LOGITS)
+    task = recording.task.name
+    warnings = [*_accuracy_warning(dataset, task), *recording.warnings, *_unclear(dataset, settings)]
+    source = recording.name
+    return dataset.assign_attrs(source=source, task=task, warnings="\n".join(warnings), **vars(settings))
 
 
 def _points(stages: Stages) -> xr.Dataset:
@@ -58,14 +55,14 @@ def _points(stages: Stages) -> xr.Dataset:
     )
 
 
-def _failing(dataset: xr.Dataset) -> list[str]:
+def _accuracy_warning(dataset: xr.Dataset, task: str) -> list[str]:
     share, pairs = float(dataset.accuracy), int(dataset.modulus) ** 2
     if not share < 1:
         return []
     return [
         f"This model does not solve the task: its accuracy is {math.floor(1000 * share) / 10}%, with "
         f"{round((1 - share) * pairs):,} of {pairs:,} pairs wrong. Its geometry may say little about how "
-        "(a + b) mod n is computed."
+        f"{task} is computed."
     ]
 
 

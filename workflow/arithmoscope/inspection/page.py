@@ -10,13 +10,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from arithmoscope.errors import UserError
 from arithmoscope.inspection import summary
 from arithmoscope.inspection.figures import FIGURES
-from arithmoscope.pipeline.source import code_digest
+from arithmoscope.pipeline.digests import code_digest
 from arithmoscope.report.style import paper_style
 from arithmoscope.report.tables import as_text
 from arithmoscope.store.atomic import atomic_path, write_atomically
 from arithmoscope.store.datasets import write_dataset
-from arithmoscope.store.libraries import library_versions
-from arithmoscope.store.provenance import Provenance
+from arithmoscope.store.provenance import Provenance, library_versions
 
 DATASET = "inspection.nc"
 TEMPLATES = [Path(__file__).parent, Path(__file__).parents[1] / "report" / "templates"]

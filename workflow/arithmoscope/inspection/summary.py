@@ -7,8 +7,8 @@ from typing import Any
 
 import xarray as xr
 
+from arithmoscope.instruments.shapes import SHAPES
 from arithmoscope.instruments.stages import LOGITS
-from arithmoscope.modular.study.selection import SHAPES
 from arithmoscope.report.tables import as_text
 
 WIDTH = 100
@@ -68,7 +68,9 @@ def overview(inspection: xr.Dataset) -> list[list[str]]:
     share = (
         "unknown: it needs the logits" if math.isnan(accuracy) else f"{math.floor(1000 * accuracy) / 10:g}%"
     )
-    rows = [["modulus", str(int(inspection.modulus))], ["accuracy", share]]
+    n = int(inspection.modulus)
+    task = inspection.attrs.get("task", f"a+b mod {n}")  # format version 1 knew no other
+    rows = [["task", task], ["modulus", str(n)], ["accuracy", share]]
     for name, needs in METRICS.items():
         found = _statistics(inspection[name])
         shown = "{avg:.3f} ± {std:.3f}".format(**found) if found else f"unknown: it needs the {needs}"

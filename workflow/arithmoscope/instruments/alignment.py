@@ -4,8 +4,9 @@ import numpy as np
 import xarray as xr
 from jaxtyping import Float
 
-from arithmoscope.instruments.stages import Layer, Stages
+from arithmoscope.instruments.stages import Stages
 from arithmoscope.measures import phases
+from arithmoscope.recordings.recording import Layer
 from arithmoscope.store.labelled import labelled
 
 ESTIMATORS = {"maximum": phases.phase_by_maximum, "centre_of_mass": phases.phase_by_centre_of_mass}
@@ -14,16 +15,16 @@ BAND = 0.2  # "near" the diagonal and "farthest" from it are each this share of 
 
 def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
     """Phases to the nearest cell, and NaN for a neuron in no cluster. `post` is the first layer's."""
-    n, members = stages.modulus, stages.layers["layer 1"].members
+    n, members, harmonics = stages.modulus, stages.layers["layer 1"].members, stages.task.harmonics
     cells, raw = np.full((2, len(ESTIMATORS), post.shape[-1], 2), np.nan, np.float32)
     key_frequency, printed = np.full(post.shape[-1], np.nan, np.float32), np.full_like(cells[0], np.nan)
     for f, own in members.items():
         pre = stages.clouds["layer 1"][f].points
         found = np.array([estimator(pre, f) for estimator in ESTIMATORS.values()])
-        cells[:, own], raw[:, own] = np.rint(found) % n, phases.raw_input(found, n, f)
+        cells[:, own], raw[:, own] = np.rint(found) % n, harmonics.operands_at(phases.raw_input(found, n, f))
         key_frequency[own], printed[own] = f, np.rint(phases.phase_as_printed(pre, f)) % n
     distances = np.array([_distances(one, key_frequency, n) for one in cells])
-    profile = _profile(post, members)
+    profile = _profile(harmonics.order_by_position(post), members)
     span = np.arange(len(profile)) / (n // 2)
     near, far = (_mean(profile[band]) for band in (span <= BAND, span >= 1 - BAND))
     return xr.Dataset(
@@ -56,6 +57,23 @@ def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
             "distance": np.arange(len(profile)),
         },
     )
+
+
+def pads(networks: xr.Dataset, estimator: str) -> list[np.ndarray]:
+    """Each network's phases, one row a clustered neuron. Networks without a cluster are left out."""
+    every = networks.phase.sel(estimator=estimator).transpose("network", "neuron", "operand").values
+    return [own[np.isfinite(own[:, 0])].astype(int) for own in every if np.isfinite(own).any()]
+
+
+def phase_density(networks: xr.Dataset, estimator: str) -> np.ndarray | None:
+    """The PAD of Section 5: the chance of each cell, on drawing a network and then one of its neurons."""
+    every = pads(networks, estimator)
+    if not every:
+        return None
+    density = np.zeros((int(networks.modulus[0]),) * 2)
+    for cells in every:
+        np.add.at(density, tuple(cells.T), 1 / len(cells) / len(every))
+    return density
 
 
 def _distances(cells: Float[np.ndarray, "neuron 2"], key_frequency: np.ndarray, n: int) -> np.ndarray:

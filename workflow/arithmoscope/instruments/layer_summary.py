@@ -4,27 +4,24 @@ import numpy as np
 import xarray as xr
 from jaxtyping import Float
 
-from arithmoscope.instruments.stages import Cloud, Layer, find_stages
+from arithmoscope.instruments.shapes import SHAPES
+from arithmoscope.instruments.stages import Cloud, Stages
 from arithmoscope.measures.homology import persistence
 from arithmoscope.measures.pca import principal_components
 from arithmoscope.measures.purity import median_purity
 from arithmoscope.measures.remapping import period
-from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.modular.study.selection import SHAPES
+from arithmoscope.modular.settings.analysis import HomologySettings
 from arithmoscope.store.labelled import labelled
 
 SHORTEST_PERIOD = 10  # at which an exact disc, circle and torus are told apart
 COMPONENTS = 4
 
 
-def layer_summary(
-    layer: Layer, settings: ClusterSettings, homology: HomologySettings, clusters: int | None = None
-) -> xr.Dataset:
-    """Means are over the clusters, by their neurons. Shapes are of the largest `clusters`, or of all."""
-    stages = find_stages([layer], settings)
+def layer_summary(stages: Stages, homology: HomologySettings, clusters: int | None = None) -> xr.Dataset:
+    """Of the first layer. Means weigh clusters by their neurons. Shapes are of the largest `clusters`."""
     spectrum, clouds = stages.layers["layer 1"].spectrum, [*stages.clouds["layer 1"].values()]
     clouds.sort(key=lambda cloud: -cloud.neurons)
-    periods = {cloud: period(len(layer), cloud.frequency) for cloud in clouds}
+    periods = {cloud: period(stages.modulus, cloud.frequency) for cloud in clouds}
     resolved = [cloud for cloud in clouds if periods[cloud] >= SHORTEST_PERIOD][:clusters]
     shapes = [persistence(cloud.points, **vars(homology), period=periods[cloud]).shape for cloud in resolved]
     # At n/2 a wave has one dimension and no phase.

@@ -4,10 +4,11 @@ import numpy as np
 import xarray as xr
 from jaxtyping import Float
 
-from arithmoscope.instruments.stages import Layer, Stages
+from arithmoscope.instruments.stages import Stages
 from arithmoscope.measures.pca import centre_points, pooled_r_squared, principal_components
 from arithmoscope.measures.remapping import remap
 from arithmoscope.measures.sinusoids import clock_basis, wave
+from arithmoscope.recordings.recording import Layer
 from arithmoscope.store.labelled import labelled
 
 COMPONENTS = 4
@@ -33,11 +34,11 @@ def portrait(
             fit[row] = pooled_r_squared(clouds[f].points, circle)
             image[row] = np.linalg.lstsq(circle, scores[row, :, :2], rcond=1e-9)[0]
     if f:
-        remapped = remap(post[..., first[f]].sum(axis=-1), f)
+        remapped = remap(stages.task.harmonics.order_by_position(post[..., first[f]].sum(axis=-1)), f)
         cell = np.ones((n // len(remapped),) * 2)
         summed = np.kron(remapped / (np.abs(remapped).max() or 1), cell)
     if f and embedding is not None:
-        plane = _in_plane(embedding, f)
+        plane = _in_plane(embedding[stages.task.harmonics.left], f)
     return xr.Dataset(
         {
             "key_frequency": labelled("", f, "the cluster's frequency; 0 if the network has no cluster"),

@@ -10,6 +10,7 @@ from arithmoscope.measures.remapping import period
 from arithmoscope.modular.settings.analysis import HomologySettings
 
 BARS = 8
+SHAPES = ("disc", "circle", "torus", "other")
 
 
 def cluster_shapes(stages: Stages, settings: HomologySettings) -> xr.Dataset:

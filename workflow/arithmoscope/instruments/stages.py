@@ -1,7 +1,7 @@
-"""A network's representation manifolds as clouds of points (Manifolds, Section 4), from bare arrays."""
+"""A network's representation manifolds as clouds of points (Manifolds, Section 4)."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,9 +10,10 @@ from jaxtyping import Float
 
 from arithmoscope.measures.clusters import Clusters, frequency_clusters
 from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.recordings.recording import Layer, Recording
 from arithmoscope.store.labelled import labelled
+from arithmoscope.tasks.task import Task, task_of_order
 
-Layer = Float[np.ndarray, "a b neuron"]
 Result = TypeVar("Result")
 
 LOGITS = "logits"
@@ -20,7 +21,7 @@ LOGITS = "logits"
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
-    """One frequency cluster at one stage: a point for each pair (a, b)."""
+    """One frequency cluster at one stage: a point for each pair, by the operands' positions in the task."""
 
     frequency: int
     neurons: int
@@ -31,13 +32,17 @@ class Cloud:
 class Stages:
     """`layers` holds each hidden layer's clusters, and `clouds` each stage's clouds by frequency."""
 
-    modulus: int
+    task: Task
     layers: Mapping[str, Clusters]
     clouds: Mapping[str, Mapping[int, Cloud]]
 
     @property
+    def modulus(self) -> int:
+        return self.task.order
+
+    @property
     def coords(self) -> dict[str, Any]:
-        return {"stage": list(self.clouds), "frequency": np.arange(1, self.modulus // 2 + 1)}
+        return {"stage": list(self.clouds), "frequency": self.task.harmonics.frequencies}
 
     def each(self, measure: Callable[[Cloud], Result]) -> dict[Cloud, Result]:
         """A measure of every cloud, for several variables to draw on."""
@@ -47,7 +52,7 @@ class Stages:
         self, measure: Callable[[Cloud], Any], long_name: str, empty: Any = np.nan, **sizes: int
     ) -> xr.Variable:
         """A measure of every cloud, by stage and frequency, and by any further dimensions that it has."""
-        shape = (len(self.clouds), self.modulus // 2, *sizes.values())
+        shape = (len(self.clouds), len(self.task.harmonics.frequencies), *sizes.values())
         values = np.full(shape, empty, dtype=object if isinstance(empty, str) else np.float32)
         for row, clouds in enumerate(self.clouds.values()):
             for frequency, cloud in clouds.items():
@@ -63,25 +68,34 @@ class Stages:
         return self.by_cluster(lambda cloud: cloud.neurons, "neurons in the cluster")
 
 
+def stages_of(recording: Recording, settings: ClusterSettings) -> Stages:
+    """Every layer of a recording, and its logits. Without a readout, those are a stage without clusters."""
+    stages = find_stages(recording.pre, settings, recording.post[-1], recording.readout, recording.task)
+    return replace(stages, clouds={**stages.clouds, LOGITS: stages.clouds.get(LOGITS, {})})
+
+
 def find_stages(
     pre: Sequence[Layer],
     settings: ClusterSettings,
     last_post: Layer | None = None,
     readout: Float[np.ndarray, "neuron classes"] | None = None,
+    task: Task | None = None,
 ) -> Stages:
-    """Cluster each layer's pre-activations.
+    """Cluster each layer's pre-activations. Without a task, the operands are taken as they are numbered.
 
     With the last layer's activations and its readout, the logits are a stage too. A cluster's logits are what
     its own neurons contribute.
     """
+    task = task_of_order(task, len(pre[0]))
     layers, clouds = {}, {}
-    for depth, layer in enumerate(pre, start=1):
+    for depth, layer in enumerate(map(task.harmonics.order_by_position, pre), start=1):
         stage = f"layer {depth}"
         layers[stage] = found = frequency_clusters(layer, settings.live_threshold, settings.smallest)
         clouds[stage] = {f: Cloud(f, len(own), layer[..., own]) for f, own in found.members.items()}
     if last_post is not None and readout is not None:
+        last_post = task.harmonics.order_by_position(last_post)
         clouds[LOGITS] = {
             f: Cloud(f, len(own), np.tensordot(last_post[..., own], readout[own], 1))
             for f, own in found.members.items()
         }
-    return Stages(len(pre[0]), layers, clouds)
+    return Stages(task, layers, clouds)

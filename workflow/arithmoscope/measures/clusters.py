@@ -37,8 +37,14 @@ def frequency_clusters(
 
 
 def share_of_power(table: Float[np.ndarray, "token feature"], frequencies: list[int]) -> float:
-    """The share of an embedding table's variance that lies at these frequencies (Manifolds, Eq. 1)."""
+    """The share of an embedding table's variance that lies at these frequencies (Manifolds, Eq. 1).
+
+    The frequencies f and n − f are one, so either may be given.
+    """
     modulus = len(table)
     power = np.square(np.abs(np.fft.fft(table - table[0], axis=0))).sum(axis=1)[1:]
     folded = np.minimum(np.arange(1, modulus), np.arange(modulus - 1, 0, -1))
-    return float(power[np.isin(folded, frequencies)].sum() / (power.sum() or 1))
+    return float(
+        power[np.isin(folded, [min(f % modulus, -f % modulus) for f in frequencies])].sum()
+        / (power.sum() or 1)
+    )

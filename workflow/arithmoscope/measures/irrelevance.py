@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float
 
-from arithmoscope.errors import UserError
+from arithmoscope.tasks.task import Task
 
 
 class Irrelevance(NamedTuple):
@@ -16,19 +16,18 @@ class Irrelevance(NamedTuple):
     std: float
 
 
-def distance_irrelevance(logits: Float[np.ndarray, "a b classes"]) -> Irrelevance:
+def distance_irrelevance(logits: Float[np.ndarray, "a b classes"], task: Task) -> Irrelevance:
     """How much of the correct logit's variation remains once a − b is fixed: 0 is none, 1 is all.
 
     q_d is the standard deviation of the correct logit over the pairs with a − b = d, divided by that over all
-    pairs. Both results are NaN if the correct logit is the same for every pair.
+    pairs. Both results are NaN if the correct logit is the same for every pair. The distance is between the
+    operands' positions, so in subtraction it is a + b.
     """
-    if logits.ndim != 3 or not 0 < logits.shape[0] == logits.shape[1] <= logits.shape[2]:
-        raise UserError(f"Logits must be [a, b, class], of shape (n, n, n), not {logits.shape}.")
-    n = len(logits)
+    n = task.order
     # Appendix G.2 lays the pairs out by (a + b, a − b), which loses half of them when n is even.
     distance, b = np.ogrid[:n, :n]
     a = (b + distance) % n
-    correct = np.asarray(logits)[a, b, (a + b) % n].astype(np.float64)
+    correct = task.harmonics.order_by_position(task.correct_logits(logits))[a, b].astype(np.float64)
     if np.ptp(correct) == 0:
         return Irrelevance(math.nan, math.nan)
     q = correct.std(axis=1) / correct.std()

@@ -1,1 +1,1 @@
-"""The plan of jobs that Snakemake runs, and what makes one stale. Nothing here imports JAX."""
+"""What the rules need beyond Snakemake: digests, provenance checks and resources. It knows no study."""

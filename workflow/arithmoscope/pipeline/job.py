@@ -1,54 +1,117 @@
-"""One unit of work, as planned."""
+"""A job's own process: its log, threads, device, provenance and errors."""
 
-import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+import gc
+import logging
+import os
+import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
+
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.digests import code_digest
+from arithmoscope.pipeline.results import Results, stored_fingerprint
+from arithmoscope.store.atomic import link_atomically
+from arithmoscope.store.provenance import Provenance
+
+log = logging.getLogger("arithmoscope")
 
 
-@dataclass(frozen=True)
-class Cost:
-    """What a job is expected to take: minutes on one core, peak memory, and the size of its outputs."""
+class Job(NamedTuple):
+    """A script's inputs by their names in the rule, its first output, and the provenance for that."""
 
-    minutes: float = 0.2
-    mem_mb: int = 1000
-    disk_mb: float = 0.2
+    inputs: dict[str, list[Path]]
+    output: Path
+    provenance: Provenance
+    results: Results
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
-    """A step, and all that its result depends on.
+@contextmanager
+def run_job(snakemake: Any) -> Iterator[Job]:
+    """Set a script's process up, and end it after the block, which is where the script imports its work.
 
-    Paths are relative to the results folder. The first output is the one that holds the provenance.
+    Most of a short job is importing libraries. Collecting garbage during that, and taking them all apart at
+    the end, would add half as much again. JAX also reads its settings as it is imported.
     """
+    gc.set_threshold(500_000)
+    output, params, seed = Path(snakemake.output[0]), snakemake.params, snakemake.wildcards.get("seed")
+    root, gpu = Path(os.path.commonpath([output, snakemake.log[0]])), bool(snakemake.resources.get("gpu"))
+    _start_log(Path(snakemake.log[0]), name="/".join(output.relative_to(root).with_suffix("").parts[1:]))
+    _configure_jax(snakemake.threads, gpu, root)
+    try:
+        if code_digest(*params.code.modules) != params.code.digest:
+            raise UserError(f"The code that makes {output} has been edited since this run began. Run again.")
+        results, paths = Results(root), [*map(Path, snakemake.input)]
+        provenance = results.stamp(params.code, params.settings, paths, None if seed is None else int(seed))
+        if stored_fingerprint(spare := results.spare(output)) == provenance.fingerprint:
+            log.debug("Taking the finished checkpoint %s.", spare)
+            link_atomically(spare, output)
+            output.touch()  # Snakemake insists that an output is newer than the inputs
+            _end_process()
+        if gpu:
+            _require_gpu()
+        named = {
+            name: [paths] if isinstance(paths, str) else paths for name, paths in snakemake.input.items()
+        }
+        yield Job({name: [*map(Path, paths)] for name, paths in named.items()}, output, provenance, results)
+        if output.suffix == ".safetensors" and "SLURM_JOB_ID" in os.environ:
+            link_atomically(output, spare)
+        output.with_suffix(".resume").unlink(missing_ok=True)
+    except UserError as error:
+        log.error("Error: %s", error)
+        sys.exit(1)
+    except Exception:
+        log.exception("This is a fault in the code, not in its input.")
+        sys.exit(1)
+    _end_process()
 
-    rule: str
-    outputs: tuple[str, ...]
-    step: str  # the module whose `run(task)` does the work
-    modules: Mapping[str, str] = field(default_factory=dict)  # modules that the step imports by name
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    inputs: Mapping[str, Sequence["Job"]] = field(default_factory=dict)
-    files: Mapping[str, Sequence[Path]] = field(default_factory=dict)  # from outside the pipeline
-    cost: Cost = Cost()
-    gpu: bool = False
-    block: "Job | None" = None  # a job that does this one's work, along with others'
 
-    @property
-    def record(self) -> str:
-        return self.outputs[0]
+def _end_process() -> NoReturn:
+    log.debug("Done.")
+    logging.shutdown()
+    sys.stdout.flush()
+    os._exit(0)
 
-    @property
-    def needs(self) -> list["Job"]:
-        return [job for jobs in self.inputs.values() for job in jobs]
 
-    @property
-    def seed(self) -> int | None:
-        """The seed of the one network that this job trains or measures, if there is just one."""
-        if self.rule == "analyse":
-            return next((need.seed for need in self.needs if need.seed is not None), None)
-        return self.settings.get("seed")
+def _start_log(path: Path, name: str) -> None:
+    """Everything goes to the log file. Progress and problems go to the terminal too."""
+    logging.raiseExceptions = False  # a log on a full disk must not bury the error that says so
+    file, terminal = logging.FileHandler(path, encoding="utf-8"), logging.StreamHandler()
+    file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    terminal.setFormatter(logging.Formatter("%(job)s: %(message)s", defaults={"job": name}))
+    terminal.setLevel(logging.INFO)
+    log.setLevel(logging.DEBUG)
+    log.propagate = False
+    log.addHandler(file)
+    log.addHandler(terminal)
+    logging.captureWarnings(True)
+    logging.getLogger("py.warnings").addHandler(file)
+    log.debug("Started on %s.", platform.node())
 
-    @property
-    def settings_text(self) -> str:
-        return json.dumps(dict(self.settings), default=asdict, sort_keys=True)
+
+def _configure_jax(threads: int, gpu: bool, root: Path) -> None:
+    """JAX reads these when it is imported, which no module has done yet. Snakemake limits BLAS itself."""
+    os.environ["PJRT_NPROC"] = str(threads)
+    if gpu:
+        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    else:
+        os.environ["JAX_PLATFORMS"] = "cpu"
+    # One cache a machine, because compiled code may use instructions that another lacks.
+    os.environ.setdefault("JAX_COMPILATION_CACHE_DIR", str(root / ".cache" / platform.node()))
+    os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0.05")
+
+
+def _require_gpu() -> None:
+    import jax
+
+    try:
+        backend = jax.default_backend()
+    except RuntimeError as error:
+        backend = f"nothing ({error})"
+    if backend != "gpu":
+        raise UserError(
+            f"This job asked for a GPU, and on {platform.node()} JAX would run on {backend}. "
+            "Install JAX's CUDA build (envs/gpu.yaml) and use a machine with a GPU, or set gpu: false."
+        )

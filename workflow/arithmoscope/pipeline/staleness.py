@@ -1,98 +1,87 @@
-"""Whether a stored result is what its job would make now.
+"""Whether a stored result is what its rule would make now, going by the provenance inside the file."""
 
-The files themselves are the only witness. Neither modification times nor Snakemake's own records are, so
-results can be copied between machines.
-"""
-
-import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.errors import UserError
-from arithmoscope.pipeline.job import Job
-from arithmoscope.pipeline.source import code_digest, digest, file_digest
-from arithmoscope.store.provenance import KEY, Provenance, decode, unreadable
-from arithmoscope.store.records import read_record
-
-KEPT = "kept_code.json"
+from arithmoscope.pipeline.digests import imports_of_file
+from arithmoscope.pipeline.results import Results
 
 
-class Ledger:
-    """What the files under `root` should hold, and why those that do not are stale."""
+@dataclass(frozen=True, eq=False)
+class RuleJob:
+    """One of Snakemake's rules with its wildcards filled in. The first output holds the provenance."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._fingerprints: dict[Job, str] = {}
-        self.kept = _read_kept(root / KEPT)
+    rule: str
+    inputs: list[Path]
+    outputs: list[Path]
+    params: Any
 
-    def code(self, job: Job) -> str:
-        """The digest of the job's code, or of the earlier code that the user has declared it equal to."""
-        current = current_code(job)
-        return self.kept.get(current, current)
 
-    def is_kept(self, job: Job) -> bool:
-        return bool(self.kept) and self.code(job) != current_code(job)
+class Staleness:
+    """Reads the rules whose scripts stamp a provenance. Any other is left to Snakemake's own triggers."""
 
-    def fingerprint(self, job: Job) -> str:
-        if job not in self._fingerprints:
-            self._fingerprints[job] = digest(
-                self.code(job),
-                job.settings_text,
-                *(self.fingerprint(need) for need in job.needs),
-                *(file_digest(path) for paths in job.files.values() for path in paths),
-            )
-        return self._fingerprints[job]
+    def __init__(self, workflow: Any, results: Results) -> None:
+        self.workflow, self.results, self._jobs = workflow, results, dict[object, RuleJob]()
+        self.job_of, self.fingerprint = cache(self._job_of), cache(self._fingerprint)
+        self._content = cache(self._current_content)
 
-    def stored(self, job: Job) -> Provenance | None:
-        path = self.root / job.record
-        return _read_provenance(path) if path.exists() else None
+    @cached_property
+    def rules(self) -> list[Any]:
+        scripts = {rule: Path(str(rule.basedir), rule.script) for rule in self.workflow.rules if rule.script}
+        python = {rule: path for rule, path in scripts.items() if path.suffix == ".py" and path.is_file()}
+        return [rule for rule, path in python.items() if "arithmoscope.pipeline.job" in imports_of_file(path)]
 
-    def holds(self, jobs: Iterable[Job]) -> bool:
-        """Whether all these jobs' results are there, and current."""
-        return all(self.stored(job) and not self.why_stale(job) for job in jobs)
-
-    def why_stale(self, job: Job) -> str | None:
+    def why_stale(self, job: RuleJob) -> str | None:
         """None if the result is current, or is not there at all."""
-        stored = self.stored(job)
-        if stored is None or stored.fingerprint == self.fingerprint(job):
+        if not job.outputs[0].exists():
             return None
-        if changed := [*_differences(stored.settings, json.loads(job.settings_text))]:
-            return f"settings changed: {', '.join(changed)}"
-        return "code changed" if stored.code != self.code(job) else "inputs changed"
+        if always := job.params.get("always"):
+            return always
+        stored = self.results.provenance(job.outputs[0])
+        if stored.fingerprint != self.fingerprint(job.outputs[0]):
+            if changed := [*_changed_keys(stored.settings, job.params.settings)]:
+                return f"settings changed: {', '.join(changed)}"
+            return "code changed" if stored.code != self.results.code(job.params.code) else "inputs changed"
+        if any(self._content(name) not in (None, was) for name, was in stored.inputs.items()):
+            return "an input's content changed"
+        return None
+
+    def are_current(self, paths: Iterable[str]) -> bool:
+        """Whether all these results are there, and not stale."""
+        files = [*map(Path, paths)]
+        return all(map(Path.exists, files)) and not any(self.why_stale(job) for job in self.jobs_of(files))
+
+    def jobs_of(self, paths: Iterable[Path]) -> list[RuleJob]:
+        return [*dict.fromkeys(filter(None, map(self.job_of, paths)))]
+
+    def _job_of(self, path: Path) -> RuleJob | None:
+        rule = next((rule for rule in self.rules if rule.is_producer(path.as_posix())), None)
+        if rule is None:
+            return None
+        wildcards = rule.get_wildcards(path.as_posix())
+        if (key := (rule.name, *sorted(wildcards.items()))) not in self._jobs:
+            inputs, outputs = rule.expand_input(wildcards)[0], rule.expand_output(wildcards)[0]
+            params = rule.expand_params(wildcards, inputs, outputs, None)[0]
+            self._jobs[key] = RuleJob(rule.name, [*map(Path, inputs)], [*map(Path, outputs)], params)
+        return self._jobs[key]
+
+    def _fingerprint(self, path: Path) -> str:
+        if (job := self.job_of(path)) is None:
+            return self.results.provenance(path).fingerprint
+        return self.results.fingerprint(job.params.code, job.params.settings, job.inputs, self.fingerprint)
+
+    def _current_content(self, name: str) -> str | None:
+        """None for an input that is not here. It may have stayed on the cluster."""
+        path = self.results.root / name
+        return self.results.content(path) if path.exists() else None
 
 
-def current_code(job: Job) -> str:
-    return code_digest(job.step, *job.modules.values())
-
-
-def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
+def _changed_keys(old: Any, new: Any, name: str = "") -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
-            yield from _differences(old.get(key), new.get(key), key)
+            yield from _changed_keys(old.get(key), new.get(key), key)
     elif old != new:
         yield name
-
-
-def _read_kept(path: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (ValueError, TypeError):
-        raise UserError(f"{path} is damaged. Delete it, and run `arithmoscope keep` again.") from None
-
-
-def _read_provenance(path: Path) -> Provenance:
-    # The readers are imported on demand: a fresh run, and a job on a cluster, need neither.
-    if path.suffix == ".safetensors":
-        from arithmoscope.store.checkpoints import read_header
-
-        return read_header(path)[1]
-    if path.suffix == ".nc":
-        import netCDF4
-
-        try:
-            with netCDF4.Dataset(path) as file:
-                return decode(getattr(file, KEY, None), path)
-        except OSError:
-            raise unreadable(path, "is cut short, or is not a NetCDF file") from None
-    return read_record(path)[1]

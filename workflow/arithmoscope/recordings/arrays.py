@@ -1,6 +1,8 @@
-"""From arrays as people save them to a `Recording`, with warnings of whatever looks wrong."""
+"""The adapter for arrays as people save them, with warnings of whatever looks wrong."""
 
-from typing import NamedTuple
+import os
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from jaxtyping import Float
@@ -9,34 +11,30 @@ from arithmoscope.errors import UserError
 from arithmoscope.measures.purity import spectrum
 from arithmoscope.modular.settings.user_models import ReadingOptions
 from arithmoscope.recordings import roles
-from arithmoscope.recordings.files import SavedArray
+from arithmoscope.recordings.files import SavedArray, named_arrays, read_arrays
 from arithmoscope.recordings.layout import Layout, arrange_grid, no_whole_grid, possible_layouts
 from arithmoscope.recordings.limits import LARGEST_VALUE, limit_exceeded
-from arithmoscope.recordings.recording import Recording, accuracy
-
-Layer = Float[np.ndarray, "a b neuron"]
+from arithmoscope.recordings.recording import Layer, Recording
+from arithmoscope.tasks.task import Task, task_of_order
 
 GELU_MINIMUM = -0.17
 ORDERLY, DISORDERLY = 0.5, 0.1
 SAMPLED_NEURONS = 128
 
 
-class Read(NamedTuple):
-    """`origins` says how each layer was read."""
-
-    recording: Recording
-    origins: list[str]
-    warnings: list[str]
-
-
-def recording_of(arrays: roles.Arrays, reading: ReadingOptions, logits_name: str | None) -> Read:
+def record_arrays(
+    arrays: dict[str, SavedArray], reading: ReadingOptions, task: Task | str | None, given_logits: Any
+) -> Recording:
+    """`given_logits` is an array, the name of one of `arrays`, a file, or None to look for them by name."""
+    logits_name = _find_logits(arrays, given_logits)
     names = roles.layer_names(arrays, reading.layers, logits_name)
     if not names and logits_name is None:
         raise UserError(
-            f"Found no floating-point array with two axes or more. The arrays are: {roles.list_names([*arrays])}."
+            "Found no floating-point array with two axes or more. "
+            f"The arrays are: {roles.list_names([*arrays])}."
         )
     reader = _Reader(arrays, reading)
-    logits = None if logits_name is None else reader.logits(logits_name)
+    logits = None if logits_name is None else reader.logits(logits_name, task)
     chosen = {name: reader.layout(name) for name in names}
     assert reader.modulus is not None  # the logits or the first layer settled it
     if why := limit_exceeded(
@@ -45,7 +43,7 @@ def recording_of(arrays: roles.Arrays, reading: ReadingOptions, logits_name: str
         raise UserError(f"The input {why} Choose fewer layers with --layers.")
     pre, origins = [], []
     for name, layout in chosen.items():
-        stack = reader.arranged(name, layout)
+        stack = reader.read_as(name, layout)
         at = f", position {reading.position % count}" if (count := layout.sizes.get("position")) else ""
         for index, layer in enumerate(stack):
             called = f"{name}[{index}]" if len(stack) > 1 else name
@@ -53,8 +51,31 @@ def recording_of(arrays: roles.Arrays, reading: ReadingOptions, logits_name: str
             reader.warnings += _doubts(called, layer)
             pre.append(layer)
             origins.append(f"{called}, read as {layout}{at}")
-    post = tuple(np.maximum(layer, 0) for layer in pre)
-    return Read(Recording(tuple(pre), post, logits, reader.modulus), origins, reader.warnings)
+    task = task_of_order(task, reader.modulus)
+    return Recording(task, tuple(pre), logits=logits, origins=tuple(origins), warnings=tuple(reader.warnings))
+
+
+def _find_logits(arrays: dict[str, SavedArray], logits: Any) -> str | None:
+    """The name of the logits among `arrays`, to which they are added if they come from elsewhere."""
+    if logits is None:
+        return roles.logits_name(arrays)
+    if not isinstance(logits, str | os.PathLike):
+        others = named_arrays(logits, "logits")
+    elif str(logits) in arrays:
+        return str(logits)
+    elif Path(logits).expanduser().exists():
+        others = read_arrays(Path(logits).expanduser())
+    else:
+        raise UserError(
+            f"--logits {logits} is neither a file nor one of the arrays: {roles.list_names([*arrays])}."
+        )
+    name = next(iter(others)) if len(others) == 1 else roles.logits_name(others)
+    if name is None:
+        raise UserError(
+            f"--logits: none of its arrays is named logits. They are: {roles.list_names([*others])}."
+        )
+    arrays["logits"] = others[name]
+    return "logits"
 
 
 def check_values(name: str, values: np.ndarray) -> None:
@@ -80,12 +101,12 @@ class _Reader:
         self.modulus = order.modulus if order else reading.modulus
         self.rows = order.rows if order else None
         if reading.modulus not in (None, self.modulus):
-            raise UserError(f"--modulus is {reading.modulus}, and the tokens show {self.modulus}.")
+            raise UserError(f"The modulus given is {reading.modulus}, and the tokens show {self.modulus}.")
 
-    def arranged(self, name: str, layout: Layout) -> Float[np.ndarray, "layer a b neuron"]:
+    def read_as(self, name: str, layout: Layout) -> Float[np.ndarray, "layer a b neuron"]:
         return arrange_grid(self.arrays[name], layout, self.reading.position, self.rows)
 
-    def logits(self, name: str) -> Float[np.ndarray, "a b classes"]:
+    def logits(self, name: str, task: Task | str | None) -> Float[np.ndarray, "a b classes"]:
         """Classes past the first n, such as the equals sign, are dropped."""
         fitting = [
             layout
@@ -98,7 +119,8 @@ class _Reader:
                 "all n² pairs: a partial grid cannot be measured."
             )
         # Of a cube's two readings, the wrong one is right on next to no pair.
-        logits = max((self.arranged(name, one)[0, ..., : one.modulus] for one in fitting), key=accuracy)
+        readings = (self.read_as(name, one)[0, ..., : one.modulus] for one in fitting)
+        logits = max(readings, key=lambda one: task_of_order(task, len(one)).accuracy(one))
         check_values(name, logits)
         self.modulus = len(logits)
         return logits
@@ -136,7 +158,7 @@ class _Reader:
         array: SavedArray = self.arrays[name]
         orderly = []
         for layout in fitting:
-            check_values(name, stack := self.arranged(name, layout))
+            check_values(name, stack := self.read_as(name, layout))
             orderly += [layout] * (_orderliness(stack[0]) > ORDERLY)
         if not orderly and len(fitting) == 1:
             raise no_whole_grid(name, array, None)

@@ -1,22 +1,87 @@
-"""A network known only by its activations over the grid."""
+"""What a network did on every pair of a task, as NumPy arrays."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 from jaxtyping import Float
 
+from arithmoscope.errors import UserError
+from arithmoscope.tasks.splits import Split
+from arithmoscope.tasks.task import Task
 
-class Recording(NamedTuple):
-    """It stands in for a network's `Grid`. Without weights it has no embedding, readout or gradients."""
-
-    pre: tuple[Float[np.ndarray, "a b neuron"], ...]
-    post: tuple[Float[np.ndarray, "a b neuron"], ...]
-    logits: Float[np.ndarray, "a b classes"] | None
-    modulus: int
-    embeddings: None = None
+Layer = Float[np.ndarray, "a b neuron"]
+Table = Float[np.ndarray, "token embedding"]
 
 
-def accuracy(logits: Float[np.ndarray, "a b classes"]) -> float:
-    """The share of all pairs whose largest logit is that of (a + b) mod n."""
-    values = np.arange(len(logits))
-    return float((logits.argmax(axis=-1) == np.add.outer(values, values) % len(logits)).mean())
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """All that the instruments know of a network. `record` makes one from a model, a file or arrays.
+
+    Whatever the source could not give is None.
+
+    Attributes:
+        task: The operation whose n² pairs were recorded.
+        pre: Each hidden layer before its nonlinearity, first to last, as `[a, b, neuron]`.
+        post: The same layers after it. If they are left out, the nonlinearity is taken to be a ReLU.
+        logits: The outputs, as `[a, b, class]`.
+        readout: What one unit of each last-layer neuron's activation adds to the logits.
+        embeddings: The embedding tables of a and of b, which are often the same.
+        gradient_cosines: For each pair and class, the cosine between that logit's gradients with respect to
+            the two embeddings. It is NaN where a gradient is zero.
+        step: How many optimiser steps the network had been trained for.
+        name: What summaries call the source.
+        origins: For saved arrays, how each layer was read.
+        warnings: Whatever looked wrong with them.
+
+    Example:
+        >>> Recording(Task.parse("a+b mod 5"), pre=(np.ones((5, 5, 8)),)).post[0].shape
+        (5, 5, 8)
+    """
+
+    task: Task
+    pre: tuple[Layer, ...] = field(default=(), repr=False)
+    post: tuple[Layer, ...] = field(default=(), repr=False)
+    logits: Float[np.ndarray, "a b classes"] | None = field(default=None, repr=False)
+    readout: Float[np.ndarray, "neuron classes"] | None = field(default=None, repr=False)
+    embeddings: tuple[Table, Table] | None = field(default=None, repr=False)
+    gradient_cosines: Float[np.ndarray, "a b classes"] | None = field(default=None, repr=False)
+    step: int | None = None
+    name: str = "recording"
+    origins: tuple[str, ...] = field(default=(), repr=False)
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.task, Task):
+            raise UserError("A Recording's first argument is a Task, such as Task.parse('a+b mod 59').")
+        pre = tuple(map(np.asarray, self.pre))
+        post = tuple(map(np.asarray, self.post)) or tuple(np.maximum(layer, 0) for layer in pre)
+        object.__setattr__(self, "pre", pre)
+        object.__setattr__(self, "post", post)
+        self._check_shapes()
+
+    @property
+    def modulus(self) -> int:
+        return self.task.order
+
+    @property
+    def split(self) -> Split | None:
+        """The pairs that the network was trained and tested on, if they are known."""
+        return self.task.split
+
+    def _check_shapes(self) -> None:
+        n, shapes = self.modulus, [layer.shape for layer in self.pre]
+        if wrong := [shape for shape in shapes if len(shape) != 3 or shape[:2] != (n, n) or not shape[2]]:
+            raise UserError(
+                f"pre must be a list of layers, each of shape ({n}, {n}, neurons) for the task "
+                f"{self.task.name}, and one has shape {wrong[0]}."
+            )
+        if [layer.shape for layer in self.post] != shapes:
+            raise UserError(f"post must have the shapes of pre, which are {shapes}.")
+        wanted = {
+            "logits": (n, n, n),
+            "gradient_cosines": (n, n, n),
+            "readout": (shapes[-1][2] if shapes else 0, n),
+        }
+        for name, shape in wanted.items():
+            if (array := getattr(self, name)) is not None and np.shape(array) != shape:
+                raise UserError(f"{name} must have shape {shape}, not {np.shape(array)}.")

@@ -1,139 +1,99 @@
-"""Whatever a user hands over, as a network or as a recording of one."""
+"""Whatever a user hands over, as a `Recording`."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import equinox as eqx
-import jax
-import numpy as np
+from typing import Any
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.models import checkpoint, own, zhong
-from arithmoscope.modular.models.network import Network, grid_activations
 from arithmoscope.modular.settings.user_models import ReadingOptions
-from arithmoscope.recordings import roles
-from arithmoscope.recordings.arrays import recording_of
-from arithmoscope.recordings.files import SavedArray, check_file, named_arrays, read_arrays
-from arithmoscope.recordings.limits import limit_exceeded
+from arithmoscope.recordings.arrays import check_values, record_arrays
+from arithmoscope.recordings.files import named_arrays
+from arithmoscope.recordings.model_files import read_model_file, read_training
 from arithmoscope.recordings.recording import Recording
-from arithmoscope.store.checkpoints import read_header
+from arithmoscope.tasks.task import Task, stated_order, task_of_order
 
 
-class Opened(NamedTuple):
-    """`origins` says how each layer of a recording was read."""
+def record(
+    source: Any,
+    *,
+    task: Task | str | None = None,
+    logits: Any = None,
+    modulus: int | None = None,
+    layout: str | None = None,
+    position: int = ReadingOptions.position,
+    layers: str | list[str] | tuple[str, ...] = (),
+    gradients: bool = True,
+) -> Recording:
+    """Record what a network does on every pair of a task. Only a network or a function loads JAX.
 
-    name: str
-    model: Network | Recording
-    origins: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
+    Args:
+        source: A checkpoint or a file of activations; an array of pre-activations over all pairs, or a dict
+            or list of them; a `Network`; a JAX function of (a, b) that returns such arrays for one pair; or
+            a `Recording`.
+        task: A `Task`, or a formula such as `a-b`. By default it is the task that one of our checkpoints was
+            trained on, and otherwise addition.
+        logits: An array of logits, the name of one among the arrays, or a file that holds one.
+        modulus: The number of elements, where the shapes do not show it.
+        layout: The pre-activations' axes in order, such as `pair,position,neuron`.
+        position: Which token position to take, where there is an axis of them.
+        layers: The names of the arrays that hold pre-activations, first layer first.
+        gradients: Whether a network's gradient cosines are recorded, which takes most of the time.
 
+    Example:
+        >>> import numpy as np
+        >>> record(np.ones((7 * 7, 20)), task="a-b").task.name
+        'a-b mod 7'
+    """
+    if modulus is not None and modulus < 2:
+        raise UserError("modulus must be at least 2.")
+    order = stated_order(task)
+    if order and modulus not in (None, order):
+        raise UserError(f"--modulus is {modulus}, and that of the task is {order}.")
+    names = (layers,) if isinstance(layers, str) else tuple(layers)
+    reading = ReadingOptions(modulus, layout, position, names)
+    step = None
 
-def opened(source: Any, reading: ReadingOptions, logits: Any = None) -> Opened:
-    """`source` is a path, a `Network`, a JAX function of (a, b), or arrays. `logits` is an array of them."""
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        name, source = path.name, _content(path, reading)
-    elif isinstance(source, Network):
-        name = type(source).__name__
+        name, source = path.name, read_model_file(path, reading)
+        trained_on, step = read_training(path)
+        task = trained_on if task is None else task
+    elif isinstance(source, Recording):
+        name, step = source.name, source.step
     elif callable(source):
+        from arithmoscope.recordings import jax_models
+
         name = getattr(source, "__name__", type(source).__name__)
-        source = named_arrays(_over_grid(source, reading.modulus), "pre")
+        if not isinstance(source, jax_models.Network):
+            source = named_arrays(jax_models.map_over_pairs(source, modulus or order), "pre")
     else:
         name, source = "arrays", named_arrays(source, "pre")
-    if isinstance(source, Network):
-        _check_network(name, source, reading, logits)
-        return Opened(name, source)
-    read = recording_of(source, reading, _add_logits(source, reading.logits if logits is None else logits))
-    return Opened(name, read.recording, tuple(read.origins), tuple(read.warnings))
 
-
-def load_network(path: str | os.PathLike[str], architecture: type[Network] | None = None) -> Network:
-    """A modular network from one of our checkpoints, or from one of Zhong et al.'s.
-
-    A checkpoint of your own architecture needs its class, since nothing that a file names is imported.
-    """
-    file = Path(path).expanduser()
-    if architecture is not None:
-        return own.load_own(file, architecture)
-    if not isinstance(network := _content(file, ReadingOptions()), Network):
-        raise UserError(f"{file} holds arrays, not a checkpoint. Give it to `inspect`.")
-    return network
-
-
-def _content(path: Path, reading: ReadingOptions) -> Network | dict[str, SavedArray]:
-    check_file(path)
-    if kind := _our_kind(path):
-        if kind == checkpoint.KIND:
-            return checkpoint.load_network(path)
-        if kind == own.KIND:
-            raise UserError(
-                f"{path} is of your own architecture, and code is never imported on a file's word. "
-                "In Python: inspect(load_network(path, architecture=YourClass))."
-            )
-        raise UserError(f"{path} holds a {kind}, not a modular network.")
-    arrays = read_arrays(path)
-    if reading.layers or not roles.holds_weights(arrays):
-        return arrays
-    if path.suffix == ".pt" and zhong.config_path(path).exists():
-        return zhong.load_zhong(path)
-    raise UserError(
-        f"{path} holds weights, not activations. If it is one of Zhong et al.'s checkpoints, it needs "
-        f"{zhong.config_path(path).name} beside it. Otherwise, run the model on every pair and save its "
-        "pre-activations (docs/own-models.md)."
-    )
-
-
-def _our_kind(path: Path) -> str | None:
-    if path.suffix.lower() != ".safetensors":
-        return None
-    try:
-        return str(read_header(path)[0].get("kind"))
-    except UserError as error:
-        if "format version" in str(error):
-            raise
-        return None  # someone else's, or damaged: reading its arrays tells which
-
-
-def _check_network(name: str, network: Network, reading: ReadingOptions, logits: Any) -> None:
-    if replace(reading, modulus=None) != ReadingOptions() or logits is not None:
-        raise UserError(f"{name} is a network. --layout, --position, --layers and --logits are for arrays.")
-    if reading.modulus not in (None, network.modulus):
-        raise UserError(f"--modulus is {reading.modulus}, and that of {name} is {network.modulus}.")
-    widths = [layer.shape[-1] for layer in eqx.filter_eval_shape(grid_activations, network).pre]
-    if why := limit_exceeded(network.modulus, widths):
-        raise UserError(f"{name} {why}")
-
-
-def _over_grid(function: Callable[..., Any], modulus: int | None) -> Any:
-    if modulus is None:
-        raise UserError("A function of (a, b) needs its modulus: inspect(function, modulus=59).")
-    if why := limit_exceeded(modulus, []):
-        raise UserError(f"The function {why}")
-    with jax.default_matmul_precision("highest"):
-        return jax.vmap(function)(*np.divmod(np.arange(modulus**2), modulus))
-
-
-def _add_logits(arrays: dict[str, SavedArray], logits: Any) -> str | None:
-    """The name of the logits among `arrays`, to which they are added if they come from elsewhere."""
-    if logits is None:
-        return roles.logits_name(arrays)
-    if not isinstance(logits, str | os.PathLike):
-        others = named_arrays(logits, "logits")
-    elif str(logits) in arrays:
-        return str(logits)
-    elif Path(logits).expanduser().exists():
-        others = read_arrays(Path(logits).expanduser())
+    if isinstance(source, dict):
+        recording = record_arrays(source, replace(reading, modulus=modulus or order), task, logits)
     else:
-        raise UserError(
-            f"--logits {logits} is neither a file nor one of the arrays: {roles.list_names([*arrays])}."
-        )
-    name = next(iter(others)) if len(others) == 1 else roles.logits_name(others)
-    if name is None:
-        raise UserError(
-            f"--logits: none of its arrays is named logits. They are: {roles.list_names([*others])}."
-        )
-    arrays["logits"] = others[name]
-    return "logits"
+        recording = _record_model(name, source, reading, task, logits, gradients)
+    return replace(recording, name=name, step=step)
+
+
+def _record_model(
+    name: str, model: Any, reading: ReadingOptions, task: Task | str | None, logits: Any, gradients: bool
+) -> Recording:
+    """`model` is a `Network`, or a `Recording` that was made before."""
+    if replace(reading, modulus=None) != ReadingOptions() or logits is not None:
+        kind = "recording" if isinstance(model, Recording) else "network"
+        raise UserError(f"{name} is a {kind}. --layout, --position, --layers and --logits are for arrays.")
+    if reading.modulus not in (None, model.modulus):
+        raise UserError(f"--modulus is {reading.modulus}, and that of {name} is {model.modulus}.")
+    if isinstance(model, Recording):
+        recording = model if task is None else replace(model, task=task_of_order(task, model.modulus))
+    else:
+        from arithmoscope.recordings import jax_models
+
+        jax_models.check_size(name, model)
+        recording = jax_models.record_network(model, task_of_order(task, model.modulus), gradients=gradients)
+    for values in (*recording.pre, recording.logits):
+        if values is not None:
+            check_values(f"The response of {name}", values)
+    return recording

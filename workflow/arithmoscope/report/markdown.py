@@ -37,7 +37,8 @@ def index(parts: Sequence[Part], manual: str = "") -> str:
         ]
     for part in papers:
         other = repeated_rows(part, parts)
-        lines = [["Claim", "The paper says", "Rows", *["By the paper's recipe"] * bool(other)]]
+        repeats = [one["title"] for one in parts if one["repeats"] == part["name"]]
+        lines = [["Claim", "The paper says", "Rows", *repeats[: bool(other)]]]
         for name, rows in _by_claim(part["rows"]).items():
             again = [_tally(other[row["id"]] for row in rows if row["id"] in other)] * bool(other)
             lines.append(
@@ -62,7 +63,7 @@ def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
     name, other = part["name"], repeated_rows(part, parts)
     blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part), "## Claims"]
     for claim, rows in _by_claim(part["rows"], whole=bool(part["question"]) and not part["repeats"]).items():
-        blocks += [f"### {claim}", _said(part, rows[0], methods), *_claim(rows, other)]
+        blocks += [f"### {claim}", _claim_with_links(part, rows[0], methods), *_claim(rows, other)]
     for item in part["figures"]:
         image = f"![{escape_markdown(item['title'])}]({name}/{item['name']}.png)"
         blocks += [f"## {item['title']}", image, escape_markdown(item["caption"])]
@@ -85,10 +86,12 @@ def _origin(part: Part) -> Iterator[str]:
         ],
         ["Hardware", origin["hardware"] + "; trained on a GPU" * origin["gpu"]],
     ]
+    if mixed := origin.get("mixed_libraries"):  # a page from format version 1 does not say
+        lines.append(["Libraries", f"more than one version: {escape_markdown(mixed)}"])
     yield markdown_table([["Made with", ""], *lines])
 
 
-def _said(part: Part, row: Row, methods: Methods) -> str:
+def _claim_with_links(part: Part, row: Row, methods: Methods) -> str:
     shown = {item["name"]: item["title"] for item in part["figures"] + part["tables"]}
     links = []
     if title := shown.get(row["evidence"]):

@@ -1,10 +1,13 @@
-"""The report's pages."""
+"""The report: one folder that opens offline."""
 
+import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from arithmoscope.report.methods import as_html, method_anchors
 from arithmoscope.report.parts import (
     VERDICTS,
     Part,
@@ -12,13 +15,34 @@ from arithmoscope.report.parts import (
     claim_sentence,
     describe_basis,
     format_measure,
+    read_part,
     repeated_rows,
 )
 from arithmoscope.report.sources import TEMPLATES
+from arithmoscope.store.atomic import link_atomically, write_atomically
+from arithmoscope.store.provenance import Provenance, mixed_versions
+
+
+def write_report(page: Path, inputs: Mapping[str, Sequence[Path]], provenance: Provenance) -> None:
+    """Write the page, and beside it every file that it links to. The job's settings describe the studies."""
+    files = page.parent / "files"
+    shutil.rmtree(files, ignore_errors=True)  # an earlier run may have had figures that this one lacks
+    for kind in ("claims", "figures", "tables", "datasets"):
+        for path in inputs[kind]:
+            if path.suffix != ".json":
+                link_atomically(path, files / path.parent.name / kind / path.name)
+    for scoreboard in inputs["scoreboard"]:
+        link_atomically(scoreboard, files / "claims.csv")
+    methods = inputs["methods"]
+    for path in methods:
+        html = as_html(path, (other.stem for other in methods))
+        write_atomically(files / "methods" / f"{path.stem}.html", render_methods(path.stem, html))
+    parts = [read_part(study, inputs) for study in provenance.settings["studies"]]
+    write_atomically(page, render(provenance.settings["scale"], parts, method_anchors(methods), provenance))
 
 
 def render(
-    scale: str, parts: Sequence[Part], methods: Mapping[str, tuple[str, str]], libraries: Mapping[str, str]
+    scale: str, parts: Sequence[Part], methods: Mapping[str, tuple[str, str]], provenance: Provenance
 ) -> str:
     """The papers' claims make the scoreboard. An experiment's stay in its own section."""
     papers = [part for part in parts if not part["question"]]
@@ -30,7 +54,8 @@ def render(
             parts=parts,
             papers=papers,
             methods=methods,
-            libraries=libraries,
+            libraries=provenance.libraries,
+            mixed_libraries=mixed_versions([provenance]),
             verdicts=VERDICTS,
             counts=Counter(row["verdict"] for part in papers or parts for row in part["rows"]),
             beside={part["name"]: repeated_rows(part, parts) for part in parts},

@@ -21,16 +21,25 @@ VERDICTS = {
 }
 
 
+def study_files(study: str, paths: Iterable[Path], suffix: str = ".json") -> list[Path]:
+    """Those of the paths that are one study's: by default, the records of its figures, tables or claims."""
+    return [path for path in paths if path.parent.name == study and path.suffix == suffix]
+
+
+def records_of(study: str, inputs: Mapping[str, Sequence[Path]]) -> list[Path]:
+    return [path for kind in ("claims", *FORMATS) for path in study_files(study, inputs[kind])]
+
+
 def read_part(study: Mapping[str, str], inputs: Mapping[str, Sequence[Path]]) -> Part:
-    """`study` describes it, and `inputs` has the records of all that it made."""
+    """`study` describes it, and `inputs` has the `claims`, `figures` and `tables` of any studies."""
     name = study["name"]
-    rows = read_record(inputs[f"{name} claims"][0])[0]["rows"]
+    rows = read_record(study_files(name, inputs["claims"])[0])[0]["rows"]
     if study["repeats"]:  # with only some kinds of network
         rows = [row for row in rows if row["networks"]]
     items = {
         kind: [
             read_record(path)[0] | {"name": path.stem, "formats": formats}
-            for path in inputs[f"{name} {kind}"]
+            for path in study_files(name, inputs[kind])
         ]
         for kind, formats in FORMATS.items()
     }

@@ -1,5 +1,6 @@
 """Named arrays in a safetensors file, with their provenance and a description."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -33,22 +34,51 @@ class Checkpoint:
 def write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
     arrays = {name: np.asarray(array, order="C") for name, array in checkpoint.arrays.items()}
     # One entry, because safetensors writes several in an order that changes from run to run.
-    header = json.dumps({"provenance": json.loads(checkpoint.provenance.encode()), "about": checkpoint.about})
+    header = json.dumps(
+        {
+            "provenance": json.loads(checkpoint.provenance.encode()),
+            "about": checkpoint.about,
+            "digest": _digest(arrays, checkpoint.about),
+        }
+    )
     write_atomically(path, safetensors.numpy.save(arrays, metadata={KEY: header}))
 
 
 def read_checkpoint(path: Path, kind: str) -> Checkpoint:
+    """The checkpoint, if it is of this kind and its arrays are still those that were written."""
     with _open_safetensors(path) as file:
-        about, provenance = _header(file, path)
+        about, provenance, digest = _header(file, path)
         if about.get("kind") != kind:
             raise unreadable(path, f"holds a {about.get('kind')}, where a {kind} was expected")
-        return Checkpoint({name: file.get_tensor(name) for name in file.keys()}, about, provenance)  # noqa: SIM118
+        arrays = _arrays(file)
+    if digest and digest != _digest(arrays, about):
+        raise unreadable(path, "is damaged: its arrays no longer match the digest that it was written with")
+    return Checkpoint(arrays, about, provenance)
 
 
 def read_header(path: Path) -> tuple[dict[str, Any], Provenance]:
     """A checkpoint's description and provenance, without reading its arrays."""
     with _open_safetensors(path) as file:
-        return _header(file, path)
+        return _header(file, path)[:2]
+
+
+def checkpoint_digest(path: Path) -> str:
+    """A digest of the arrays and their description. Equal weights give the same, whatever made them."""
+    with _open_safetensors(path) as file:
+        about, _, digest = _header(file, path)
+        return digest or _digest(_arrays(file), about)  # format version 1 stored none
+
+
+def _digest(arrays: Mapping[str, np.ndarray], about: dict[str, Any]) -> str:
+    running = hashlib.sha256(json.dumps(about, sort_keys=True).encode())
+    for name, array in sorted(arrays.items()):
+        running.update(f"\0{name} {array.dtype} {array.shape}\0".encode())
+        running.update(array.reshape(-1).view(np.uint8).data)
+    return running.hexdigest()[:20]
+
+
+def _arrays(file: Any) -> dict[str, np.ndarray]:
+    return {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is not a dict)
 
 
 @contextmanager
@@ -62,10 +92,10 @@ def _open_safetensors(path: Path) -> Iterator[Any]:
         raise unreadable(path, "is cut short, or is not a safetensors file") from None
 
 
-def _header(file: Any, path: Path) -> tuple[dict[str, Any], Provenance]:
+def _header(file: Any, path: Path) -> tuple[dict[str, Any], Provenance, str | None]:
     try:
         header = json.loads(file.metadata()[KEY])
         about, record = dict(header["about"]), json.dumps(header["provenance"])
     except (TypeError, KeyError, ValueError):
         raise unreadable(path, "was not written by arithmoscope") from None
-    return about, decode(record, path)
+    return about, decode(record, path), header.get("digest")

@@ -1,16 +1,21 @@
 """A trained network's checkpoint, whichever study it is from."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from arithmoscope.errors import UserError
-from arithmoscope.store.checkpoints import read_checkpoint
-from arithmoscope.store.provenance import unreadable
+from arithmoscope.monitor import Diverged
+from arithmoscope.store.checkpoints import Checkpoint, read_checkpoint, write_checkpoint
+from arithmoscope.store.provenance import Provenance, unreadable
 from arithmoscope.store.sections import restore_settings
-from arithmoscope.store.trees import fill_tree
+from arithmoscope.store.trees import fill_tree, named_arrays
 
 Model = TypeVar("Model")
+History = Mapping[str, np.ndarray]
 
 
 def read_network(path: Path, kind: str, section: type, outline: Callable[[Any], Model]) -> Model:
@@ -25,3 +30,22 @@ def read_network(path: Path, kind: str, section: type, outline: Callable[[Any], 
     except (KeyError, TypeError, AttributeError):
         raise unreadable(path, "does not describe its network in a way that this release knows") from None
     return fill_tree(like, checkpoint.under("model"), path)
+
+
+def write_network(
+    path: Path, provenance: Provenance, kind: str, model: object, history: History, **about: str
+) -> None:
+    arrays = named_arrays(model, "model") | named_arrays(dict(history), "history")
+    described = {"kind": kind, "model": provenance.settings["model"], **about}
+    write_checkpoint(path, Checkpoint(arrays, described, provenance))
+
+
+def train_and_write(
+    path: Path, provenance: Provenance, kind: str, train: Callable[[], tuple[object, History]]
+) -> None:
+    """A run that diverges would do so again, so that is its result: summaries name it, and the rest go on."""
+    try:
+        write_network(path, provenance, kind, *train())
+    except Diverged as error:
+        logging.getLogger("arithmoscope").error("Training failed, and this network is left out. %s", error)
+        write_network(path, provenance, kind, None, {}, failure=str(error))

@@ -1,28 +1,58 @@
 """The record that every stored file carries of how it was made (docs/formats.md)."""
 
 import json
+import platform
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from arithmoscope.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KEY = "arithmoscope"
+LIBRARIES = ("arithmoscope", "jax", "jaxlib", "equinox", "optax", "numpy", "scipy", "xarray", "ripser")
 
 
 @dataclass(frozen=True)
 class Provenance:
-    """`fingerprint` digests the code, the settings and the inputs' own fingerprints."""
+    """`fingerprint` digests the recipe: the code, the settings and the inputs' own fingerprints.
+
+    `inputs` ties the file to what was really read. It has a digest of the content of each input, and of every
+    checkpoint behind those. `input_libraries` has the versions that made them. Format version 1 has neither.
+    """
 
     fingerprint: str = ""
     code: str = ""
     seed: int | None = None
     settings: dict[str, Any] = field(default_factory=dict)
     libraries: dict[str, str] = field(default_factory=dict)
+    inputs: dict[str, str] = field(default_factory=dict)
+    input_libraries: dict[str, list[str]] = field(default_factory=dict)
 
     def encode(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
+
+
+def library_versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}}
+
+
+def versions_behind(records: Iterable[Provenance]) -> dict[str, list[str]]:
+    """Every version of each library that made one of these files, or anything that they were made from."""
+    found: dict[str, set[str]] = {}
+    for record in records:
+        for name in {**record.libraries, **record.input_libraries}:
+            own = [record.libraries[name]] if name in record.libraries else []
+            found.setdefault(name, set()).update(own, record.input_libraries.get(name, ()))
+    return {name: sorted(versions) for name, versions in found.items()}
+
+
+def mixed_versions(records: Iterable[Provenance]) -> str:
+    """The libraries of which more than one version lies behind these files, in words; "" if there is none."""
+    mixed = {name: versions for name, versions in versions_behind(records).items() if len(versions) > 1}
+    return "; ".join(f"{name} {' and '.join(versions)}" for name, versions in mixed.items())
 
 
 def unreadable(path: Path, why: str) -> UserError:
@@ -35,12 +65,12 @@ def decode(text: str | None, path: Path) -> Provenance:
     """Read the record that was found in `path`; `text` is None if there was none."""
     try:
         record = json.loads(text or "")
-        version = record.pop("format_version")
-        if version <= FORMAT_VERSION:
+        written = record.pop("format_version")
+        if written <= FORMAT_VERSION:
             return Provenance(**record)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise unreadable(path, "was not written by arithmoscope") from None
     raise UserError(
-        f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+        f"{path} has format version {written}, and this release reads up to {FORMAT_VERSION}. "
         "Upgrade arithmoscope."
     )

@@ -14,7 +14,7 @@ from arithmoscope.painting.data.images import PaintingData
 from arithmoscope.painting.interpret.evaluation import held_out_sample
 from arithmoscope.painting.interpret.grids import layer_outputs
 from arithmoscope.painting.interpret.interventions import random_units, zero_rows
-from arithmoscope.painting.interpret.specificity import Knockouts, specificity
+from arithmoscope.painting.interpret.specificity import Knockouts, held_out_knockouts, specificity
 from arithmoscope.painting.interpret.tagging import symbol_library, tag_units
 from arithmoscope.painting.models import inference
 from arithmoscope.painting.models.painter import Painter
@@ -41,10 +41,7 @@ def analyse(
         tags = tag_units(model, symbol_library(model, data, tag_settings), tag_settings)
         chosen["prototype"] = [tags.units(op) for op in OPERATORS]
 
-    sample = held_out_sample(data, circuit_settings.samples)
-    fused, few = inference.fuse(model, sample), slice(circuit_settings.null_samples)
-    whole = Knockouts(model, fused, sample.expressions, data.targets)
-    part = Knockouts(model, fused[few], sample.expressions[few], data.targets)
+    whole, part = held_out_knockouts(model, data, circuit_settings.samples, circuit_settings.null_samples)
     measured = knock_out(model, chosen, whole, part, circuit_settings.subsets, seed)
     means = [
         [shares[op, own].mean() if len(own) else np.nan for op, own in enumerate(of)]

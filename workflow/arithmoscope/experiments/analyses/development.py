@@ -1,5 +1,6 @@
 """A modular network's first layer at the end of training and, where its weights were kept, at each check."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,33 +8,37 @@ import xarray as xr
 
 from arithmoscope.experiments.settings import TrackingSettings
 from arithmoscope.instruments.layer_summary import layer_summary
-from arithmoscope.modular.models.network import Network, on_grid, with_weights
+from arithmoscope.instruments.performance import History, older_metrics
+from arithmoscope.instruments.stages import Stages, find_stages
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.modular.study.analyses.behaviour import older_metrics
-from arithmoscope.modular.study.analyses.response import History
+from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.labelled import labelled
 
 
 def analyse(
-    model: Network,
+    recording: Recording,
+    recordings_by_check: Iterable[Recording],
     history: History,
     clusters_settings: ClusterSettings,
     homology_settings: HomologySettings,
     tracking_settings: TrackingSettings,
 ) -> xr.Dataset:
-    grid = on_grid(model)
-    final = layer_summary(grid.pre[0], clusters_settings, homology_settings).assign(
+    def first_layer(of: Recording) -> Stages:
+        # The operands stay as they are numbered, so that `locking` shows which pairing a task leads to.
+        return find_stages(of.pre[:1], clusters_settings)
+
+    final = layer_summary(first_layer(recording), homology_settings).assign(
         accuracy=labelled("", 100 * history["test_accuracy"][-1], "test accuracy at the end (%)"),
         capped=labelled("", history["capped"][-1], "training reached its cap with the stopping rule unmet"),
     )
     if "weights" not in history:
         return final
-    layers = (on_grid(with_weights(model, weights)).pre[0] for weights in history["weights"])
-    coarser = replace(homology_settings, landmarks=tracking_settings.landmarks)
-    checks = [layer_summary(layer, clusters_settings, coarser, 1) for layer in layers]
+    coarser, checks = replace(homology_settings, landmarks=tracking_settings.landmarks), []
+    for latest in recordings_by_check:
+        checks.append(layer_summary(first_layer(latest), coarser, 1))
     tracked = xr.concat(checks, "epoch", data_vars="all").assign(
         accuracy=labelled("epoch", 100 * history["test_accuracy"], "test accuracy (%)")
     )
     tracked = tracked.rename({name: f"tracked_{name}" for name in tracked.data_vars})
-    merged = xr.merge([final, tracked, older_metrics(model, grid.logits)])
+    merged = xr.merge([final, tracked, older_metrics(latest)])
     return merged.assign_coords(epoch=np.asarray(history["epoch"]))

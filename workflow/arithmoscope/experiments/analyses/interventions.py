@@ -5,14 +5,14 @@ import xarray as xr
 from jaxtyping import Float, Int
 from scipy.special import logsumexp
 
+from arithmoscope.errors import UserError
 from arithmoscope.experiments.settings import CauseSettings
-from arithmoscope.instruments.stages import Layer
-from arithmoscope.measures.clusters import Clusters, frequency_clusters
+from arithmoscope.measures.clusters import frequency_clusters
 from arithmoscope.measures.nulls import null_threshold
 from arithmoscope.measures.pca import centre_points
 from arithmoscope.measures.sinusoids import torus_basis
-from arithmoscope.modular.models.network import Network, on_grid
 from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.recordings.recording import Layer, Recording
 from arithmoscope.store.labelled import labelled
 
 Logits = Float[np.ndarray, "pair classes"]
@@ -21,41 +21,50 @@ FAINTEST = 0.1  # of the strongest: a weaker direction of a cluster's waves is n
 
 
 def analyse(
-    model: Network, seed: int, clusters_settings: ClusterSettings, cause_settings: CauseSettings
+    recording: Recording, seed: int, clusters_settings: ClusterSettings, cause_settings: CauseSettings
 ) -> xr.Dataset:
-    grid = on_grid(model)
-    found = frequency_clusters(grid.pre[-1], clusters_settings.live_threshold, clusters_settings.smallest)
-    layer = LastLayer(grid.pre[-1], np.asarray(model.readout()), grid.logits, found)
+    layer = LastLayer(recording, clusters_settings)
     rng = np.random.default_rng(seed)
     return xr.merge(
         [layer.knock_outs(cause_settings.subsets, rng), layer.steering(cause_settings.angles, rng)]
     )
 
 
-def rotate_cluster(pre: Layer, frequency: int, angle: float) -> Float[np.ndarray, "pair neuron"]:
-    """A cluster's pre-activations after one linear map, which turns the waves in a and in b by `angle` each.
+class ClusterRotation:
+    """One linear map of a cluster's pre-activations, which turns the waves in a and in b by an angle each.
 
     It is a rotation of the cluster's disc, or of both circles of its torus. It looks at no input, and leaves
     alone whatever lies outside those planes.
     """
-    points = centre_points(pre)
-    waves = np.linalg.lstsq(centre_points(torus_basis(len(pre), frequency)), points)[0]
-    turn = np.kron(np.eye(2), [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
-    moved = points @ np.linalg.pinv(waves, rtol=FAINTEST) @ (turn - np.eye(4)) @ waves
-    return pre.reshape(points.shape) + moved
+
+    def __init__(self, pre: Layer, frequency: int) -> None:
+        points = centre_points(pre)
+        self._pre = pre.reshape(points.shape)
+        self._waves = np.linalg.lstsq(centre_points(torus_basis(len(pre), frequency)), points)[0]
+        self._in_planes = points @ np.linalg.pinv(self._waves, rtol=FAINTEST)
+
+    def __call__(self, angle: float) -> Float[np.ndarray, "pair neuron"]:
+        turn = np.kron(np.eye(2), [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        return self._pre + self._in_planes @ (turn - np.eye(4)) @ self._waves
 
 
 class LastLayer:
     """The logits are linear in a last layer's activations, so editing a few costs only their part."""
 
-    def __init__(self, pre: Layer, readout: np.ndarray, logits: np.ndarray, clusters: Clusters) -> None:
-        self._n = n = len(pre)
-        self._pre, self._readout, self._clusters = pre, readout, clusters
-        self._post, self._logits = (
-            np.ascontiguousarray(pre.clip(min=0).reshape(n * n, -1).T),
-            logits.reshape(-1, n),
-        )
-        self._sums = np.add.outer(range(n), range(n)).ravel() % n
+    def __init__(self, recording: Recording, settings: ClusterSettings) -> None:
+        if recording.readout is None or recording.logits is None:
+            raise UserError(
+                f"Editing a layer needs the readout and the logits, which {recording.name} lacks."
+            )
+        by_position = recording.task.harmonics.order_by_position
+        self._n = n = recording.modulus
+        pre, self._readout = by_position(recording.pre[-1]), recording.readout
+        self._clusters = frequency_clusters(pre, settings.live_threshold, settings.smallest)
+        self._rotations = {f: ClusterRotation(pre[..., own], f) for f, own in self._clusters.members.items()}
+        self._post = np.ascontiguousarray(pre.clip(min=0).reshape(n * n, -1).T)
+        self._logits = by_position(recording.logits).reshape(-1, n)
+        self._answers = by_position(recording.task.table).ravel()
+        self._intact_waves = self._waves(self._logits)
 
     def knock_outs(self, draws: int, rng: np.random.Generator) -> xr.Dataset:
         """Each cluster against random subsets of as many live neurons."""
@@ -88,7 +97,10 @@ class LastLayer:
         n, frequencies = self._n, np.array([*self._clusters.members], int)
         shifts = rng.permutation(np.arange(1, n))[:count]
         together = [
-            [self._hits(self._steered(dict(zip(frequencies, angles, strict=True))), shift) for angles in both]
+            [
+                self._hits(self._rotate_clusters(dict(zip(frequencies, angles, strict=True))), shift)
+                for angles in both
+            ]
             for shift in shifts
             for both in [(np.pi * frequencies * shift / n, rng.uniform(0, np.pi, len(frequencies)))]
         ]
@@ -116,34 +128,34 @@ class LastLayer:
 
     def _alone(self, frequency: int, angle: float) -> tuple[float, int, float]:
         """The prediction turns one wave of the intact logits, and takes the class that then leads."""
-        logits = self._steered({frequency: angle})
-        before, after = self._waves(self._logits), self._waves(logits)
+        logits = self._rotate_clusters({frequency: angle})
+        before, after = self._intact_waves.copy(), self._waves(logits)
         turned = np.angle(before[frequency] * after[frequency].conjugate())
         before[frequency] *= np.exp(-2j * angle)
         shift = int(np.fft.irfft(before, self._n).argmax())
         return turned % (2 * np.pi), shift, self._hits(logits, shift)
 
     def _waves(self, logits: Logits) -> np.ndarray:
-        """The spectrum of the mean logit, as a function of a class's offset from a + b."""
-        offsets = (self._sums[:, None] + np.arange(self._n)) % self._n
+        """The spectrum of the mean logit, as a function of a class's offset from the answer."""
+        offsets = (self._answers[:, None] + np.arange(self._n)) % self._n
         return np.fft.rfft(np.take_along_axis(logits, offsets, axis=1).mean(axis=0))
 
     def _share(self, units: Int[np.ndarray, " neuron"]) -> Logits:
         return self._post[units].T @ self._readout[units]
 
-    def _steered(self, angles: dict[int, float]) -> Logits:
+    def _rotate_clusters(self, angles: dict[int, float]) -> Logits:
         logits = self._logits
         for frequency, angle in angles.items():
             own = self._clusters.members[frequency]
-            post = rotate_cluster(self._pre[..., own], frequency, angle).clip(min=0)
+            post = self._rotations[frequency](angle).clip(min=0)
             logits = logits - self._share(own) + post @ self._readout[own]
         return logits
 
     def _hits(self, logits: Logits, shift: int) -> float:
-        return 100 * float((logits.argmax(axis=1) == (self._sums + shift) % self._n).mean())
+        return 100 * float((logits.argmax(axis=1) == (self._answers + shift) % self._n).mean())
 
     def _scores(self, logits: Logits) -> tuple[float, float]:
         # As log(1 + e^margin), since a confident network's loss is below the rounding of its logits.
-        right = np.eye(self._n, dtype=bool)[self._sums]
+        right = np.eye(self._n, dtype=bool)[self._answers]
         margin = logsumexp(np.where(right, -np.inf, logits), axis=1) - logits[right]
         return float(np.logaddexp(0, margin.astype(float)).mean()), self._hits(logits, 0)

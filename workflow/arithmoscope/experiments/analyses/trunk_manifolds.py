@@ -5,7 +5,7 @@ import xarray as xr
 from jaxtyping import Float
 
 from arithmoscope.instruments.layer_summary import layer_summary
-from arithmoscope.instruments.stages import Layer, find_stages
+from arithmoscope.instruments.stages import stages_of
 from arithmoscope.measures.pca import principal_components
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 from arithmoscope.painting.data import task
@@ -16,7 +16,9 @@ from arithmoscope.painting.interpret.grids import OPERATOR, fused_grids, layer_o
 from arithmoscope.painting.models import inference
 from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.analysis import GridSettings, PerformanceSettings
+from arithmoscope.recordings.recording import Layer, Recording
 from arithmoscope.store.labelled import labelled
+from arithmoscope.tasks.task import ADDITION, Task
 
 
 def analyse(
@@ -31,14 +33,17 @@ def analyse(
     problem = Problem.of(model.settings)
     n, sums = problem.operands, fused_grids(model, data, grid_settings.count)[:, OPERATOR == task.PLUS]
     fused = sums.reshape(len(sums), task.DIGITS, task.DIGITS, -1)[:, :n, :n]
-    layers = [dot_products(painter, fused) for painter in (model, with_trunk_of(model, untrained))]
-    summaries = [layer_summary(layer, clusters_settings, homology_settings) for layer in layers]
+    addition, painters = Task.parse(ADDITION, n), (model, with_trunk_of(model, untrained))
+    trunks = [
+        stages_of(Recording(addition, (dot_products(one, fused),)), clusters_settings) for one in painters
+    ]
+    summaries = [layer_summary(stages, homology_settings) for stages in trunks]
 
     sample = held_out_sample(data, performance_settings.samples, problem=problem)
     answers = inference.read(
         model, inference.trunk_vectors(model, inference.fuse(model, sample)), data.targets
     )
-    clouds = find_stages(layers[:1], clusters_settings).clouds["layer 1"].values()
+    clouds = trunks[0].clouds["layer 1"].values()
     largest = max(clouds, key=lambda cloud: cloud.neurons, default=None)
     plane = principal_components(largest.points, 2).scores if largest else np.full((n * n, 2), np.nan)
     return (

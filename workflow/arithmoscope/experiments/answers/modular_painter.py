@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.experiments.answers.common import arm, criterion_line, dots, finding
-from arithmoscope.modular.study.figures.panels import NO_CLUSTER, phase_bar, scatter_plane, turns_of_sum
+from arithmoscope.inspection.cluster_panels import NO_CLUSTER, phase_bar, scatter_plane, turns_of_sum
 from arithmoscope.report.style import CONTROL, PALETTE, nothing_to_show
 
 ARMS = {"yat": "Yat", "relu": "ReLU", "decayed": "ReLU,\ndecayed"}

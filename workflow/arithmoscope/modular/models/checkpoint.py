@@ -6,11 +6,10 @@ import equinox as eqx
 import jax
 
 from arithmoscope.modular.models.architectures import build
+from arithmoscope.modular.models.file_kinds import NETWORK
 from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.store.networks import read_network
-
-KIND = "modular network"
 
 
 def initial_network(settings: ModelSettings, seed: int) -> Network:
@@ -20,5 +19,5 @@ def initial_network(settings: ModelSettings, seed: int) -> Network:
 
 def load_network(path: Path) -> Network:
     return read_network(
-        path, KIND, ModelSettings, lambda settings: eqx.filter_eval_shape(initial_network, settings, 0)
+        path, NETWORK, ModelSettings, lambda settings: eqx.filter_eval_shape(initial_network, settings, 0)
     )

@@ -1,11 +1,11 @@
-"""Gradient symmetricity over all n³ triples (The Manifolds of Modular Addition, Appendices E.1 and G.3).
+"""The cosines behind gradient symmetricity, for all n³ triples (Manifolds, Appendices E.1 and G.3).
 
 One forward pass serves all n classes of a pair, and one backward pass serves both gradients.
 """
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import equinox as eqx
 import jax
@@ -19,23 +19,6 @@ from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.models.paths import active_paths
 
 Gradients = tuple[Float[Array, "classes embedding"], Float[Array, "classes embedding"]]
-
-
-class Symmetricity(NamedTuple):
-    """The mean and standard deviation over the triples where it is defined, and how many others there are."""
-
-    avg: float
-    std: float
-    undefined: int
-
-
-def gradient_symmetricity(network: Network, chunk: int | None = None) -> Symmetricity:
-    """How alike the gradients of a logit with respect to E_a and to E_b are: 1 if they are parallel."""
-    cosines = gradient_cosines(network, chunk)
-    defined = cosines[~np.isnan(cosines)].astype(np.float64)
-    if not defined.size:
-        return Symmetricity(math.nan, math.nan, cosines.size)
-    return Symmetricity(float(defined.mean()), float(defined.std()), cosines.size - defined.size)
 
 
 def gradient_cosines(network: Network, chunk: int | None = None) -> Float[np.ndarray, "a b classes"]:

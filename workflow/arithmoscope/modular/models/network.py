@@ -1,4 +1,4 @@
-"""What every modular-addition network offers to training and to the instruments."""
+"""What every modular network offers to training and to the instruments."""
 
 import abc
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Activations(NamedTuple):
 
 
 class Network(eqx.Module):
-    """A network for (a + b) mod n, written for one example. Its floating-point arrays are its weights."""
+    """A network for a task modulo n, written for one example. Its floating-point arrays are its weights."""
 
     modulus: eqx.AbstractVar[int]
 

@@ -11,17 +11,16 @@ import equinox as eqx
 import jax
 
 from arithmoscope.errors import UserError
+from arithmoscope.modular.models.file_kinds import OWN_NETWORK
 from arithmoscope.modular.models.network import Activations, Network
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.pipeline.local import module_name, search_path
+from arithmoscope.pipeline.digests import module_name, search_path
 from arithmoscope.store.checkpoints import read_header
 from arithmoscope.store.networks import read_network
 
-KIND = "network of a user's own architecture"
-
 
 def import_architecture(file: Path, name: str) -> type[Network]:
-    """Run a file that the config names. Only the pipeline's steps call this."""
+    """Run a file that the config names. Only the pipeline's jobs call this."""
     sys.path[:0] = map(str, search_path(file))
     try:
         module = import_module(module_name(file))
@@ -51,7 +50,9 @@ def initial_own(architecture: Any, settings: ModelSettings, options: Mapping[str
 def load_own(path: Path, architecture: type[Network]) -> Network:
     options = read_header(path)[1].settings.get("options", {})
     # Built for real, so that its constructor is free to use NumPy.
-    return read_network(path, KIND, ModelSettings, lambda sizes: initial_own(architecture, sizes, options, 0))
+    return read_network(
+        path, OWN_NETWORK, ModelSettings, lambda sizes: initial_own(architecture, sizes, options, 0)
+    )
 
 
 def _check(network: Network, settings: ModelSettings) -> None:

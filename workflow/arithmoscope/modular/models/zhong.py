@@ -14,21 +14,17 @@ import numpy as np
 
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.attention import Attention
+from arithmoscope.modular.models.file_kinds import zhong_config_path
 from arithmoscope.modular.models.layers import Dense
 from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.models.zhong_networks import NONLINEARITIES, Block, ZhongMLP, ZhongTransformer
 from arithmoscope.store import torch_file
 
 
-def config_path(path: str | Path) -> Path:
-    """Where the config of `model_ID.pt` belongs."""
-    return Path(path).with_name(f"config_{Path(path).stem.removeprefix('model_')}.json")
-
-
 def load_zhong(path: str | Path) -> Network:
     """The transformer or MLP in `model_ID.pt`."""
     weights = _Weights(Path(path))
-    config = _Config(config_path(path))
+    config = _Config(zhong_config_path(path))
     if "attn_coeff" in config.values:
         network: Network = _transformer(config, weights)
     elif "model_type" in config.values:

@@ -1,8 +1,8 @@
 """Everything that the modular study makes from its networks. A new module needs one entry here."""
 
 from arithmoscope.modular.settings.analysis import AnalysisSettings
-from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Labels, Summary
-from arithmoscope.pipeline.job import Cost
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Analysis, Catalogue, Labels, Summary
 
 
 def in_figure_6(labels: Labels) -> bool:

@@ -6,27 +6,28 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from arithmoscope.errors import UserError
+from arithmoscope.modular.models.file_kinds import zhong_config_path
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.study import ModularSettings
 from arithmoscope.modular.settings.user_models import OutsideModel, OwnArchitecture, ReadingOptions
-from arithmoscope.modular.study.trainings import STEPS, Trainings, cost, labels, recipe, size
-from arithmoscope.pipeline.catalogue import Member
-from arithmoscope.pipeline.job import Cost, Job
+from arithmoscope.modular.study.trainings import Trainings, cost, labels, recipe, size
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Member, Training
 
 PAPERS_CHECKPOINTS = {"p99zdpze5l": "zhong_pizza", "l8k1hzciux": "zhong_clock"}
 
 
-def guests(trainings: Trainings) -> Iterator[Member]:
+def external_members(trainings: Trainings) -> Iterator[Member]:
     settings = trainings.settings
     _check_names(settings)
-    yield from _published(settings.zhong_folder)
+    yield from _zhong_members(settings.zhong_folder)
     for own in settings.own_architectures:
-        yield from _own(own, trainings)
+        yield from _own_members(own, trainings)
     for model in settings.outside_models:
-        yield _outside(model, trainings.rule)
+        yield _outside_member(model, trainings)
 
 
-def _published(folder: str | None) -> Iterator[Member]:
+def _zhong_members(folder: str | None) -> Iterator[Member]:
     if not folder:
         return
     found = sorted(Path(folder).expanduser().glob("model_*.pt"))
@@ -36,18 +37,18 @@ def _published(folder: str | None) -> Iterator[Member]:
         )
     for path in found:
         run = path.stem.removeprefix("model_")
-        config = _config_of(path)
+        config = zhong_config_path(path)
         if not config.is_file():
             raise UserError(f"modular.zhong_folder: {path.name} needs {config.name} beside it in {folder}.")
         name = re.sub(r"[^\w-]", "_", run)
         architecture = PAPERS_CHECKPOINTS.get(run, f"zhong_{name}")
         named = labels(f"zhong/{name}", architecture, "published", 0, 0, "Zhong et al.")
-        yield Member(named, f"{STEPS}.published", files={"checkpoint": [path, config]})
+        yield Member(named, files=[path, config])
 
 
-def _own(own: OwnArchitecture, trainings: Trainings) -> Iterator[Member]:
+def _own_members(own: OwnArchitecture, trainings: Trainings) -> Iterator[Member]:
     source, _, class_name = own.source.rpartition(":")
-    file = _existing(source, f"modular.own_architectures, {own.name}")
+    file = _require_file(source, f"modular.own_architectures, {own.name}")
     if "." in file.stem:
         raise UserError(
             f"modular.own_architectures, {own.name}: Python cannot import a name like {file.name}."
@@ -60,30 +61,24 @@ def _own(own: OwnArchitecture, trainings: Trainings) -> Iterator[Member]:
     group, each = f"own_{own.name}", cost(model, training)
     each = replace(each, minutes=2 * each.minutes)  # it may have none of the fast paths
     for seed in range(own.seeds):
-        ((_, job),) = trainings.jobs(group, range(seed, seed + 1), "train_own", shared, each)
-        job = replace(job, modules={"architecture": str(file)})
-        named = labels(f"{group}/seed_{seed}", own.name, "own", own.depth, seed, recipe(training))
-        yield Member(named, f"{STEPS}.own", {"checkpoint": [job]}, {"source": [file]}, size(model))
+        (one,) = trainings.add(group, range(seed, seed + 1), shared, each, [file])
+        named = labels(one.name, own.name, "own", own.depth, seed, recipe(training))
+        yield Member(named, [one], [file], size(model))
 
 
-def _outside(model: OutsideModel, rule: str) -> Member:
-    file = _existing(model.file, f"modular.outside_models, {model.name}")
+def _outside_member(model: OutsideModel, trainings: Trainings) -> Member:
+    file = _require_file(model.file, f"modular.outside_models, {model.name}")
     beside = [
-        _config_of(file) if file.suffix == ".pt" else None,
+        zhong_config_path(file) if file.suffix == ".pt" else None,
         model.logits and Path(model.logits).expanduser(),
     ]
-    files = {"file": [file, *(path for path in beside if path and path.is_file())]}
-    name = f"outside/{model.name}"
-    admit = Job(
-        rule,
-        (f"checkpoints/modular/{name}.safetensors",),
-        f"{STEPS}.admit",
-        settings={"reading": {field.name: getattr(model, field.name) for field in fields(ReadingOptions)}},
-        files=files,
-        cost=Cost(0.1, 800 + 6 * file.stat().st_size // 2**20, 0),
-    )
+    files, name = [file, *(path for path in beside if path and path.is_file())], f"outside/{model.name}"
+    reading = {field.name: getattr(model, field.name) for field in fields(ReadingOptions)}
+    memory = 800 + 6 * file.stat().st_size // 2**20
+    # In the place of its checkpoint is a note that the file was checked, and of how it is read.
+    note = trainings.by_name[name] = Training(name, {"reading": reading}, Cost(0.1, memory, 0), files=files)
     named = labels(name, model.name, "outside", 0, 0, "trained elsewhere")
-    return Member(named, f"{STEPS}.outside", {"admitted": [admit]}, files, max(1, admit.cost.mem_mb / 500))
+    return Member(named, [note], files, max(1, memory / 500))
 
 
 def _check_names(settings: ModularSettings) -> None:
@@ -97,11 +92,7 @@ def _check_names(settings: ModularSettings) -> None:
         taken.add(name.casefold())
 
 
-def _existing(name: str, key: str) -> Path:
+def _require_file(name: str, key: str) -> Path:
     if not (path := Path(name).expanduser()).is_file():
         raise UserError(f"{key}: there is no file {name}. Paths start from the folder where you run.")
     return path
-
-
-def _config_of(checkpoint: Path) -> Path:
-    return checkpoint.with_name(f"config_{checkpoint.stem.removeprefix('model_')}.json")

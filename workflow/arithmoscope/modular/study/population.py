@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from arithmoscope.modular.study.catalogue import CATALOGUE
-from arithmoscope.modular.study.external_models import guests
+from arithmoscope.modular.study.external_models import external_members
 from arithmoscope.modular.study.trainings import Trainings
-from arithmoscope.pipeline.catalogue import Member, Study
+from arithmoscope.studies.catalogue import Member
+from arithmoscope.studies.study import Study
 
 
 def study(trainings: Trainings) -> Study:
-    settings, members = trainings.settings, [*_ours(trainings), *guests(trainings)]
+    settings, members = trainings.settings, [*_ours(trainings), *external_members(trainings)]
     title = "The Manifolds of Modular Addition"
     return Study("modular", title, "modular", CATALOGUE, members, settings.analysis, settings.exclude)
 

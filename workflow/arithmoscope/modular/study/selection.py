@@ -17,7 +17,6 @@ USER_POPULATIONS = ("own", "outside")  # the populations that a user brings
 THE_THREE = ("mlp_add", "attention_0", "attention_1")
 PAIRS = tuple(combinations(NAMES, 2))  # in the order of Tables 1–4
 DEEP = (2, 3)
-SHAPES = ("disc", "circle", "torus", "other")
 
 
 def select(
@@ -26,7 +25,7 @@ def select(
     depth: int | tuple[int, ...] = 1,
     population: str = "main",
 ) -> xr.Dataset:
-    """The networks of one architecture, or of all. Guests and published ones go by their name alone."""
+    """The networks of one architecture, or of all. Models from elsewhere go by their name alone."""
     wanted = np.isin(dataset.depth, depth) & (dataset.population == population)
     if architecture is not None:
         named = dataset.population.isin(["published", *USER_POPULATIONS])
@@ -57,7 +56,7 @@ def network_kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
 def seed_groups(
     dataset: xr.Dataset, populations: tuple[str, ...] = USER_POPULATIONS
 ) -> Iterator[tuple[str, xr.Dataset]]:
-    """Each set of networks that differ only in their seed, with its description: ours, then the guests."""
+    """Each set of networks that differ only in their seed, with its description: ours, then users'."""
     for (kind, depth, population), (architecture, name) in product(network_kinds(dataset), NAMES.items()):
         group = select(dataset, architecture, depth, population)
         if group.sizes["network"]:
@@ -81,25 +80,8 @@ def largest_cluster(network: xr.Dataset) -> xr.Dataset | None:
     return network.isel(network.neurons.argmax(["frequency"])) if network.neurons.count() else None
 
 
-def pads(networks: xr.Dataset, estimator: str) -> list[np.ndarray]:
-    """Each network's phases, one row a clustered neuron. Networks without a cluster are left out."""
-    every = networks.phase.sel(estimator=estimator).transpose("network", "neuron", "operand").values
-    return [own[np.isfinite(own[:, 0])].astype(int) for own in every if np.isfinite(own).any()]
-
-
 def stage_names(depth: int) -> list[str]:
     return [*(f"layer {layer}" for layer in range(1, depth + 1)), "logits"]
-
-
-def phase_density(networks: xr.Dataset, estimator: str) -> np.ndarray | None:
-    """The PAD of Section 5: the chance of each cell, on drawing a network and then one of its neurons."""
-    every = pads(networks, estimator)
-    if not every:
-        return None
-    density = np.zeros((int(networks.modulus[0]),) * 2)
-    for cells in every:
-        np.add.at(density, tuple(cells.T), 1 / len(cells) / len(every))
-    return density
 
 
 def in_pieces(topology: xr.Dataset) -> xr.DataArray:

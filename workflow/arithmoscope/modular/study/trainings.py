@@ -1,30 +1,26 @@
-"""The jobs that train modular networks, one at a time or in blocks of seeds."""
+"""The settings and the cost of training each modular network, alone or in a block of seeds."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.study import ModularSettings, Optimiser
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.settings.user_models import OwnArchitecture
-from arithmoscope.pipeline.catalogue import Member
-from arithmoscope.pipeline.finished import FOLDER as FINISHED
-from arithmoscope.pipeline.job import Cost, Job
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Member, Training
 
-STEPS = "arithmoscope.modular.steps"
 GPU_BLOCK = 32
 
 
 class Trainings:
-    """A network that is asked for twice, by a study and by an experiment, has one job."""
+    """`by_name` has every checkpoint that was asked for. One that two studies ask for is trained once."""
 
     def __init__(self, settings: ModularSettings, gpu: bool) -> None:
-        self.settings, self._gpu = settings, gpu
-        self._block = settings.block or (GPU_BLOCK if gpu else 1)
-        self._jobs: dict[str, Job] = {}
-        # Snakemake has the one rule or the other, as both would make the same files.
-        self.rule = "collect" if self._block > 1 else "train_modular"
+        self.settings = settings
+        self.block_size = settings.block or (GPU_BLOCK if gpu else 1)
+        self.by_name: dict[str, Training] = {}
 
     def papers(self, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
         """One of the paper's four architectures at depth 1, as the config has it."""
@@ -48,40 +44,25 @@ class Trainings:
         training: TrainingSettings,
     ) -> Iterator[Member]:
         shared, each = {"model": model, "training": training}, cost(model, training)
-        for first in range(0, seeds, self._block):
-            for seed, job in self.jobs(
-                group, range(first, min(first + self._block, seeds)), "train", shared, each
-            ):
-                named = labels(
-                    f"{group}/seed_{seed}", architecture, population, model.depth, seed, recipe(training)
-                )
-                yield Member(named, f"{STEPS}.ours", inputs={"checkpoint": [job]}, size=size(model))
+        for first in range(0, seeds, self.block_size):
+            block = range(first, min(first + self.block_size, seeds))
+            for seed, one in zip(block, self.add(group, block, shared, each), strict=True):
+                named = labels(one.name, architecture, population, model.depth, seed, recipe(training))
+                yield Member(named, [one], size=size(model))
 
-    def jobs(
-        self, group: str, seeds: range, step: str, shared: Mapping[str, object], each: Cost
-    ) -> Iterator[tuple[int, Job]]:
-        """Each seed's job. Where there are blocks, these seeds are one."""
-        block = None
-        if self._block > 1:
-            block = Job(
-                "train_block",
-                (f"{FINISHED}/blocks/{group}/seeds_{seeds[0]}-{seeds[-1]}.json",),
-                f"{STEPS}.{step}_block",
-                settings=shared,
-                cost=Cost(each.minutes * len(seeds), each.mem_mb + round(12 * each.disk_mb * len(seeds)), 0),
-                gpu=self._gpu,
-            )
+    def add(
+        self, group: str, seeds: range, shared: Mapping[str, object], each: Cost, files: Sequence[Path] = ()
+    ) -> Iterator[Training]:
+        """Enter each seed's training. Where there are blocks, these seeds are one."""
         for seed in seeds:
-            job = Job(
-                self.rule,
-                (f"checkpoints/modular/{group}/seed_{seed}.safetensors",),
-                f"{STEPS}.{step}",
-                settings={"seed": seed, **shared},
-                cost=replace(each, minutes=0.01, mem_mb=300) if block else each,
-                gpu=self._gpu and not block,
-                block=block,
+            name = f"{group}/seed_{seed}"
+            yield self.by_name.setdefault(
+                name, Training(name, {"seed": seed, **shared}, each, files=files, block=seeds)
             )
-            yield seed, self._jobs.setdefault(job.record, job)
+
+
+def block_cost(each: Cost, seeds: int) -> Cost:
+    return Cost(each.minutes * seeds, each.mem_mb + round(12 * each.disk_mb * seeds), each.disk_mb * seeds)
 
 
 def recipe(training: TrainingSettings) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 import optax
 from jaxtyping import Array, Float, Int
 
-from arithmoscope.modular.settings.training import Operation, TrainingSettings
-from arithmoscope.modular.task import operands
+from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.packing import Packed
+from arithmoscope.tasks.task import Task
 
 BETA_1, BETA_2, EPSILON = 0.9, 0.999, 1e-8
 
@@ -40,7 +40,13 @@ def fresh_moments(weights: Packed) -> Moments:
 
 
 def run_epoch(
-    weights: Packed, moments: Moments, batches: Any, running: Any, rest: Packed, settings: TrainingSettings
+    weights: Packed,
+    moments: Moments,
+    batches: Any,
+    running: Any,
+    rest: Packed,
+    task: Task,
+    settings: TrainingSettings,
 ) -> tuple[Packed, Moments, Float[Array, " network"]]:
     """New weights and moments, in the old ones' memory, and each network's mean cross-entropy.
 
@@ -48,7 +54,7 @@ def run_epoch(
     `eqx.partition` leaves of a network beside its weights.
     """
     learning_rates = (settings.learning_rate * running).astype("float32")
-    inputs = (batches, learning_rates, rest, settings.l2_penalty, settings.operation)
+    inputs = (batches, learning_rates, rest, settings.l2_penalty, task.table.ravel())
     return _compiled_epoch()(inputs, weights, moments)
 
 
@@ -64,13 +70,13 @@ def _compiled_epoch() -> Callable[..., Any]:
 
 
 def _epoch_of_block(
-    inputs: tuple[Array, Array, Packed, float, Operation], weights: Packed, moments: Moments
+    inputs: tuple[Array, Array, Packed, float, Array], weights: Packed, moments: Moments
 ) -> Any:
-    batches, learning_rates, rest, l2_penalty, operation = inputs
+    batches, learning_rates, rest, l2_penalty, answers = inputs
 
     def epoch(weights: Packed, moments: Moments, batches: Array, learning_rate: Array) -> Any:
         def step(state: tuple[Packed, Moments], pairs: Array) -> tuple[tuple[Packed, Moments], Array]:
-            loss, gradient = jax.value_and_grad(_cross_entropy)(state[0], rest, pairs, operation)
+            loss, gradient = jax.value_and_grad(_cross_entropy)(state[0], rest, pairs, answers[pairs])
             return _adam(*state, gradient, learning_rate, l2_penalty), loss
 
         state, losses = jax.lax.scan(step, (weights, moments), batches)
@@ -84,9 +90,9 @@ def _epoch_of_block(
 
 
 def _cross_entropy(
-    weights: Packed, rest: Packed, pairs: Int[Array, " batch"], operation: Operation
+    weights: Packed, rest: Packed, pairs: Int[Array, " batch"], answers: Int[Array, " batch"]
 ) -> Float[Array, ""]:
-    a, b, answers = operands(pairs, rest.modulus, operation)
+    a, b = jax.lax.div(pairs, rest.modulus), jax.lax.rem(pairs, rest.modulus)
     logits = eqx.combine(weights, rest).logits(a, b)
     return optax.softmax_cross_entropy(logits, jax.nn.one_hot(answers, rest.modulus)).mean()
 

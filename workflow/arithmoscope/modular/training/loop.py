@@ -12,12 +12,13 @@ from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.network import Network, flat_weights
-from arithmoscope.modular.settings.training import Operation, TrainingSettings
-from arithmoscope.modular.task import batches, split
+from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.epoch import Moments, fresh_moments, run_epoch
 from arithmoscope.modular.training.packing import Packed, pack_block, unpack
 from arithmoscope.modular.training.stopping import Check, check, rule_is_met
 from arithmoscope.monitor import Monitor
+from arithmoscope.tasks.splits import epoch_batches, random_split
+from arithmoscope.tasks.task import FORMULAS, Task
 
 History = dict[str, np.ndarray]
 """One entry for each check, from epoch 0 to the last: `epoch`, the fields of `Check`, and `capped`.
@@ -62,23 +63,26 @@ def train_block(
     if not models or len(models) != len(seeds):
         raise UserError(f"A block needs networks, and a seed each: it has {len(models)} and {len(seeds)}.")
     weights, rest = pack_block(models)
-    splits = [split(models[0].modulus, settings.train_fraction, seed) for seed in seeds]
+    task = Task.parse(FORMULAS[settings.operation], models[0].modulus)
+    splits = [random_split(task.order, settings.train_fraction, seed) for seed in seeds]
     train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
 
     def measure(state: State) -> State:
         if state.kept is not None:
             for index in np.flatnonzero(_still_training(state, settings)):
                 row = _row(int(state.epoch), settings)
-                state.kept[index, row] = flat_weights(_network(state, index, rest))  # type: ignore[arg-type]
-        measured = _check_block(state.weights, rest, train_pairs, test_pairs, settings.operation)
+                state.kept[index, row] = flat_weights(_network(state, int(index), rest))
+        measured = _check_block(state.weights, rest, train_pairs, test_pairs, task.table.ravel())
         return _record(state, np.asarray(measured), settings)
 
     state = monitor.restore(measure(_start(weights, len(seeds), settings)))
     while (running := _still_training(state, settings)).any():
         epoch = int(state.epoch) + 1
-        order = [batches(p, settings.batch_size, s, epoch) for p, s in zip(train_pairs, seeds, strict=True)]
+        order = [
+            epoch_batches(p, settings.batch_size, s, epoch) for p, s in zip(train_pairs, seeds, strict=True)
+        ]
         weights, moments, loss = run_epoch(
-            state.weights, state.moments, np.stack(order), running, rest, settings
+            state.weights, state.moments, np.stack(order), running, rest, task, settings
         )
         state = state._replace(weights=weights, moments=moments, epoch=np.asarray(epoch, np.int32))
         if epoch % settings.check_every == 0 or epoch == settings.max_epochs:
@@ -119,10 +123,10 @@ def _still_training(state: State, settings: TrainingSettings) -> Bool[np.ndarray
 
 @eqx.filter_jit
 def _check_block(
-    weights: Packed, rest: Packed, train_pairs: Any, test_pairs: Any, operation: Operation
+    weights: Packed, rest: Packed, train_pairs: Any, test_pairs: Any, answers: Any
 ) -> Float[Array, "network measurement"]:
     def one(network: tuple[Packed, Array, Array]) -> Array:
-        return jnp.stack(check(unpack(eqx.combine(network[0], rest)), *network[1:], operation))
+        return jnp.stack(check(unpack(eqx.combine(network[0], rest)), network[1], network[2], answers))
 
     # One network's grid is work enough for any device, and a whole block's would not fit in memory.
     return jax.lax.map(one, (weights, train_pairs, test_pairs))

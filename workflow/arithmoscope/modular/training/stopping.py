@@ -13,8 +13,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from arithmoscope.measures.purity import median_purity, spectrum
 from arithmoscope.modular.models.network import Network, grid_activations
-from arithmoscope.modular.settings.training import Operation, TrainingSettings
-from arithmoscope.modular.task import operands
+from arithmoscope.modular.settings.training import TrainingSettings
 
 
 class Check(NamedTuple):
@@ -28,13 +27,15 @@ class Check(NamedTuple):
 
 
 def check(
-    network: Network, train_pairs: Int[Array, " train"], test_pairs: Int[Array, " test"], operation: Operation
+    network: Network,
+    train_pairs: Int[Array, " train"],
+    test_pairs: Int[Array, " test"],
+    answers: Int[Array, " pair"],
 ) -> Check:
-    """Measure a network on the whole grid."""
+    """Measure a network on the whole grid. `answers` is the task's table, in one row."""
     n = network.modulus
     activations = grid_activations(network)
     logits = activations.logits.reshape(n * n, n)
-    *_, answers = operands(jnp.arange(n * n), n, operation)
     loss = optax.softmax_cross_entropy_with_integer_labels(logits, answers)
     right = logits.argmax(axis=-1) == answers
     first_layer: Any = activations.pre[0]

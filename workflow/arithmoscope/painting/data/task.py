@@ -19,7 +19,6 @@ RESULTS = np.arange(LOWEST_RESULT, 82)
 
 SIDE = 28
 SLOTS = ("sign", "tens", "units")
-SLOT_CLASSES = (2, 10, 10)
 MODULAR = ("mod_2", "mod_5", "mod_11", "sign")
 MODULI = (2, 5, 11)
 MODULAR_CLASSES = (*MODULI, 2)
@@ -64,8 +63,3 @@ def draw_expressions(
     """Rows of (a, op, b): the operator is uniform, and so are the operands that it allows."""
     op = rng.integers(len(OPERATORS), size=count)
     return np.stack([rng.integers(operands, size=count), op, rng.integers(op == DIVIDE, operands)], axis=1)
-
-
-def symbols_of(expressions: Int[np.ndarray, "... 3"]) -> Int[np.ndarray, "... 3"]:
-    """The three symbols that each (a, op, b) is written with."""
-    return expressions + np.array([0, DIGITS, 0])

@@ -59,7 +59,7 @@ class Outcome:
         for op, name in enumerate(task.OPERATOR_NAMES):
             hits[f"answer_{name}"] = self.correct[self.expressions[:, 1] == op]
         if self.symbols is not None:
-            hits["symbol"] = self.symbols == task.symbols_of(self.expressions)
+            hits["symbol"] = self.symbols == PAPERS.symbols(self.expressions)
         if self.modular is not None:
             right = self.modular == task.modular_labels(self.results)
             hits |= {f"modular_{name}": column for name, column in zip(task.MODULAR, right.T, strict=True)}

@@ -7,8 +7,11 @@ from jaxtyping import Float, Int, UInt8
 from numpy.typing import ArrayLike
 
 from arithmoscope.painting.data import task
+from arithmoscope.painting.data.images import PaintingData
+from arithmoscope.painting.interpret.evaluation import held_out_sample
 from arithmoscope.painting.interpret.grids import after_first_layer, layer_outputs
 from arithmoscope.painting.interpret.ocr import Reader
+from arithmoscope.painting.models import inference
 from arithmoscope.painting.models.painter import Painter, decoder_of
 
 Intervention = Callable[[Painter, ArrayLike], Painter]
@@ -43,6 +46,17 @@ class Knockouts:
     def _accuracy(self, first_layer: np.ndarray) -> Float[np.ndarray, " 4"]:
         right = self._read(after_first_layer(self._model, first_layer)) == self._results
         return np.array([100 * right[self._operators == op].mean() for op in range(len(task.OPERATORS))])
+
+
+def held_out_knockouts(
+    model: Painter, data: PaintingData, samples: int, null_samples: int
+) -> tuple[Knockouts, Knockouts]:
+    """Knock-outs on a sample of test triples, and on the first few of them, which a null can afford."""
+    sample = held_out_sample(data, samples)
+    fused, few = inference.fuse(model, sample), slice(null_samples)
+    return Knockouts(model, fused, sample.expressions, data.targets), Knockouts(
+        model, fused[few], sample.expressions[few], data.targets
+    )
 
 
 def specificity(change: Float[np.ndarray, "... 4"], operator: int) -> Float[np.ndarray, "..."]:

@@ -1,8 +1,8 @@
 """Everything that the painting study makes from its networks."""
 
 from arithmoscope.painting.settings.analysis import AnalysisSettings
-from arithmoscope.pipeline.catalogue import Analysis, Catalogue, Labels, Summary
-from arithmoscope.pipeline.job import Cost
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Analysis, Catalogue, Labels, Summary
 
 
 def is_joint(labels: Labels) -> bool:
@@ -24,7 +24,8 @@ CATALOGUE = Catalogue(
     analyses=[
         Analysis("performance", cost=Cost(0.35, 1200)),
         Analysis("divergence", on=is_joint, cost=Cost(0.1, 800)),
-        Analysis("joint_geometry", on=is_joint, cost=Cost(0.15, 800)),
+        # The paper does not say which painter Section 5 measures, so both are.
+        Analysis("geometry", on=is_joint, cost=Cost(0.15, 800), dataset="joint_geometry"),
         Analysis("geometry", on=is_phased, cost=Cost(0.15, 800)),
         Analysis("prototypes", on=is_phased, cost=Cost(0.15, 800)),
         Analysis("atlas", on=is_phased, cost=Cost(0.15, 1200)),

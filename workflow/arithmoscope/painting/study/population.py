@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from arithmoscope.painting.study.catalogue import CATALOGUE
-from arithmoscope.painting.study.trainings import STEPS, Trainings, phases
-from arithmoscope.pipeline.catalogue import Member, Study
-from arithmoscope.pipeline.job import Cost, Job
+from arithmoscope.painting.study.trainings import Trainings, phases
+from arithmoscope.studies.catalogue import Member
+from arithmoscope.studies.study import Study
 
 TABLE_1: dict[str, dict[str, Any]] = {
     "v1": {"variant": "v1"},
@@ -24,17 +24,8 @@ SINGLE_FACTOR: dict[str, dict[str, Any]] = {
 
 def study(trainings: Trainings) -> Study:
     settings, members = trainings.settings, [*_members(trainings)]
-    exports = _exports([member for member in members if member.labels["network"] not in settings.exclude])
-    return Study(
-        "painting",
-        "Painting Arithmetic",
-        "painting",
-        CATALOGUE,
-        members,
-        settings.analysis,
-        settings.exclude,
-        exports,
-    )
+    title = "Painting Arithmetic"
+    return Study("painting", title, "painting", CATALOGUE, members, settings.analysis, settings.exclude)
 
 
 def _members(trainings: Trainings) -> Iterator[Member]:
@@ -52,18 +43,12 @@ def _members(trainings: Trainings) -> Iterator[Member]:
                 yield trainings.member(f"ablation_{name}", "ablation", name, seed, model, {"joint": budget})
 
 
-def _exports(members: list[Member]) -> list[Job]:
+def exported_painter(painting: Study) -> Member | None:
     """The first phased painter, which the paper's interventions are on, or else the first joint one."""
-    return [
-        Job(
-            "export",
-            ("export/export.json", "export/encode.onnx", "export/decode.onnx"),
-            f"{STEPS}.export",
-            settings={"network": member.labels["network"]},
-            inputs={"painter": member.inputs[last], "images": member.inputs["images"]},
-            cost=Cost(0.1, 1000),
-        )
-        for population, last in (("phased", "phase_3"), ("joint", "joint"))
-        for member in members
+    of_each = (
+        member
+        for population in ("phased", "joint")
+        for member in painting.members
         if member.labels["population"] == population
-    ][:1]
+    )
+    return next(of_each, None)

@@ -1,41 +1,30 @@
-"""The jobs that train painters, jointly or a phase at a time."""
+"""The settings and the cost of training each painter, jointly or a phase at a time."""
 
-from dataclasses import replace
+from typing import Any
 
 from arithmoscope.painting.data.mnist import mnist_files
+from arithmoscope.painting.settings.data import DataSettings
 from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.study import PaintingSettings
 from arithmoscope.painting.settings.training import Recipe, Schedule, Stage
-from arithmoscope.pipeline.catalogue import Member
-from arithmoscope.pipeline.job import Cost, Job
-
-STEPS = "arithmoscope.painting.steps"
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Member, Training
 
 Stages = dict[Stage, Schedule]
 
 
 class Trainings:
-    """A stage that several painters have in common has one job, named for the first that asked for it."""
+    """`by_name` has every checkpoint that was asked for.
 
-    def __init__(self, settings: PaintingSettings, gpu: bool) -> None:
-        self.settings, self._gpu = settings, gpu
-        self.joint, self.phased = (
-            PainterSettings(**vars(settings.model), depth=depth)  # type: ignore[arg-type]
-            for depth in (settings.joint_depth, settings.phased_depth)
-        )
-        self._jobs: dict[object, Job] = {}
-        self._images = Job(
-            "painting_data",
-            ("data/painting.safetensors",),
-            f"{STEPS}.data",
-            settings={"data": replace(settings.data, mnist_folder=None)},
-            files={"mnist": mnist_files(settings.data.mnist_folder or None)},
-            cost=Cost(
-                0.1 + settings.data.glyphs_per_operator * 5e-5,
-                700,
-                56 + settings.data.glyphs_per_operator * 0.0063,
-            ),
-        )
+    A stage that several painters have in common is trained once, and named for the first that asked for it.
+    """
+
+    def __init__(self, settings: PaintingSettings) -> None:
+        self.settings, self.mnist = settings, mnist_files(settings.data.mnist_folder or None)
+        depths: Any = settings.joint_depth, settings.phased_depth
+        self.joint, self.phased = (PainterSettings(**vars(settings.model), depth=depth) for depth in depths)
+        self.by_name: dict[str, Training] = {}
+        self._by_recipe: dict[object, Training] = {}
 
     def member(
         self,
@@ -48,22 +37,15 @@ class Trainings:
         recipe: str = "",
     ) -> Member:
         name = f"{group}/seed_{seed}"
-        inputs, start = {"images": [self._images]}, None
+        trainings: list[Training] = []
         for stage, schedule in stages.items():
-            role = "joint" if stage == "joint" else f"phase_{stage}"
             # Phase 1 sees neither the trunk nor the task, so all phased painters can start from the same.
-            trained = self.phased if stage == 1 else model
-            job = Job(
-                "train_painter",
-                (f"checkpoints/painting/{name if stage == 'joint' else f'{name}_{role}'}.safetensors",),
-                f"{STEPS}.train",
-                settings={"seed": seed, "model": trained, "stage": stage, "schedule": schedule},
-                inputs={"images": [self._images], "start": [start] if start else []},
-                cost=_cost(trained, schedule, stage),
-                gpu=self._gpu,
-            )
-            start = self._jobs.setdefault((job.settings_text, start), job)
-            inputs[role] = [start]
+            trained, start = self.phased if stage == 1 else model, trainings[-1] if trainings else None
+            settings = {"seed": seed, "model": trained, "stage": stage, "schedule": schedule}
+            called = name if stage == "joint" else f"{name}_phase_{stage}"
+            one = Training(called, settings, _cost(trained, schedule, stage), start)
+            one = self._by_recipe.setdefault((*settings.values(), start), one)
+            trainings.append(self.by_name.setdefault(one.name, one))
         labels = {
             "network": name,
             "architecture": architecture,
@@ -74,11 +56,16 @@ class Trainings:
             "short_embeddings": any(schedule.embedding_norm for schedule in stages.values()),
             "steps": sum(schedule.steps for schedule in stages.values()),
         }
-        return Member(labels, f"{STEPS}.ours", inputs=inputs)
+        return Member(labels, trainings)
 
 
 def phases(recipe: Recipe) -> Stages:
     return {1: recipe.phase1, 2: recipe.phase2, 3: recipe.phase3}
+
+
+def images_cost(settings: DataSettings) -> Cost:
+    glyphs = settings.glyphs_per_operator
+    return Cost(0.1 + glyphs * 5e-5, 700, 56 + glyphs * 0.0063)
 
 
 def _recipe(name: str, stages: Stages) -> str:

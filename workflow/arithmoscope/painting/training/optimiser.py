@@ -38,14 +38,8 @@ def strengths_by_step(schedule: Schedule) -> list[Strengths]:
         0.0, schedule.learning_rate, warmup, schedule.steps, schedule.final_learning_rate
     )
     rates = np.asarray(jax.jit(curve)(np.arange(schedule.steps))).tolist()
-    fixed = (
-        schedule.trunk_rate,
-        schedule.decoder_rate,
-        schedule.weight_decay,
-        schedule.clip,
-        schedule.symbol_weight,
-    )
-    return [Strengths(rate, *map(float, fixed), schedule.contrast or None) for rate in rates]  # type: ignore[call-arg]
+    fixed = {name: float(getattr(schedule, name)) for name in Strengths._fields[1:-1]}
+    return [Strengths(rate, **fixed, contrast=schedule.contrast or None) for rate in rates]
 
 
 def optimiser(name: str, stage: Stage, strengths: Strengths) -> optax.GradientTransformation:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import xarray as xr
 
+from arithmoscope.instruments.alignment import pads
 from arithmoscope.measures import mmd
 from arithmoscope.measures.phases import torus_distance
 from arithmoscope.modular.settings.analysis import MMDSettings
-from arithmoscope.modular.study.selection import NAMES, PAIRS, pads, select
+from arithmoscope.modular.study.selection import NAMES, PAIRS, select
 from arithmoscope.store.labelled import labelled
 
 Population = Sequence[mmd.Sample]  # each network's points
@@ -72,10 +73,13 @@ def on_one_kernel(populations: Mapping[str, Population], points: int) -> np.ndar
         return np.full(len(PAIRS), np.nan)
     rng = np.random.default_rng(0)
     first, *rest = (_draw(own, max(1, points // 2), rng) for own in populations.values())
-    bandwidth, squared = mmd.median_bandwidth(first, np.vstack(rest)), []
-    for x, y in ((populations[one], populations[other]) for one, other in PAIRS):
-        kernel = mmd.network_kernel([*x, *y], bandwidth)
-        squared.append(mmd.reweighted_squared(kernel, np.ones((1, len(x))), np.ones((1, len(y))))[0])
+    every = [network for own in populations.values() for network in own]
+    kernel = mmd.network_kernel(every, mmd.median_bandwidth(first, np.vstack(rest)))
+    owners, squared = np.repeat([*populations], [*map(len, populations.values())]), []
+    for pair in PAIRS:
+        x, y = (np.flatnonzero(owners == name) for name in pair)
+        both = kernel[np.ix_([*x, *y], [*x, *y])]
+        squared.append(mmd.reweighted_squared(both, np.ones((1, len(x))), np.ones((1, len(y))))[0])
     return np.array(squared)
 
 

@@ -2,12 +2,14 @@
 
 import xarray as xr
 
+from arithmoscope.instruments.performance import History, network_facts
 from arithmoscope.instruments.portrait import portrait
+from arithmoscope.instruments.stages import stages_of
 from arithmoscope.modular.settings.analysis import ClusterSettings
-from arithmoscope.modular.study.analyses.response import History, Model, respond, standing
+from arithmoscope.recordings.recording import Recording
 
 
-def analyse(model: Model, history: History | None, clusters_settings: ClusterSettings) -> xr.Dataset:
-    grid, stages = respond(model, clusters_settings)
-    embedding = None if grid.embeddings is None else grid.embeddings[0]
-    return portrait(stages, grid.post[0], embedding).assign(standing(grid, history))
+def analyse(recording: Recording, history: History | None, clusters_settings: ClusterSettings) -> xr.Dataset:
+    stages = stages_of(recording, clusters_settings)
+    embedding = None if recording.embeddings is None else recording.embeddings[0]
+    return portrait(stages, recording.post[0], embedding).assign(network_facts(recording, history))

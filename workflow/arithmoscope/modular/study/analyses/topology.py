@@ -2,16 +2,18 @@
 
 import xarray as xr
 
+from arithmoscope.instruments.performance import History, network_facts
 from arithmoscope.instruments.shapes import cluster_shapes
+from arithmoscope.instruments.stages import stages_of
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.modular.study.analyses.response import History, Model, respond, standing
+from arithmoscope.recordings.recording import Recording
 
 
 def analyse(
-    model: Model,
+    recording: Recording,
     history: History | None,
     clusters_settings: ClusterSettings,
     homology_settings: HomologySettings,
 ) -> xr.Dataset:
-    grid, stages = respond(model, clusters_settings)
-    return cluster_shapes(stages, homology_settings).assign(standing(grid, history))
+    stages = stages_of(recording, clusters_settings)
+    return cluster_shapes(stages, homology_settings).assign(network_facts(recording, history))

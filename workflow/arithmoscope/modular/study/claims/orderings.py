@@ -34,8 +34,7 @@ def rank_findings(
     ranks += [("farthest", FARTHEST, -1, "the two MLPs' MMD², less the next largest")] * farthest
     for name, pair, sign, measure in ranks:
         row = PAIRS.index(pair)
-        margin = (sign * (np.delete(squared, row, axis=0) - squared[row])).min(axis=0)
-        alike = (sign * (np.delete(six.on_one_kernel.values, row) - six.on_one_kernel.values[row])).min()
+        margin, alike = (_margin(values, row, sign) for values in (squared, six.on_one_kernel.values))
         own = from_draws(squared[row, 0], squared[row, 1:], count)
         estimate = Estimate(None) if too_few else from_draws(margin[0], margin[1:], count)
         yield finding(
@@ -56,3 +55,8 @@ def rank_findings(
             ],
             note=note,
         )
+
+
+def _margin(squared: np.ndarray, row: int, sign: int) -> np.ndarray:
+    """By how much one row is the smallest (sign 1) or the largest (sign −1) of all."""
+    return (sign * (np.delete(squared, row, axis=0) - squared[row])).min(axis=0)

@@ -3,8 +3,8 @@
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
+from arithmoscope.inspection.cluster_panels import phase_bar, scatter_plane, turns_of_sum
 from arithmoscope.measures.sinusoids import clock_basis, disc_basis
-from arithmoscope.modular.study.figures.panels import phase_bar, scatter_plane, turns_of_sum
 
 TITLE = "Figure 1. The Clock and the Pizza"
 CAPTION = (

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from arithmoscope.inspection import cluster_panels
 from arithmoscope.modular.study.figures import panels
 from arithmoscope.modular.study.selection import select
 from arithmoscope.report.style import nothing_to_show
@@ -31,14 +32,14 @@ def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
         )
         for axes, components in zip(column, ([1, 2], [3, 4]), strict=False):
             if network is None:
-                nothing_to_show(axes, panels.NO_CLUSTER)
+                nothing_to_show(axes, cluster_panels.NO_CLUSTER)
             else:
-                panels.component_plane(
+                cluster_panels.component_plane(
                     axes, network.sel(stage="layer 1"), int(network.key_frequency), components
                 )
         _variance(column[2], select(geometry, architecture), panels.colour(architecture))
     grid[2, 0].set_ylabel("share of variance")
-    panels.phase_bar(figure, grid[:2].flat)
+    cluster_panels.phase_bar(figure, grid[:2].flat)
     return figure
 
 

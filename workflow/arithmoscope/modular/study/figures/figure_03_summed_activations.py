@@ -6,6 +6,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
+from arithmoscope.inspection import cluster_panels
 from arithmoscope.modular.study.figures import panels
 from arithmoscope.modular.study.selection import select
 from arithmoscope.report.style import CONTROL, nothing_to_show
@@ -28,7 +29,7 @@ def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
         network = panels.example_network(examples, architecture)
         panels.set_heading(top, architecture, "" if network is None else panels.example_caption(network))
         if network is None:
-            nothing_to_show(top, panels.NO_CLUSTER)
+            nothing_to_show(top, cluster_panels.NO_CLUSTER)
         else:
             top.imshow(network.summed_activation.T, origin="lower", norm=scale, extent=(0, 1, 0, 1))
             top.set_xticks([0, 0.5, 1], ["0", "n/2", "n"])

@@ -6,6 +6,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from arithmoscope.inspection import cluster_panels
 from arithmoscope.modular.study.figures import panels
 from arithmoscope.modular.study.selection import DEEP, NAMES, select, stage_names, user_model_names
 from arithmoscope.report.style import nothing_to_show
@@ -48,7 +49,7 @@ def draw(examples: xr.Dataset) -> Figure:
             bottom.set_xlabel("PC 1" * bottom.has_data())
     host = parts[-1].subplots()
     host.set_axis_off()
-    panels.phase_bar(figure, [host], fraction=0.8)
+    cluster_panels.phase_bar(figure, [host], fraction=0.8)
     return figure
 
 
@@ -61,15 +62,17 @@ def _stage(axes: Axes, network: xr.Dataset | None, stage: str) -> None:
         nothing_to_show(axes, "no such layer")
         return
     if network is None or (stage != "embedding" and network.circle_r2.sel(stage=stage).isnull()):
-        nothing_to_show(axes, panels.NO_CLUSTER)
+        nothing_to_show(axes, cluster_panels.NO_CLUSTER)
         return
     n, f = int(network.modulus), int(network.key_frequency)
     if stage == "embedding":
-        panels.scatter_plane(axes, network.embedding.values, f * np.arange(n) % n / n, size=1.5)
+        cluster_panels.scatter_plane(axes, network.embedding.values, f * np.arange(n) % n / n, size=1.5)
         title = panels.example_caption(network)
     else:
         own = network.sel(stage=stage)
-        panels.scatter_plane(axes, own.scores.values[:, :2], panels.turns_of_sum(n, f), size=1.5)
+        cluster_panels.scatter_plane(
+            axes, own.scores.values[:, :2], cluster_panels.turns_of_sum(n, f), size=1.5
+        )
         title = f"{float(own.variance_ratio[:2].sum()):.0%}, R² {float(own.circle_r2):.2f}"
         if own.circle_r2 >= 0.1:
             angle = np.linspace(0, 2 * np.pi, 100)

@@ -10,8 +10,10 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
+from arithmoscope.inspection import cluster_panels
+from arithmoscope.instruments.alignment import phase_density
 from arithmoscope.modular.study.figures import panels
-from arithmoscope.modular.study.selection import architecture_names, phase_density, select
+from arithmoscope.modular.study.selection import architecture_names, select
 from arithmoscope.report.style import SEQUENTIAL, nothing_to_show
 
 TITLE = "Figure 5. Phase alignment distributions"
@@ -39,7 +41,7 @@ def draw(geometry: xr.Dataset) -> Figure:
         for axes, estimator in zip(column, estimators, strict=True):
             pad = phase_density(networks, estimator)
             if pad is None:
-                nothing_to_show(axes, panels.NO_CLUSTER)
+                nothing_to_show(axes, cluster_panels.NO_CLUSTER)
             else:
                 axes.imshow(np.ma.masked_equal(pad.T, 0), origin="lower", norm=scale, cmap=colours)
                 axes.spines[:].set_visible(True)

@@ -8,16 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
+from arithmoscope.instruments.shapes import SHAPES
 from arithmoscope.modular.study.figures import panels
-from arithmoscope.modular.study.selection import (
-    DEEP,
-    NAMES,
-    SHAPES,
-    in_pieces,
-    select,
-    stage_names,
-    user_model_names,
-)
+from arithmoscope.modular.study.selection import DEEP, NAMES, in_pieces, select, stage_names, user_model_names
 
 TITLE = "Figure 6. Betti number distributions"
 CAPTION = (

@@ -6,9 +6,11 @@ import xarray as xr
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from arithmoscope.inspection import cluster_panels
+from arithmoscope.instruments.alignment import phase_density
 from arithmoscope.measures.phases import distance_grid
 from arithmoscope.modular.study.figures import panels
-from arithmoscope.modular.study.selection import architecture_names, phase_density, select
+from arithmoscope.modular.study.selection import architecture_names, select
 from arithmoscope.report.style import CONTROL, nothing_to_show
 
 TITLE = "Figure 7. Torus distances"
@@ -31,7 +33,7 @@ def draw(geometry: xr.Dataset) -> Figure:
         for axes, estimator in zip(column, estimators, strict=True):
             pad = phase_density(networks, estimator)
             if pad is None:
-                nothing_to_show(axes, panels.NO_CLUSTER)
+                nothing_to_show(axes, cluster_panels.NO_CLUSTER)
                 continue
             distance = distance_grid(len(pad)).ravel()
             shares = np.bincount(distance, pad.ravel())

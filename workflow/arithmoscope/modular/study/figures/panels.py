@@ -1,25 +1,16 @@
-"""What the modular figures share: one colour an architecture, and panels of points coloured by their sum."""
+"""What the modular figures share: one colour an architecture, and the words that head a panel."""
 
-from collections.abc import Iterable
 from itertools import cycle
 
 import numpy as np
-import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from arithmoscope.modular.study.selection import NAMES, PUBLISHED, select, user_model_names
 from arithmoscope.report.style import PALETTE
 
 COLOURS = dict(zip(NAMES, (*PALETTE[:3], PALETTE[4]), strict=True)) | dict.fromkeys(PUBLISHED, "black")
 USER_COLOUR, USER_MARKERS = "#5d3a9b", "v<>pHd8"
-# Cyclic, and of even lightness, so that no small point fades into the page.
-WHEEL = sns.color_palette("husl", as_cmap=True)
-NO_CLUSTER = "no cluster to show"
 NO_WEIGHTS = "needs weights"
 
 
@@ -71,52 +62,6 @@ def example_network(examples: xr.Dataset, architecture: str, depth: int = 1) -> 
 def example_caption(network: xr.Dataset) -> str:
     accuracy = float(network.accuracy)
     return f"f = {int(network.key_frequency)}" + f", {np.floor(1000 * accuracy) / 10}% right" * (accuracy < 1)
-
-
-def turns_of_sum(modulus: int, frequency: int) -> np.ndarray:
-    """The phase of a + b for each pair, in turns."""
-    values = np.arange(modulus)
-    return (frequency * np.add.outer(values, values) % modulus).ravel() / modulus
-
-
-def scatter_plane(
-    axes: Axes, points: np.ndarray, turns: np.ndarray, reach: float = 0, size: float = 2
-) -> None:
-    """Points in a square panel that spans at least ±`reach`, in a cyclic colour."""
-    order = np.random.default_rng(0).permutation(len(points))  # else the last rows would hide the rest
-    x, y = points[order].T
-    size *= max(1, min(8, 59**2 / len(points)))
-    axes.scatter(x, y, c=turns[order], s=size, cmap=WHEEL, vmin=0, vmax=1, linewidths=0, rasterized=True)
-    edge = 1.08 * (max(reach, np.abs(points).max()) or 1)
-    axes.set(xlim=(-edge, edge), ylim=(-edge, edge), aspect="equal")
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(3, symmetric=True))
-
-
-def component_plane(axes: Axes, cluster: xr.Dataset, frequency: int, components: list[int]) -> None:
-    """A cluster in two of its principal components, at the scale of all that it has `scores` for."""
-    scores = cluster.scores.values
-    turns = turns_of_sum(int(cluster.modulus), frequency)
-    scatter_plane(axes, scores[:, np.subtract(components, 1)], turns, float(abs(scores).max()))
-    x, y = (f"PC {k} ({float(cluster.variance_ratio.sel(component=k)):.1%})" for k in components)
-    axes.set(xlabel=x, ylabel=y)
-
-
-def phase_bar(
-    figure: Figure,
-    axes: Iterable[Axes],
-    label: str = "phase of the sum, f·(a + b) mod n",
-    fraction: float = 0.15,
-) -> None:
-    bar = figure.colorbar(
-        ScalarMappable(Normalize(0, 1), WHEEL),
-        ax=list(axes),
-        label=label,
-        shrink=0.7,
-        aspect=25,
-        fraction=fraction,
-    )
-    bar.set_ticks([0, 0.5, 1], labels=["0", "n/2", "n"])
 
 
 def plot_network_lines(axes: Axes, values: xr.DataArray, architecture: str, linestyle: str = "-") -> None:

@@ -4,7 +4,8 @@ from collections import Counter
 
 import xarray as xr
 
-from arithmoscope.modular.study.selection import SHAPES, seed_groups, stage_names
+from arithmoscope.instruments.shapes import SHAPES
+from arithmoscope.modular.study.selection import seed_groups, stage_names
 from arithmoscope.report.tables import Rows
 
 TITLE = "Betti numbers"

@@ -2,7 +2,7 @@
 
 import xarray as xr
 
-from arithmoscope.modular.study.selection import SHAPES
+from arithmoscope.instruments.shapes import SHAPES
 from arithmoscope.report.tables import Rows
 
 TITLE = "Planted shapes"

@@ -4,6 +4,7 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.painting.data import task
+from arithmoscope.painting.data.problem import PAPERS
 from arithmoscope.painting.interpret.evaluation import Outcome
 from arithmoscope.store.labelled import labelled
 
@@ -19,7 +20,7 @@ def error_shares(outcome: Outcome) -> xr.Dataset:
         "tens_blank": (abs(answers) < 10)[wrong & (results >= 10)],
     }
     read = np.full_like(outcome.expressions, -1) if outcome.symbols is None else outcome.symbols
-    misread = read != task.symbols_of(outcome.expressions)
+    misread = read != PAPERS.symbols(outcome.expressions)
     traced = wrong & (outcome.symbols is not None)
     kinds |= {
         "misread_digit": misread[traced, ::2].any(axis=1),
@@ -41,5 +42,5 @@ def _result_as_read(symbols: np.ndarray) -> np.ndarray:
     """The result of the three symbols that the symbol head saw; NaN if they are not an expression."""
     results = np.full((len(task.SYMBOLS),) * 3, np.nan)
     expressions = task.expressions()
-    results[*task.symbols_of(expressions).T] = task.result(*expressions.T)
+    results[*PAPERS.symbols(expressions).T] = task.result(*expressions.T)
     return results[*symbols.T]

@@ -6,10 +6,8 @@ import xarray as xr
 from arithmoscope.measures.nulls import null_threshold, p_value
 from arithmoscope.painting.data.images import PaintingData
 from arithmoscope.painting.data.task import OPERATOR_NAMES
-from arithmoscope.painting.interpret.evaluation import held_out_sample
 from arithmoscope.painting.interpret.interventions import random_units, zero_operator_slot, zero_rows
-from arithmoscope.painting.interpret.specificity import Knockouts, specificity
-from arithmoscope.painting.models import inference
+from arithmoscope.painting.interpret.specificity import Knockouts, held_out_knockouts, specificity
 from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.analysis import KnockoutSettings
 from arithmoscope.store.labelled import labelled
@@ -20,10 +18,7 @@ EDITS = {"ROW": zero_rows, "SLOT": zero_operator_slot}
 def analyse(
     model: Painter, data: PaintingData, seed: int, prototypes: xr.Dataset, knockout_settings: KnockoutSettings
 ) -> xr.Dataset:
-    sample = held_out_sample(data, knockout_settings.samples)
-    fused, few = inference.fuse(model, sample), slice(knockout_settings.null_samples)
-    whole = Knockouts(model, fused, sample.expressions, data.targets)
-    part = Knockouts(model, fused[few], sample.expressions[few], data.targets)
+    whole, part = held_out_knockouts(model, data, knockout_settings.samples, knockout_settings.null_samples)
     draws = knockout_settings.later_subsets if seed else knockout_settings.subsets
     return knock_out(model, prototypes["tag"].values, whole, part, draws, seed)
 

@@ -44,12 +44,13 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
     times, others = tens.sel(tag="times", drop=True), tens.sel(tag=OTHERS)
     empty = {sign: int((atlas["tagged"].sel(tag=op) == 0).sum()) for op, sign in SIGN.items()}
     untagged = " ".join(f"No unit is tagged {sign} in {n} of the networks." for sign, n in empty.items() if n)
+    own, rivals = times.sel(point="times"), others.sel(point="times")
     yield finding(
         "times.as_published",
         "energy in the tens slot of the × units, at ×'s operating point (%)",
-        times.sel(point="times"),
+        own,
         above(50),
-        control("the other tags at that point, the least", others.sel(point="times").min("tag")),
+        control("the other tags at that point, the least", rivals.min("tag")),
         paper="74.7",
         note=untagged,
     )
@@ -64,7 +65,7 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
         note=untagged,
     )
     # Skipping an empty tag would leave one condition fewer to meet, so such a network has no margin.
-    own, highest = times.sel(point="times"), others.sel(point="times").max("tag", skipna=False)
+    highest = rivals.max("tag", skipna=False)
     yield finding(
         "controlled",
         "margin by which × is over 50% and the other tags under, all at ×'s operating point (points)",

@@ -1,0 +1,72 @@
+"""Settings so large that they are more likely a slip than a wish."""
+
+from dataclasses import fields, replace
+from functools import reduce
+from typing import Any
+
+from arithmoscope.config.problems import refusal
+from arithmoscope.config.settings import Settings
+from arithmoscope.config.studies import PAPERS, Studies
+from arithmoscope.painting.study.trainings import images_cost
+from arithmoscope.pipeline.resources import Cost, total_cost
+
+MOST_SEEDS = 2000
+SEEDS = [
+    f"{study}.seeds.{field.name}"
+    for study in ("modular", "painting")
+    for field in fields(getattr(Settings(), study).seeds)
+]
+LIMITS = {
+    "modular.model.modulus": 257,
+    "modular.model.embedding_width": 4096,
+    "modular.model.hidden_width": 8192,
+    "modular.analysis.homology.landmarks": 500,
+    "painting.model.encoder_channels": 256,
+    "painting.model.decoder_channels": 128,
+    "painting.model.embedding": 1024,
+    "painting.model.trunk_width": 4096,
+} | dict.fromkeys(SEEDS, MOST_SEEDS)
+
+
+def checked_studies(settings: Settings) -> Studies:
+    """The run's studies, unless a setting is past its limit."""
+    past = [key for key, limit in LIMITS.items() if _value(settings, key) > limit]
+    if not past:
+        return Studies(settings)
+    problems = [f"{key}: {_value(settings, key):,} is past the limit of {LIMITS[key]:,}." for key in past]
+    raise refusal([*problems, f"The run would take {_estimate(settings)}."])
+
+
+def _estimate(settings: Settings) -> Cost:
+    """Planning a billion seeds would itself take too long, so what a second seed adds is multiplied up."""
+    many = [key for key in SEEDS if _value(settings, key) > MOST_SEEDS]
+    few = reduce(lambda so_far, key: _with(so_far, key, 1), many, settings)
+    base = _cost(few)
+    minutes, disk_mb = base.minutes, base.disk_mb
+    for key in many:
+        more, rest = _cost(_with(few, key, 2)), _value(settings, key) - 1
+        minutes += rest * (more.minutes - base.minutes)
+        disk_mb += rest * (more.disk_mb - base.disk_mb)
+    return Cost(minutes, base.mem_mb, disk_mb)
+
+
+def _cost(settings: Settings) -> Cost:
+    """Of the default run's trainings and analyses, which are nearly all of it."""
+    studies = Studies(settings)
+    papers = [studies[name] for name in PAPERS]
+    trainings = {one for study in papers for member in study.members for one in member.trainings}
+    costs = [images_cost(settings.painting.data), *(one.cost for one in trainings)]
+    for study in papers:
+        costs += [
+            study.analysis_cost(name, member) for name in study.analyses for member in study.measured_by(name)
+        ]
+    return total_cost(costs)
+
+
+def _value(settings: Settings, key: str) -> Any:
+    return reduce(getattr, key.split("."), settings)
+
+
+def _with(section: Any, key: str, value: int) -> Any:
+    name, _, rest = key.partition(".")
+    return replace(section, **{name: _with(getattr(section, name), rest, value) if rest else value})

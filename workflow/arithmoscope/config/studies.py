@@ -1,0 +1,62 @@
+"""Every study that a run's settings describe. The rules look networks and modules up here."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from arithmoscope.config.settings import Settings
+from arithmoscope.errors import UserError
+from arithmoscope.experiments import catalogue as experiments
+from arithmoscope.modular.study import population as modular
+from arithmoscope.modular.study.trainings import Trainings as ModularTrainings
+from arithmoscope.painting.study import population as painting
+from arithmoscope.painting.study.trainings import Trainings as PaintingTrainings
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Member, Training
+from arithmoscope.studies.study import Study
+
+PAPERS = ("modular", "painting")
+EXPERIMENTS = tuple(experiments.EXPERIMENTS)
+
+Found = TypeVar("Found")
+
+
+class NetworkAnalysis(NamedTuple):
+    """One analysis of one network. `reads` has the earlier analyses of the same network that it asks for."""
+
+    member: Member
+    module: str
+    reads: tuple[str, ...]
+    settings: dict[str, Any]
+    cost: Cost
+
+
+class Studies(dict[str, Study]):
+    """The two papers' studies, the experiments and `paper_recipe`, by name."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.networks = ModularTrainings(settings.modular, settings.gpu)
+        self.painters = PaintingTrainings(settings.painting)
+        papers = modular.study(self.networks), painting.study(self.painters)
+        others = experiments.studies(settings.experiments, self.networks, self.painters)
+        super().__init__({study.name: study for study in (*papers, *others)})
+        self._trainings = {"modular": self.networks.by_name, "painting": self.painters.by_name}
+        self._measured = {
+            f"{study.family}/{member.name}/{analysis}": (study, member)
+            for study in reversed(self.values())
+            for analysis in study.analyses
+            for member in study.measured_by(analysis)
+        }
+
+    def training(self, family: str, checkpoint: str) -> Training:
+        return look_up(self._trainings[family], checkpoint, f"checkpoints/{family}/{checkpoint}")
+
+    def analysis(self, family: str, network: str, name: str) -> NetworkAnalysis:
+        """As the first study that runs this analysis on this network lists it."""
+        study, member = look_up(self._measured, f"{family}/{network}/{name}", f"{name} of {network}")
+        return NetworkAnalysis(member, *study.analyses[name], study.analysis_cost(name, member))
+
+
+def look_up(known: Mapping[str, Found], name: str, output: str) -> Found:
+    if name not in known:
+        raise UserError(f"Nothing makes {output} at this scale and with these settings.")
+    return known[name]

@@ -1,1 +1,0 @@
-"""What the modular study's own jobs do: load, call, save."""

@@ -1,0 +1,61 @@
+"""What an analysis may ask for of a modular network that the pipeline trained."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from arithmoscope.modular.models.checkpoint import load_network
+from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
+from arithmoscope.modular.models.network import Network, with_weights
+from arithmoscope.modular.models.own import import_architecture, load_own
+from arithmoscope.modular.training.checkpoints import untrained_network
+from arithmoscope.recordings.jax_models import record_network, trained_steps, trained_task
+from arithmoscope.recordings.recording import Recording
+from arithmoscope.store.checkpoints import read_checkpoint
+
+
+class TrainedNetwork:
+    """`source` holds the file of a user's own architecture. The config names it, never the checkpoint."""
+
+    def __init__(self, path: Path, source: Sequence[Path]) -> None:
+        self._path, self._source = path, source
+        self._checkpoint = checkpoint = read_checkpoint(path, OWN_NETWORK if source else NETWORK)
+        self._settings = checkpoint.provenance.settings
+        self.failure = checkpoint.about.get("failure")
+        self.seed = self._settings["seed"]
+        self.history = checkpoint.under("history")
+        self.task = trained_task(self._settings)
+
+    @cached_property
+    def model(self) -> Network:
+        if not self._source:
+            return load_network(self._path)
+        return load_own(self._path, import_architecture(self._source[0], self._settings["class"]))
+
+    @cached_property
+    def untrained(self) -> Network:
+        return untrained_network(self._checkpoint.provenance, self._source)
+
+    @cached_property
+    def recording(self) -> Recording:
+        return self._record(self.model, -1)
+
+    @cached_property
+    def recording_with_gradients(self) -> Recording:
+        """Figure 8 leaves out the paper's deeper networks, where each layer costs several times more."""
+        return self._record(self.model, -1, bool(self._source) or self._settings["model"]["depth"] == 1)
+
+    @cached_property
+    def untrained_recording(self) -> Recording:
+        return self._record(self.untrained, 0)
+
+    @property
+    def recordings_by_check(self) -> Iterator[Recording]:
+        """One for each check whose weights were kept. The last has the gradient cosines."""
+        kept = self.history.get("weights", ())
+        for check, weights in enumerate(kept):
+            yield self._record(with_weights(self.model, weights), check, check == len(kept) - 1)
+
+    def _record(self, network: Network, check: int, gradients: bool = False) -> Recording:
+        step = trained_steps(self._settings, int(self.history["epoch"][check]))
+        return record_network(network, self.task, gradients=gradients, step=step)

@@ -1,0 +1,59 @@
+"""Training the networks that a job's settings describe, each into its checkpoint."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from arithmoscope.modular.models.checkpoint import initial_network
+from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
+from arithmoscope.modular.models.network import Network
+from arithmoscope.modular.models.own import import_architecture, initial_own
+from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.training.loop import train, train_block
+from arithmoscope.monitor import Diverged
+from arithmoscope.store.networks import train_and_write, write_network
+from arithmoscope.store.provenance import Provenance
+from arithmoscope.store.sections import restore_settings
+from arithmoscope.store.training_state import JobMonitor
+
+
+def untrained_network(provenance: Provenance, source: Sequence[Path]) -> Network:
+    """`source` holds the file of a user's own architecture, and is empty for the paper's."""
+    given = provenance.settings
+    sizes = restore_settings(ModelSettings, given["model"])
+    if not source:
+        return initial_network(sizes, given["seed"])
+    return initial_own(import_architecture(source[0], given["class"]), sizes, given["options"], given["seed"])
+
+
+def train_alone(path: Path, provenance: Provenance, source: Sequence[Path], save_every: float) -> None:
+    model, seed = untrained_network(provenance, source), provenance.settings["seed"]
+    training = restore_settings(TrainingSettings, provenance.settings["training"])
+    monitor = JobMonitor(path, provenance.fingerprint, save_every)
+    kind = OWN_NETWORK if source else NETWORK
+    train_and_write(path, provenance, kind, lambda: train(model, training, seed, monitor))
+
+
+def train_together(
+    block: Path, networks: Mapping[Path, Provenance], source: Sequence[Path], save_every: float
+) -> None:
+    """Seeds of one architecture at once. A user's own architecture need not allow that, and goes alone."""
+    if networks and not source:
+        try:
+            return _train_side_by_side(block, networks, save_every)
+        except Diverged:
+            logging.getLogger("arithmoscope").warning("A seed diverged. Training each alone, to find which.")
+    for path, provenance in networks.items():
+        train_alone(path, provenance, source, save_every)
+        path.with_suffix(".resume").unlink(missing_ok=True)
+
+
+def _train_side_by_side(block: Path, networks: Mapping[Path, Provenance], save_every: float) -> None:
+    each = [*networks.values()]
+    # A block's saved state is of the seeds that it is training, not of all that it could.
+    monitor = JobMonitor(block, " ".join(one.fingerprint for one in each), save_every)
+    models, seeds = [untrained_network(one, ()) for one in each], [one.settings["seed"] for one in each]
+    training = restore_settings(TrainingSettings, each[0].settings["training"])
+    for path, trained in zip(networks, train_block(models, training, seeds, monitor), strict=True):
+        write_network(path, networks[path], NETWORK, *trained)

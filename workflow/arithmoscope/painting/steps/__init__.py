@@ -1,1 +1,0 @@
-"""What the painting study's own jobs do: load, call, save."""

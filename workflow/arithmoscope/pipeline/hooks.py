@@ -1,0 +1,110 @@
+"""The one place that reaches into Snakemake, just before it builds the DAG."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from snakemake.jobs import Reason
+
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.staleness import Staleness
+
+DEFAULT_RATE = (100, 1)  # jobs, in seconds
+# These go by modification times and .snakemake/, neither of which survives a copy, a checkout or an upgrade.
+TRIGGERS = ("params_changed", "code_changed", "input_changed", "software_stack_changed")
+
+
+class ProvenanceReason(Reason):
+    """Why a job runs: its file's provenance says so, or it is forced, missing, or after one that runs."""
+
+    def __init__(self, why: str | None) -> None:
+        super().__init__()
+        self.why = why
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not (value and name in (*TRIGGERS, "no_metadata", "outdated_metadata")):
+            super().__setattr__(name, value)
+
+    @property
+    def updated_input(self) -> set[str]:
+        return set()
+
+    def get_names(self) -> Iterator[str]:
+        return iter([self.why.partition(":")[0]]) if self.why else super().get_names()
+
+    def __bool__(self) -> bool:
+        return super().__bool__() or bool(self.why and not self.finished)
+
+    def __str__(self) -> str:
+        return self.why or super().__str__()
+
+
+class _Reasons(dict[Any, Reason]):
+    def __init__(self, staleness: Staleness) -> None:
+        self._staleness = staleness
+
+    def __missing__(self, job: Any) -> Reason:
+        staleness = self._staleness
+        if job.is_group() or job.rule not in staleness.rules:
+            return self.setdefault(job, Reason())
+        # On a cluster node, the main process has already found which jobs are due.
+        record = Path(job.output[0])
+        stored = staleness.jobs_of([record]) if staleness.workflow.is_main_process and record.exists() else []
+        return self.setdefault(job, ProvenanceReason(staleness.why_stale(stored[0]) if stored else None))
+
+
+def check_provenance(staleness: Staleness, old_rule_names: Mapping[str, Sequence[str]]) -> None:
+    """Have Snakemake take the stale jobs from `staleness`. Call this before any rule is defined.
+
+    An option that names one of `old_rule_names` applies to the rules that have taken its place.
+    """
+    workflow = staleness.workflow
+    prepare, build, resources = workflow._prepare_dag, workflow._build_dag, workflow.resource_settings
+
+    def rename_in(by_rule: dict[str, Any]) -> None:
+        for old in old_rule_names.keys() & by_rule.keys():
+            by_rule |= {new: by_rule.get(new, by_rule[old]) for new in old_rule_names[old]}
+
+    def prepare_dag(*arguments: Any, **options: Any) -> None:
+        rename_in(workflow.group_settings.overwrite_groups)
+        for option in ("forcerun", "until", "omit_from", "allowed_rules"):
+            if names := getattr(workflow.dag_settings, option):
+                current = {new for one in names for new in old_rule_names.get(one, [one])}
+                setattr(workflow.dag_settings, option, current)
+        _lift_rate_limit(workflow)
+        prepare(*arguments, **options)
+        workflow.dag._reason = _Reasons(staleness)
+
+    def build_dag() -> None:
+        with plain_errors():
+            build()
+
+    rename_in(resources._parsed_overwrite_resources)
+    rename_in(resources._parsed_overwrite_threads)
+    workflow._prepare_dag, workflow._build_dag = prepare_dag, build_dag
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """End on a `UserError` with its message alone, even where Snakemake has wrapped it in one of its own."""
+    try:
+        yield
+    except Exception as error:
+        cause: BaseException | None = error
+        while cause and not isinstance(cause, UserError):
+            cause = cause.__context__
+        if cause:
+            raise SystemExit(f"Error: {cause}") from None
+        raise
+
+
+def _lift_rate_limit(workflow: Any) -> None:
+    """Take away Snakemake's default limit on how fast local jobs start, which no profile can.
+
+    Under any limit, each job that ends starts one more timer, and each timer has every waiting job looked at
+    again every second. A limit that the user chose stays, as does one on submissions to a cluster.
+    """
+    limit = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
+    if limit and (limit.max_jobs, limit.timespan) == DEFAULT_RATE and workflow.local_exec:
+        workflow.scheduling_settings.max_jobs_per_timespan = None

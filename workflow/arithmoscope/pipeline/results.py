@@ -1,0 +1,116 @@
+"""A results folder: the provenance that its files hold, and the provenance that a job gives a new one."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.digests import Code, digest, file_digest
+from arithmoscope.store.provenance import Provenance, library_versions, versions_behind
+from arithmoscope.store.records import STAMPED, read_provenance
+
+KEPT = "kept_code.json"
+# When one job of a cluster group fails, Snakemake deletes the outputs of all. So until the run has succeeded,
+# each trained network has a second link in this folder. A block of seeds hands over its own the same way.
+FINISHED = ".finished"
+_MADE = re.compile(r"data/painting\.safetensors|(checkpoints|datasets|figures|tables)/.+")
+
+
+def plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A rule's parameter `settings`: the sections as dicts, as a file's provenance stores them."""
+    return json.loads(json.dumps(dict(settings), default=asdict, sort_keys=True))
+
+
+class Results:
+    """`kept` gives, for some digests of today's code, the earlier code that the user has declared equal."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.provenance, self.content = root, cache(read_provenance), cache(_content_digest)
+        try:
+            self.kept = dict(json.loads((root / KEPT).read_bytes())) if (root / KEPT).exists() else {}
+        except (ValueError, TypeError):
+            raise UserError(
+                f"{root / KEPT} is damaged. Delete it, and run `arithmoscope keep` again."
+            ) from None
+
+    def code(self, code: Code) -> str:
+        return self.kept.get(code.digest, code.digest)
+
+    def is_kept(self, code: Code) -> bool:
+        return self.code(code) != code.digest
+
+    def name(self, path: Path) -> str:
+        """A file's path within the folder; "" for one outside it."""
+        return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else ""
+
+    def fingerprint(
+        self, code: Code, settings: dict[str, Any], inputs: Sequence[Path], of_input: Callable[[Path], str]
+    ) -> str:
+        """A digest of the recipe for a file. It needs no result to exist, so those can stay on a cluster."""
+        made, outside = self._sort_inputs(inputs)
+        recipes = [of_input(path) for path in made if path.suffix in STAMPED]
+        return digest(
+            self.code(code), json.dumps(settings, sort_keys=True), *recipes, *map(file_digest, outside)
+        )
+
+    def stamp(
+        self, code: Code, settings: dict[str, Any], inputs: Sequence[Path], seed: int | None
+    ) -> Provenance:
+        """The provenance of a file that is made now, from the inputs as they are."""
+        made, outside = self._sort_inputs(inputs)
+        behind = [self.provenance(path) for path in made if path.suffix in STAMPED]
+        contents = {
+            name: was for one in behind for name, was in one.inputs.items() if name.startswith("checkpoints/")
+        }
+        contents |= {self.name(path): self.content(path) for path in made}
+        contents |= {f"outside/{path.name}": file_digest(path) for path in outside}
+        fingerprint = self.fingerprint(code, settings, inputs, lambda path: self.provenance(path).fingerprint)
+        versions = library_versions()
+        return Provenance(
+            fingerprint, self.code(code), seed, settings, versions, contents, versions_behind(behind)
+        )
+
+    def spare(self, checkpoint: Path) -> Path:
+        """Where a checkpoint's second link is."""
+        return self.root / FINISHED / self.name(checkpoint)
+
+    def is_trained(self, checkpoint: Path, fingerprint: str) -> bool:
+        """Whether this network is in its place, or waiting to be put there."""
+        return fingerprint in (stored_fingerprint(checkpoint), stored_fingerprint(self.spare(checkpoint)))
+
+    def remove_spares(self) -> None:
+        """Let go of every checkpoint that has reached its place, and of the blocks' records."""
+        folder = self.root / FINISHED
+        for path in [*folder.glob("checkpoints/**/*.safetensors")]:
+            if stored_fingerprint(self.root / path.relative_to(folder)) == stored_fingerprint(path):
+                path.unlink()
+        for record in [*folder.glob("blocks/*/*.json")]:
+            record.unlink()
+
+    def _sort_inputs(self, inputs: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+        """Other jobs' results, and files from outside. A Python file counts as code, and is in neither."""
+        names = {path: self.name(path) for path in inputs if path.suffix != ".py"}
+        made = [path for path, name in names.items() if _MADE.fullmatch(name)]
+        return made, [
+            p for p, name in names.items() if not (_MADE.fullmatch(name) or name.startswith(FINISHED))
+        ]
+
+
+def stored_fingerprint(path: Path) -> str | None:
+    """None unless `path` is a whole file of ours."""
+    try:
+        return read_provenance(path).fingerprint if path.exists() else None
+    except UserError:
+        return None
+
+
+def _content_digest(path: Path) -> str:
+    if path.suffix != ".safetensors":
+        return file_digest(path)
+    from arithmoscope.store.checkpoints import checkpoint_digest  # it loads NumPy, which many jobs can spare
+
+    return checkpoint_digest(path)

@@ -1,0 +1,53 @@
+"""Calling a study's functions. The names of a function's parameters say what it is given."""
+
+from collections.abc import Callable, Iterable, Mapping
+from inspect import signature
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import xarray as xr
+
+from arithmoscope.errors import UserError
+from arithmoscope.store.datasets import read_dataset
+from arithmoscope.store.sections import restore_settings
+
+Datasets = Mapping[str, xr.Dataset]
+
+
+def read_datasets(paths: Iterable[Path]) -> dict[str, xr.Dataset]:
+    return {path.stem: read_dataset(path) for path in paths}
+
+
+def without_networks(datasets: Datasets) -> list[str]:
+    """Which of the datasets have no network in them, because the scale trains none or all failed."""
+    return [name for name, dataset in datasets.items() if dataset.sizes.get("network") == 0]
+
+
+def call_by_names(
+    function: Callable[..., Any], settings: Mapping[str, Any], datasets: Datasets, network: object = None
+) -> Any:
+    """Give each parameter the settings or the dataset of its name, or else that attribute of `network`."""
+    hints = get_type_hints(function)
+
+    def argument(name: str) -> Any:
+        if name in settings:
+            return restore_settings(hints.get(name), settings[name])
+        if name in datasets:
+            return datasets[name]
+        if name not in dir(network):
+            raise UserError(
+                f"{function.__module__} asks for {name}, which is neither a dataset nor something that a "
+                "network offers. docs/architecture.md lists those."
+            )
+        return getattr(network, name)
+
+    return function(**{name: argument(name) for name in signature(function).parameters})
+
+
+def analyse_network(
+    analyse: Callable[..., xr.Dataset], network: Any, earlier: Iterable[Path], settings: Mapping[str, Any]
+) -> xr.Dataset:
+    """A network whose training failed has a dataset that says only that."""
+    if network.failure:
+        return xr.Dataset(attrs={"failure": network.failure})
+    return call_by_names(analyse, settings, read_datasets(earlier), network)

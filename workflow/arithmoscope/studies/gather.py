@@ -1,0 +1,64 @@
+"""One analysis of every network, joined along `network`."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from arithmoscope.store.datasets import read_dataset
+
+
+def gather_files(
+    paths: Sequence[Path], networks: Sequence[Mapping[str, Any]], excluded: Sequence[str]
+) -> xr.Dataset:
+    """`networks` has the labels of each file's network. Those `excluded` are named among the failures."""
+    datasets = [read_dataset(path) for path in paths]
+    datasets += [xr.Dataset(attrs={"failure": "Excluded in the config."}) for _ in excluded]
+    return gather_datasets(datasets, [*networks, *({"network": name} for name in excluded)])
+
+
+def gather_datasets(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str, Any]]) -> xr.Dataset:
+    """Join datasets, padding with NaN (or "") where one lacks a variable or a coordinate value.
+
+    Each label becomes a coordinate along `network`. Networks whose training failed are left out, and named
+    with the reason in the attribute `failures`.
+    """
+    pairs = list(zip(datasets, labels, strict=True))
+    failures = {label["network"]: one.attrs["failure"] for one, label in pairs if "failure" in one.attrs}
+    kept = [(_number_dimensions(one), label) for one, label in pairs if "failure" not in one.attrs]
+    if not kept:
+        return xr.Dataset(
+            coords={"network": np.array([], dtype=str)}, attrs={"failures": json.dumps(failures)}
+        )
+    axes = {name: one[name][:0] for one, _ in kept for name in one.indexes}
+    parts = [
+        one.assign_coords({name: axes[name].variable for name in axes if name not in one.dims})
+        for one, _ in kept
+    ]
+    variables = {name: variable for one in reversed(parts) for name, variable in one.data_vars.items()}
+    joined = xr.concat(
+        parts,
+        "network",
+        data_vars="all",
+        coords="different",
+        compat="equals",
+        join="outer",
+        fill_value={name: "" for name, variable in variables.items() if variable.dtype.kind in "UO"},
+        combine_attrs="drop_conflicts",
+    )
+    for name, variable in variables.items():
+        if variable.dtype == bool and joined[name].dtype != bool:  # padded, and NetCDF has no missing boolean
+            joined[name] = joined[name].astype(np.float32)
+        joined[name].attrs = variable.attrs
+    coords = {name: ("network", [label[name] for _, label in kept]) for name in kept[0][1]}
+    return joined.assign_coords(coords).assign_attrs(failures=json.dumps(failures))
+
+
+def _number_dimensions(dataset: xr.Dataset) -> xr.Dataset:
+    """Number the dimensions that have no coordinate, so that different lengths can be joined."""
+    return dataset.assign_coords(
+        {name: np.arange(size) for name, size in dataset.sizes.items() if name not in dataset.indexes}
+    )

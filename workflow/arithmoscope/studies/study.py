@@ -1,0 +1,124 @@
+"""A study: its networks, and what each module of its catalogue reads."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.resources import Cost
+from arithmoscope.studies.catalogue import Catalogue, Member
+from arithmoscope.studies.signatures import decorated_parameters, parameters
+
+SETTINGS = "_settings"
+
+
+class Product(NamedTuple):
+    """An analysis, summary, figure or table: its module, and the datasets and settings that it asks for."""
+
+    module: str
+    reads: tuple[str, ...]
+    settings: dict[str, Any]
+
+
+class Study:
+    """`analyses`, `summaries`, `figures` and `tables` are by the names of their outputs.
+
+    Args:
+        family: `modular` or `painting`: whose networks it measures, and whose modules it names.
+        sections: An object with a field for each section that a function may ask for as `NAME_settings`.
+        exclude: Networks that are neither trained nor measured, but named in the summaries.
+        question: What an experiment asks. A paper's own study has none.
+        repeats: A study whose claims this one judges again, on other networks, to be shown beside it.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        family: str,
+        catalogue: Catalogue,
+        members: Sequence[Member],
+        sections: object,
+        exclude: Sequence[str] = (),
+        question: str = "",
+        repeats: str = "",
+    ) -> None:
+        if unknown := set(exclude) - {member.name for member in members}:
+            raise UserError(f"{name}.exclude: this run has no network named {min(unknown)}.")
+        self.name, self.family = name, family
+        self.description = {
+            "name": name,
+            "title": title,
+            "family": family,
+            "question": question,
+            "repeats": repeats,
+        }
+        self.members = [member for member in members if member.name not in exclude]
+        self._excluded = {member.name: member for member in members if member.name in exclude}
+        self._exclude, self._sections = exclude, sections
+        self._entries = {analysis.dataset_name: analysis for analysis in catalogue.analyses}
+
+        self.analyses: dict[str, Product] = {}
+        self.summaries: dict[str, Product] = {}
+        for dataset, analysis in self._entries.items():
+            self.analyses[dataset] = self._analysis(dataset, self._module("analyses", analysis.name))
+        for summary in catalogue.summaries:
+            self.summaries[_last(summary.name)] = self._product("analyses", summary.name, "summarise")
+        self.summary_costs = {_last(summary.name): summary.cost for summary in catalogue.summaries}
+        self.figures = {_last(one): self._product("figures", one, "draw") for one in catalogue.figures}
+        self.tables = {_last(one): self._product("tables", one, "tabulate") for one in catalogue.tables}
+        self.claim_modules = [self._module("claims", one) for one in catalogue.claims]
+        read = (self._reads(module, decorated_parameters(module, "claim")) for module in self.claim_modules)
+        self.claims_read = [*dict.fromkeys(dataset for names in read for dataset in names)]
+
+    @property
+    def datasets(self) -> list[str]:
+        return [*self.analyses, *self.summaries]
+
+    def measures(self, analysis: str, member: Member) -> bool:
+        return self._entries[analysis].on(member.labels)
+
+    def measured_by(self, analysis: str) -> list[Member]:
+        return [member for member in self.members if self.measures(analysis, member)]
+
+    def excluded_from(self, analysis: str) -> list[str]:
+        return [name for name in self._exclude if self.measures(analysis, self._excluded[name])]
+
+    def analysis_cost(self, analysis: str, member: Member) -> Cost:
+        cost = self._entries[analysis].cost
+        cost = cost(self._sections, member.labels) if callable(cost) else cost
+        return Cost(cost.minutes * member.size, round(cost.mem_mb * max(1, member.size / 2)), cost.disk_mb)
+
+    def _module(self, folder: str, name: str) -> str:
+        return f"arithmoscope.{name}" if "." in name else f"arithmoscope.{self.family}.study.{folder}.{name}"
+
+    def _analysis(self, dataset: str, module: str) -> Product:
+        """Its other parameters are what the network offers."""
+        names = parameters(module, "analyse")
+        earlier = tuple(name for name in names if name in self.analyses)
+        for name in earlier:
+            if lacking := [one.name for one in self.measured_by(dataset) if not self.measures(name, one)]:
+                raise UserError(f"{module} reads {name}, which the catalogue does not run on {lacking[0]}.")
+        return Product(module, earlier, self._settings(module, names))
+
+    def _product(self, folder: str, name: str, function: str) -> Product:
+        module = self._module(folder, name)
+        names = parameters(module, function)
+        return Product(module, self._reads(module, names), self._settings(module, names))
+
+    def _settings(self, module: str, names: Iterable[str]) -> dict[str, Any]:
+        sections = vars(self._sections)
+        asked = {name: name.removesuffix(SETTINGS) for name in names if name.endswith(SETTINGS)}
+        if unknown := [section for section in asked.values() if section not in sections]:
+            raise UserError(f"{module} asks for {self.family}.analysis.{unknown[0]}, which is not a setting.")
+        return {name: sections[section] for name, section in asked.items()}
+
+    def _reads(self, module: str, names: Iterable[str]) -> tuple[str, ...]:
+        asked = tuple(name for name in names if not name.endswith(SETTINGS))
+        if unknown := [name for name in asked if name not in self.datasets]:
+            raise UserError(f"{module} reads {unknown[0]}, which the catalogue does not list before it.")
+        return asked
+
+
+def _last(module: str) -> str:
+    """What a module's outputs are called."""
+    return module.rpartition(".")[2]

@@ -1,0 +1,36 @@
+"""Which pairs are trained on, and in what order. The pair (a, b) is stored as the number a·n + b."""
+
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Int
+
+from arithmoscope.errors import UserError
+
+_SPLIT, _SHUFFLE = range(2)  # independent streams of one seed
+
+
+class Split(NamedTuple):
+    """The training pairs and the test pairs, each as a·n + b."""
+
+    train: Int[np.ndarray, " train"]
+    test: Int[np.ndarray, " test"]
+
+
+def random_split(order: int, train_fraction: float, seed: int) -> Split:
+    """A seed gives every architecture the same split."""
+    count = round(train_fraction * order**2)
+    if not 0 < count < order**2:
+        raise UserError(
+            f"A train_fraction of {train_fraction} leaves none of the {order**2} pairs modulo {order} "
+            f"for {'testing' if count else 'training'}."
+        )
+    pairs = np.random.default_rng([_SPLIT, seed]).permutation(order**2).astype(np.int32)
+    return Split(pairs[:count], pairs[count:])
+
+
+def epoch_batches(pairs: np.ndarray, batch_size: int, seed: int, epoch: int) -> Int[np.ndarray, "step batch"]:
+    """One epoch's batches, freshly shuffled. Pairs that do not fill a last batch sit this epoch out."""
+    size = min(batch_size, len(pairs))
+    shuffled = np.random.default_rng([_SHUFFLE, seed, epoch]).permutation(pairs)
+    return shuffled[: len(pairs) // size * size].reshape(-1, size)

@@ -1,0 +1,12 @@
+"""Export one painter to ONNX."""
+
+from typing import Any
+
+from arithmoscope.pipeline.job import run_job
+
+snakemake: Any  # Snakemake defines it before this script runs
+
+with run_job(snakemake) as job:
+    from arithmoscope.painting.export.files import write_export
+
+    write_export(job.output, job.inputs["painter"][0], job.inputs["images"][0], job.provenance)

@@ -1,0 +1,24 @@
+"""One study's claims, judged."""
+
+from dataclasses import asdict
+from importlib import import_module
+from typing import Any
+
+from arithmoscope.pipeline.job import run_job
+
+snakemake: Any  # Snakemake defines it before this script runs
+
+with run_job(snakemake) as job:
+    from arithmoscope.claims.judge import judge_claims
+    from arithmoscope.report.tables import claims_csv
+    from arithmoscope.store.atomic import write_atomically
+    from arithmoscope.store.records import write_record
+    from arithmoscope.studies.calls import read_datasets
+
+    modules, datasets = map(import_module, snakemake.params.modules), read_datasets(job.inputs["datasets"])
+    rows = [asdict(row) for row in judge_claims(modules, datasets, **job.provenance.settings)]
+    write_atomically(job.output.with_suffix(".csv"), claims_csv(rows))
+    caption = (
+        "A row for each part of each claim, with its 95% interval over networks, its control and its verdict."
+    )
+    write_record(job.output, job.provenance, title="Scoreboard", caption=caption, rows=rows)

@@ -1,0 +1,13 @@
+"""The finished studies as Markdown pages, to commit."""
+
+from typing import Any
+
+from arithmoscope.pipeline.job import run_job
+
+snakemake: Any  # Snakemake defines it before this script runs
+
+with run_job(snakemake) as job:
+    from arithmoscope.report.publish import publish
+    from arithmoscope.store.records import write_record
+
+    write_record(job.output, job.provenance, studies=publish(job.inputs, job.provenance))

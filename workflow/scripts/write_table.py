@@ -1,0 +1,26 @@
+"""One table, as CSV, Markdown and LaTeX, with its caption."""
+
+from importlib import import_module
+from typing import Any
+
+from arithmoscope.pipeline.job import run_job
+
+snakemake: Any  # Snakemake defines it before this script runs
+
+with run_job(snakemake) as job:
+    from arithmoscope.report import tables
+    from arithmoscope.store.atomic import write_atomically
+    from arithmoscope.store.records import write_record
+    from arithmoscope.studies.calls import call_by_names, read_datasets, without_networks
+
+    module, datasets = import_module(snakemake.params.module), read_datasets(job.inputs["datasets"])
+    rows = (
+        []
+        if without_networks(datasets)
+        else call_by_names(module.tabulate, job.provenance.settings, datasets)
+    )
+    rows = rows or [{"note": "This run has no networks for this table."}]
+    for suffix, render in ((".csv", tables.as_csv), (".md", tables.as_markdown), (".tex", tables.as_latex)):
+        write_atomically(job.output.with_suffix(suffix), render(rows))
+    about = {"title": module.TITLE, "caption": module.CAPTION, "datasets": [*datasets]}
+    write_record(job.output, job.provenance, **about, cells=tables.as_text(rows))
