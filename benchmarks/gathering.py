@@ -20,14 +20,12 @@ FEW, KINDS, MODULUS, NEURONS = 40, 4, 59, 1024
 JOB = """
 import sys, time
 from pathlib import Path
-from arithmoscope.monitor import Monitor
-from arithmoscope.steps.gather import run
-from arithmoscope.steps.task import Task
+from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance
+from arithmoscope.studies.gather import gather_files
 folder, seeds = Path(sys.argv[1]), range(int(sys.argv[2]))
-settings = {"networks": [{"network": f"seed_{seed}"} for seed in seeds], "excluded": []}
-inputs = {"datasets": [folder / f"{seed}.nc" for seed in seeds]}
-run(Task((folder / "all.nc",), inputs, {}, Provenance(settings=settings), Monitor()))
+paths, labels = [folder / f"{seed}.nc" for seed in seeds], [{"network": f"seed_{seed}"} for seed in seeds]
+write_dataset(folder / "all.nc", gather_files(paths, labels, []), Provenance())
 status = Path("/proc/self/status")  # getrusage would count the parent's memory
 print(time.process_time(), status.read_text().split("VmHWM:")[1].split()[0] if status.exists() else "nan")
 """

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from arithmoscope.modular.study.analyses.response import respond
 from ripser import ripser
 
+from arithmoscope.instruments.stages import stages_of
 from arithmoscope.measures.homology import FINEST_RESOLUTION, Persistence, normalise_cloud, persistence
 from arithmoscope.measures.planted import planted_cloud
 from arithmoscope.modular.models.checkpoint import initial_network
@@ -13,6 +13,7 @@ from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.loop import train
+from arithmoscope.recordings.sources import record
 from benchmarks.harness import Row, seconds
 
 
@@ -35,7 +36,7 @@ def rows() -> list[Row]:
     if timed(plain_ripser, planted)[1] != timed(persistence, planted)[1]:
         raise AssertionError("The two disagree on a planted shape.")
     model, _ = train(initial_network(ModelSettings("mlp_add"), 0), TrainingSettings(), 0)
-    stages = respond(model, ClusterSettings()).stages
+    stages = stages_of(record(model, gradients=False), ClusterSettings())
     clouds = [cloud.points for stage in stages.clouds.values() for cloud in stage.values()]
     (baseline_s, theirs), (ours_s, ours) = timed(plain_ripser, clouds), timed(persistence, clouds)
     same = sum(one == other for one, other in zip(theirs, ours, strict=True))

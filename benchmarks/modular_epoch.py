@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import jax
 import numpy as np
-from arithmoscope.modular.task import batches, split
 
 from arithmoscope.modular.models.architectures import build
 from arithmoscope.modular.models.attention import Transformer
@@ -13,6 +12,8 @@ from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.epoch import fresh_moments, run_epoch
 from arithmoscope.modular.training.packing import pack_block
+from arithmoscope.tasks.splits import epoch_batches, random_split
+from arithmoscope.tasks.task import ADDITION, Task
 from benchmarks.harness import Row, side_by_side
 from benchmarks.modular_epoch_torch import TorchTrainer
 
@@ -39,14 +40,19 @@ def flops_per_pair(model: MLP | Transformer) -> int:
 def row(name: str, settings: ModelSettings) -> Row:
     model, training = build(settings, jax.random.key(0)), TrainingSettings()
     assert isinstance(model, MLP | Transformer)
-    order = batches(split(settings.modulus, training.train_fraction, 0)[0], training.batch_size, 0, 1)
+    order = epoch_batches(
+        random_split(settings.modulus, training.train_fraction, 0)[0], training.batch_size, 0, 1
+    )
+    task = Task.parse(ADDITION, settings.modulus)
     theirs = TorchTrainer(model, training)
     weights, rest = pack_block([model])
     moments = fresh_moments(weights)
 
     def ours() -> float:
         nonlocal weights, moments
-        weights, moments, loss = run_epoch(weights, moments, order[None], np.ones(1, bool), rest, training)
+        weights, moments, loss = run_epoch(
+            weights, moments, order[None], np.ones(1, bool), rest, task, training
+        )
         return float(np.asarray(loss)[0])
 
     # The second epoch sees the same batches again, so its loss shows what the first one learned.

@@ -9,13 +9,16 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from arithmoscope.cli.status import target_jobs, upstream_jobs
+from arithmoscope.cli.workflow import read_rules
+
 REPO = Path(__file__).resolve().parents[1]
 
 
 class Checkout:
     def __init__(self, folder, environment=None, source=REPO):
         self.folder = folder
-        for name in ("workflow", "rules", "profiles"):
+        for name in ("workflow", "rules", "profiles", "envs"):
             shutil.copytree(source / name, folder / name)
         shutil.copytree(source / "docs", folder / "docs", ignore=shutil.ignore_patterns("results", "*.png"))
         for name in ("Snakefile", "config.yaml"):
@@ -53,6 +56,18 @@ class Checkout:
 
     def module(self, name):
         return self.folder / "workflow" / "arithmoscope" / name
+
+
+def planned_jobs(config, target="all"):
+    """Every job that a target needs, as the project's own rules give it."""
+    with read_rules(
+        ["--config", *(f"{key}={json.dumps(value)}" for key, value in config.items())], target
+    ) as staleness:
+        needs = upstream_jobs(staleness, target_jobs(staleness, target))
+        return {
+            staleness.results.name(job.outputs[0]): (job, staleness.fingerprint(job.outputs[0]))
+            for job in needs
+        }
 
 
 def broken_links(page):

@@ -15,6 +15,7 @@ from arithmoscope.modular.models.network import Activations, Network
 from arithmoscope.modular.settings.analysis import AnalysisSettings, MMDSettings, PlantedSettings
 from arithmoscope.modular.study.analyses.behaviour import CURVES
 from arithmoscope.modular.study.catalogue import CATALOGUE
+from arithmoscope.recordings.sources import record
 from arithmoscope.studies.gather import gather_datasets
 
 MODULUS, FREQUENCY, NEURONS, DEAD = 13, 5, 120, 7
@@ -76,12 +77,19 @@ def analysed(name, kind, seed=0, depth=1, modulus=MODULUS, frequency=FREQUENCY, 
     """One analysis of one planted network. Seed 1 is marked as capped."""
     curves = {curve: np.array([0.5, 1.0]) for curve in CURVES}
     history = {"epoch": np.array([0, 25 + seed]), "capped": np.array([False, seed == 1]), **curves}
+    untrained = None if published else record(planted("untrained", seed, 1, modulus), gradients=False)
     return call(
         module("analyses", name).analyse,
-        model=planted(kind, seed, depth, modulus, frequency),
-        untrained=None if published else planted("untrained", seed, 1, modulus),
+        **offers(planted(kind, seed, depth, modulus, frequency), name),
+        untrained_recording=untrained,
         history=None if published else history,
     )
+
+
+def offers(source, analysis):
+    """The recordings that the pipeline would give an analysis of this network."""
+    recording = record(source, gradients=analysis == "behaviour")
+    return {"recording": recording, "recording_with_gradients": recording}
 
 
 @cache

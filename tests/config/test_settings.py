@@ -1,11 +1,11 @@
 from pathlib import Path
 
 import pytest
-from arithmoscope.pipeline.limits import checked_plan
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arithmoscope.config.files import config_from_arguments, read_config, split_arguments
+from arithmoscope.config.limits import checked_studies
 from arithmoscope.config.load import load_settings
 from arithmoscope.config.reference import reference
 from arithmoscope.errors import UserError
@@ -17,7 +17,7 @@ TEXT = "# réglages\nresults: données\nmodular:\n  architectures:\n    attentio
 
 def refusal(config):
     with pytest.raises(UserError) as caught:
-        checked_plan(load_settings(config))
+        checked_studies(load_settings(config))
     return str(caught.value)
 
 

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 import xarray as xr
-from arithmoscope.pipeline.plan import Plan, upstream
+from checkout import planned_jobs
 
 from arithmoscope.claims.scoreboard import rows
 from arithmoscope.config.load import load_settings
+from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.experiments.answers import contrast, pizza_to_clock
 from arithmoscope.experiments.catalogue import EXPERIMENTS
@@ -54,17 +55,14 @@ def test_the_cross_tells_the_rates_effect_from_the_optimisers(means, verdict):
     assert {row.verdict for row in judged(pizza_to_clock.cause, dataset).values()} == {verdict}
 
 
-def checkpoints(plan, target):
-    jobs = upstream(plan.targets[target])
-    assert len({job.record for job in jobs}) == len(jobs)
-    return {
-        job.record.split("/", 2)[2].split(".")[0] for job in jobs if job.record.startswith("checkpoints/")
-    }
+def checkpoints(config, target):
+    names = (name for name in planned_jobs(config, target) if name.startswith("checkpoints/"))
+    return {name.split("/", 2)[2].split(".")[0] for name in names}
 
 
 @pytest.mark.parametrize("config", [{}, {"gpu": True}, {"painting": {"phased_depth": 2}}])
 def test_experiments_are_outside_the_default_run_and_train_nothing_twice(config, tmp_path):
-    plan = Plan(load_settings({"scale": "standard", "results": str(tmp_path), **config}))
+    plan = {"scale": "standard", "results": str(tmp_path), **config}
     default = checkpoints(plan, "all")
     assert checkpoints(plan, "causes") <= default
     assert {name for name in checkpoints(plan, "trunks") if "phase_1" in name} <= default
@@ -84,4 +82,4 @@ def test_experiments_are_outside_the_default_run_and_train_nothing_twice(config,
 )
 def test_bad_settings_are_refused_by_name(experiments, said):
     with pytest.raises(UserError, match=said):
-        Plan(load_settings({"experiments": experiments}))
+        Studies(load_settings({"experiments": experiments}))

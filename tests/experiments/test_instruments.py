@@ -7,16 +7,18 @@ from hypothesis import strategies as st
 from planted_painter import FUSED, planted_painter, random_painter
 
 from arithmoscope.experiments.analyses.circuits import knock_out, selectivity
-from arithmoscope.experiments.analyses.interventions import LastLayer, rotate_cluster
+from arithmoscope.experiments.analyses.interventions import ClusterRotation, LastLayer
 from arithmoscope.experiments.analyses.recall import from_neighbours, moduli_known
 from arithmoscope.instruments.layer_summary import layer_summary
-from arithmoscope.measures.clusters import frequency_clusters
+from arithmoscope.instruments.stages import find_stages
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 from arithmoscope.painting.data import task
 from arithmoscope.painting.data.problem import PAPERS
 from arithmoscope.painting.interpret.grids import EXPRESSIONS, OPERATOR, layer_outputs
 from arithmoscope.painting.interpret.specificity import Knockouts
+from arithmoscope.recordings.recording import Recording
+from arithmoscope.tasks.task import Task
 
 PHASES = 2 * np.pi * (np.arange(60) + 0.3) / 60
 UNRELATED = 11 * PHASES  # a stride through the phases is uncorrelated with them exactly
@@ -63,6 +65,10 @@ def test_planted_residue_units_are_found_and_noise_knows_nothing(modulus, prefer
     assert untagged["prefers_11"].sel(source="units").isnull().all()
 
 
+def summary_of(layer):
+    return layer_summary(find_stages([layer], ClusterSettings()), HomologySettings())
+
+
 @pytest.mark.parametrize(
     ("layer", "shape", "locking"),
     [
@@ -73,7 +79,7 @@ def test_planted_residue_units_are_found_and_noise_knows_nothing(modulus, prefer
     ],
 )
 def test_planted_shapes_are_recognised_from_a_period_of_ten(layer, shape, locking):
-    found = layer_summary(layer, ClusterSettings(), HomologySettings())
+    found = summary_of(layer)
     assert found["shape_share"].sel(manifold=shape) == 1
     assert found["purity"] == pytest.approx(1)
     assert found["second_order"] == pytest.approx(float(shape == "circle"), abs=1e-9)
@@ -82,20 +88,18 @@ def test_planted_shapes_are_recognised_from_a_period_of_ten(layer, shape, lockin
 
 def test_noise_has_no_shape_and_a_short_period_or_a_dead_layer_no_answer():
     rng = np.random.default_rng(0)
-    noise = layer_summary(
-        rng.normal(size=(10, 1, 200)) + rng.normal(size=(1, 10, 200)), ClusterSettings(), HomologySettings()
-    )
+    noise = summary_of(rng.normal(size=(10, 1, 200)) + rng.normal(size=(1, 10, 200)))
     assert noise["purity"] < 0.5
     assert noise["shape_share"].sel(manifold=["disc", "torus"]).sum() == 0
     for layer in (simple_neurons(10, 2, PHASES, PHASES), np.zeros((10, 10, 8))):
-        assert layer_summary(layer, ClusterSettings(), HomologySettings())["shape_share"].isnull().all()
+        assert summary_of(layer)["shape_share"].isnull().all()
 
 
 @settings(derandomize=True, deadline=None, max_examples=20)
 @given(st.integers(1, 6), st.floats(0, 2 * np.pi), st.booleans())
 def test_a_rotation_adds_its_angle_to_both_phases_of_a_disc_or_a_torus(frequency, angle, torus):
     right = UNRELATED if torus else PHASES
-    turned = rotate_cluster(simple_neurons(13, frequency, PHASES, right), frequency, angle)
+    turned = ClusterRotation(simple_neurons(13, frequency, PHASES, right), frequency)(angle)
     expected = simple_neurons(13, frequency, PHASES + angle, right + angle)
     np.testing.assert_allclose(turned, expected.reshape(169, -1), atol=1e-9)
 
@@ -105,7 +109,10 @@ def last_layer(readout=None, n=23, frequencies=(3, 5, 8)):
     pre = np.concatenate([simple_neurons(n, f, PHASES, PHASES) for f in frequencies], axis=-1)
     votes = np.vstack([np.cos(2 * PHASES[:, None] + 2 * np.pi * f * np.arange(n) / n) for f in frequencies])
     readout = votes if readout is None else readout
-    return LastLayer(pre, readout, pre.clip(min=0) @ readout, frequency_clusters(pre))
+    return LastLayer(
+        Recording(Task.parse("a+b", n), (pre,), logits=pre.clip(min=0) @ readout, readout=readout),
+        ClusterSettings(),
+    )
 
 
 def test_planted_clusters_steer_as_predicted_and_a_random_readout_does_not():

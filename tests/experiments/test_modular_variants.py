@@ -5,13 +5,13 @@ from dataclasses import replace
 import equinox as eqx
 import numpy as np
 import pytest
-from arithmoscope.modular.task import split
 from random_networks import random_network
 
 from arithmoscope.modular.models.network import on_grid, with_weights
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.loop import train
+from arithmoscope.tasks.splits import random_split
 
 N = 7
 MODEL = ModelSettings("mlp_add", modulus=N, embedding_width=16, hidden_width=64)
@@ -19,7 +19,7 @@ TRAINING = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, check_every=3
 
 
 def test_subtraction_is_learned_with_a_table_for_each_operand_and_cannot_be_with_one():
-    a, b = np.divmod(split(N, TRAINING.train_fraction, 0)[0], N)
+    a, b = np.divmod(random_split(N, TRAINING.train_fraction, 0)[0], N)
     two, one = (
         train(random_network(replace(MODEL, table_per_operand=own), 0), TRAINING, 0) for own in (True, False)
     )

@@ -3,17 +3,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from arithmoscope.modular.study.analyses.response import respond
 from planted_networks import DEAD, FREQUENCY, MODULUS, NEURONS, analysed, as_the_paper_says
 
 from arithmoscope.instruments.fits import cluster_fits
 from arithmoscope.instruments.shapes import cluster_shapes
-from arithmoscope.instruments.stages import find_stages
+from arithmoscope.instruments.stages import find_stages, stages_of
 from arithmoscope.measures.planted import simple_neurons
-from arithmoscope.modular.models import zhong
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
 from arithmoscope.modular.study.analyses.discrepancies import on_one_kernel
 from arithmoscope.modular.study.analyses.geometry import embedding_shares
+from arithmoscope.recordings.sources import record
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "clock-and-pizza"
@@ -97,7 +96,7 @@ def test_mmd_tests_part_aligned_phases_from_uniform_and_not_halves():
 @pytest.mark.parametrize("run", ["p99zdpze5l", "l8k1hzciux"])
 def test_the_published_checkpoints_have_their_reference_clusters(run):
     expected = json.loads((PUBLISHED / "expected.json").read_text())[run]["first_layer_clusters"]
-    stages = respond(zhong.load_zhong(PUBLISHED / f"model_{run}.pt"), ClusterSettings()).stages
+    stages = stages_of(record(PUBLISHED / f"model_{run}.pt", gradients=False), ClusterSettings())
     layer = cluster_fits(stages).sel(stage="layer 1").dropna("frequency", subset=["neurons"])
     assert layer.frequency.values.tolist() == sorted(map(int, expected))
     for frequency, cluster in expected.items():

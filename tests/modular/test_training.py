@@ -6,7 +6,6 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 import pytest
-from arithmoscope.modular.task import batches, split
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from random_networks import random_network
@@ -21,6 +20,7 @@ from arithmoscope.modular.training.loop import train, train_block
 from arithmoscope.modular.training.packing import AsWritten, Panelled, pack
 from arithmoscope.modular.training.stopping import rule_is_met
 from arithmoscope.monitor import Diverged, Monitor
+from arithmoscope.tasks.splits import epoch_batches, random_split
 
 N = 7
 MODEL = ModelSettings("mlp_concat", modulus=N, embedding_width=8, hidden_width=32)
@@ -76,9 +76,9 @@ def train_plainly(model, training, seed):
         updates, state = adam.update(jax.grad(loss)(weights, a, b), state)
         return optax.apply_updates(weights, updates), state
 
-    state, pairs = jax.jit(adam.init)(weights), split(N, training.train_fraction, seed)[0]
+    state, pairs = jax.jit(adam.init)(weights), random_split(N, training.train_fraction, seed)[0]
     for epoch in range(1, training.max_epochs + 1):
-        for batch in batches(pairs, training.batch_size, seed, epoch):
+        for batch in epoch_batches(pairs, training.batch_size, seed, epoch):
             weights, state = step(weights, state, *np.divmod(batch, N))
     return eqx.combine(weights, rest)
 
@@ -146,7 +146,7 @@ def test_the_history_ends_with_the_returned_model():
     assert history["capped"].tolist() == [False, False, False, True]
     grid = on_grid(model)
     right = (grid.logits.argmax(axis=-1) == np.add.outer(range(N), range(N)) % N).ravel()
-    for name, pairs in zip(("train", "test"), split(N, 0.9, 0), strict=True):
+    for name, pairs in zip(("train", "test"), random_split(N, 0.9, 0), strict=True):
         assert history[f"{name}_accuracy"][-1] == pytest.approx(right[pairs].mean())
     assert history["median_purity"][-1] == pytest.approx(median_purity(spectrum(grid.pre[0])), abs=1e-5)
 
@@ -198,14 +198,14 @@ def test_divergence_is_reported():
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.integers(3, 20), st.integers(1, 500), st.integers(0, 1000))
 def test_the_split_is_a_partition_and_batches_come_from_its_training_side(n, size, seed):
-    train_pairs, test_pairs = split(n, 0.9, seed)
+    train_pairs, test_pairs = random_split(n, 0.9, seed)
     assert sorted([*train_pairs, *test_pairs]) == list(range(n * n))
-    epoch = batches(train_pairs, size, seed, 1)
+    epoch = epoch_batches(train_pairs, size, seed, 1)
     assert len(set(epoch.flat) & set(train_pairs)) == epoch.size > len(train_pairs) - size
 
 
 def test_the_papers_split_and_one_that_leaves_no_test_pair():
-    train_pairs, test_pairs = split(59, 0.9, 0)
-    assert (batches(train_pairs, 59, 0, 1).shape, len(test_pairs)) == ((53, 59), 348)
+    train_pairs, test_pairs = random_split(59, 0.9, 0)
+    assert (epoch_batches(train_pairs, 59, 0, 1).shape, len(test_pairs)) == ((53, 59), 348)
     with pytest.raises(UserError, match="none of the 4 pairs"):
-        split(2, 0.9, 0)
+        random_split(2, 0.9, 0)

@@ -8,9 +8,11 @@ from torch_files import save
 
 from arithmoscope.errors import UserError
 from arithmoscope.measures.irrelevance import distance_irrelevance
+from arithmoscope.measures.symmetricity import gradient_symmetricity
 from arithmoscope.modular.models import zhong
-from arithmoscope.modular.models.gradients import gradient_symmetricity
+from arithmoscope.modular.models.gradients import gradient_cosines
 from arithmoscope.modular.models.network import on_grid
+from arithmoscope.tasks.task import Task
 
 PUBLISHED = Path(__file__).parents[3] / "shared/data/clock-and-pizza"
 IDS = ["p99zdpze5l", "l8k1hzciux", "2fsoiei4o2", "dy65ktpiij", "n9n7h3p965", "7r4zst7evs", "amw6ox6bzn"]
@@ -25,8 +27,10 @@ def test_a_published_checkpoint_gives_its_authors_logits_and_metrics(name):
     logits, reference = on_grid(network).logits, np.load(PUBLISHED / f"logits_{name}.npy")
     assert abs(logits - reference).max() < 1e-4 * abs(reference).max()
     expected = json.loads((PUBLISHED / "expected.json").read_text())[name]
-    assert distance_irrelevance(logits)._asdict() == pytest.approx(expected["distance_irrelevance"], abs=1e-4)
-    avg, std, _ = gradient_symmetricity(network)
+    assert distance_irrelevance(logits, Task.parse("a+b", len(logits)))._asdict() == pytest.approx(
+        expected["distance_irrelevance"], abs=1e-4
+    )
+    avg, std, _ = gradient_symmetricity(gradient_cosines(network))
     assert {"avg": avg, "std": std} == pytest.approx(expected["gradient_symmetricity"], abs=1e-4)
 
 

@@ -6,14 +6,12 @@ import jax
 import numpy as np
 import onnx
 import pytest
-from arithmoscope.painting.steps import export as step
-from arithmoscope.steps.task import Task
 from small_painter import SIZES, saved, small_data, small_painter
 
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
-from arithmoscope.monitor import Monitor
 from arithmoscope.painting.export.check import TOLERANCE, check, export, run
+from arithmoscope.painting.export.files import write_export
 from arithmoscope.painting.export.graphs import decode_graph, encode_graph
 from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.study.population import study
@@ -25,11 +23,11 @@ pytestmark = pytest.mark.xdist_group("small_painter")
 
 def run_step(root, **about):
     outputs = tuple(root / "export" / name for name in ("export.json", "encode.onnx", "decode.onnx"))
-    inputs = {
-        "painter": [saved(root, small_painter(), **about)],
-        "images": [root / "data/painting.safetensors"],
-    }
-    step.run(Task(outputs, inputs, {}, Provenance(settings={"network": "phased/seed_0"}), Monitor()))
+    painter, provenance = (
+        saved(root, small_painter(), **about),
+        Provenance(settings={"network": "phased/seed_0"}),
+    )
+    write_export(outputs[0], painter, root / "data/painting.safetensors", provenance)
     return json.loads(outputs[0].read_text()), outputs[1].read_bytes(), outputs[2].read_bytes()
 
 

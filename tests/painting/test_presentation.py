@@ -46,7 +46,7 @@ ABLATIONS = {
 
 
 def module(folder, name):
-    return import_module(f"arithmoscope.painting.{folder}.{name}")
+    return import_module(f"arithmoscope.painting.study.{folder}.{name}")
 
 
 def call(function, given):
@@ -73,9 +73,9 @@ def datasets():
     ]
     found = {"proposition": call(module("analyses", "proposition").summarise, given)}
     for entry in CATALOGUE.analyses:
-        given[entry.name] = call(module("analyses", entry.name).analyse, given)
+        given[entry.dataset_name] = call(module("analyses", entry.name).analyse, given)
         own = [label for label in labels if entry.on(label)]
-        found[entry.name] = gather_datasets([given[entry.name]] * len(own), own)
+        found[entry.dataset_name] = gather_datasets([given[entry.dataset_name]] * len(own), own)
     return found
 
 

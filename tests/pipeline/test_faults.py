@@ -69,7 +69,7 @@ def test_a_state_from_other_code_or_settings_is_never_resumed(checkout, change):
     interrupt(checkout, NETWORK, signal.SIGTERM)
     other = {**LONG["modular"]}
     if change == "code":
-        module = checkout.module("modular/training.py")
+        module = checkout.module("modular/training/loop.py")
         module.write_text(module.read_text() + "EDITED = True\n")
     else:
         other["architectures"] = {"mlp_add": {"l2_penalty": 0.002}}
@@ -166,7 +166,7 @@ def test_jobs_run_from_an_environment_with_a_space_in_its_path(checkout):
 
 
 def test_a_job_whose_code_is_edited_during_the_run_stops_instead_of_taking_the_old_digest(checkout):
-    edit = "echo 'EDITED = True' >> workflow/arithmoscope/modular/training.py"
+    edit = "echo 'EDITED = True' >> workflow/arithmoscope/modular/training/loop.py"
     with (checkout.folder / "Snakefile").open("a") as snakefile:
         snakefile.write(f"\nonstart:\n    shell({edit!r})\n")
     done = checkout.snakemake(NETWORK, "--cores", 1, check=False)

@@ -1,14 +1,13 @@
 import re
-import subprocess
 import sys
 from importlib import import_module
 
 import pytest
-from arithmoscope.pipeline.plan import Plan, upstream
-from checkout import REPO, Checkout
+from checkout import Checkout, planned_jobs
 
 from arithmoscope.claims.claim import Claim
 from arithmoscope.config.load import load_settings
+from arithmoscope.config.studies import Studies
 from arithmoscope.experiments.catalogue import EXPERIMENTS
 
 
@@ -17,34 +16,37 @@ def test_the_paper_scale_dry_runs_with_the_papers_counts(tmp_path):
     output = Checkout(tmp_path).snakemake("--dry-run", "--quiet", "rules", "--cores", 1, scale="paper").stdout
     counts = {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE)}
     assert counts["train_modular"] == 4 * (703 + 100 + 100 + 3) + 2 * 10
-    assert counts["train_painter"] == 10 * (1 + 3 + 6)
+    assert (counts["train_joint"], counts["train_phase"]) == (10 * (1 + 6), 10 * 3)
 
 
 def test_every_job_has_a_log_memory_and_a_runtime_and_only_training_asks_for_a_gpu(tmp_path):
     output = Checkout(tmp_path).snakemake("--dry-run", "--cores", 1, gpu=True, modular={"block": 1}).stdout
     jobs = [job for job in re.findall(r"rule (\w+):\n((?:    .*\n)+)", output) if job[0] != "all"]
     assert {rule for rule, _ in jobs} == {
-        job.rule for job in upstream(Plan(load_settings({"scale": "smoke"})).targets["all"])
+        job.rule for job, _ in planned_jobs({"scale": "smoke", "results": str(tmp_path)}).values()
     }
     assert all(word in text for _, text in jobs for word in ("log: ", "mem_mb=", "runtime="))
-    assert {rule for rule, text in jobs if "gpu=1" in text} == {"train_modular", "train_painter"}
+    assert {rule for rule, text in jobs if "gpu=1" in text} == {"train_modular", "train_joint", "train_phase"}
 
 
-def test_planning_imports_no_jax():
+def test_planning_imports_no_jax_and_neither_it_nor_a_dry_run_writes_a_result(tmp_path):
+    checkout = Checkout(tmp_path)
     script = (
-        "import sys, arithmoscope.pipeline.rules as r;"
-        "plan = r.checked_plan(r.load_settings({}));"
-        "[plan.ledger.fingerprint(job) for job in plan.targets['all'][-1:]];"
+        "import sys; from arithmoscope.cli.main import app; app(['status'], standalone_mode=False);"
         "print(sorted({'jax', 'xarray', 'matplotlib'} & set(sys.modules)))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=REPO, text=True) == "[]\n"
+    assert checkout.call([sys.executable, "-c", script]).stdout.endswith("of memory a job.\n[]\n")
+    assert len(checkout.would_make()) > 100
+    assert not (tmp_path / "results").exists()
 
 
 @pytest.mark.parametrize("study", ["modular", "painting", *EXPERIMENTS])
 def test_the_plan_finds_every_dataset_that_the_claims_read(study):
-    job = Plan(load_settings({})).jobs[f"tables/{study}/claims.json"]
-    declared = [item for module in job.modules.values() for item in vars(import_module(module)).values()]
-    assert {name for item in declared if isinstance(item, Claim) for name in item.reads} == set(job.inputs)
+    planned = Studies(load_settings({}))[study]
+    declared = [item for module in planned.claim_modules for item in vars(import_module(module)).values()]
+    assert {name for item in declared if isinstance(item, Claim) for name in item.reads} == {
+        *planned.claims_read
+    }
 
 
 def test_the_scheduler_has_no_rate_limit_unless_the_user_sets_one(tmp_path):

@@ -113,7 +113,7 @@ def test_publishing_keeps_what_this_run_lacks_and_overwrites_nobodys_pages(every
     shutil.copytree(everything.folder / "docs/results", folder)
     before = (folder / "causes.md").read_bytes()
     (folder / "painting.md").unlink()
-    figure = copied.module("painting/figures/figure_08_knockouts.py")
+    figure = copied.module("painting/study/figures/figure_08_knockouts.py")
     figure.write_text(figure.read_text() + '\nCAPTION = "A new caption."\n')
     copied.snakemake("painting", "publish", "--cores", 1)
     assert (folder / "causes.md").read_bytes() == before

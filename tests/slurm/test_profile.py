@@ -82,7 +82,7 @@ def test_only_training_asks_for_a_gpu_and_it_fails_clearly_without_a_real_one(ch
     }
     assert asked == {
         "rule_painting_data": (None, "cpus"),
-        "rule_train_painter": ("1", "gpus"),
+        "rule_train_joint": ("1", "gpus"),
         "rule_train_block": ("1", "gpus"),
     }
     assert "asked for a GPU" in (checkout.results / "logs/checkpoints/painting/joint/seed_0.log").read_text()

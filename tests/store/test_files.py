@@ -36,8 +36,8 @@ def test_a_kill_in_the_middle_of_a_write_leaves_the_old_file(tmp_path):
     path = tmp_path / "file"
     path.write_text("old")
     script = (
-        "import os, pathlib, sys\nfrom arithmoscope.store.atomic import whole\n"
-        "with whole(pathlib.Path(sys.argv[1])) as scratch:\n"
+        "import os, pathlib, sys\nfrom arithmoscope.store.atomic import atomic_path\n"
+        "with atomic_path(pathlib.Path(sys.argv[1])) as scratch:\n"
         "    scratch.write_text('half'); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == -signal.SIGKILL
@@ -63,3 +63,16 @@ def test_a_variable_without_a_long_name_is_not_written(tmp_path):
     with pytest.raises(ValueError, match="long_name"):
         write_dataset(tmp_path / "a.nc", xr.Dataset({"x": 1}), PROVENANCE)
     assert [*tmp_path.iterdir()] == []
+
+
+@settings(derandomize=True, deadline=None, max_examples=20)
+@given(st.integers(1, 4 * 50))
+def test_any_changed_byte_of_a_checkpoints_arrays_is_found(tmp_path_factory, from_the_end):
+    path = tmp_path_factory.mktemp("store") / "a.safetensors"
+    arrays = {"x": np.arange(30, dtype=np.float32), "y": np.zeros((4, 5), np.int32)}
+    write_checkpoint(path, Checkpoint(arrays, {"kind": "test"}, PROVENANCE))
+    damaged = bytearray(path.read_bytes())
+    damaged[-from_the_end] ^= 1
+    path.write_bytes(damaged)
+    with pytest.raises(UserError, match=r"a\.safetensors is damaged"):
+        read_checkpoint(path, "test")

@@ -87,6 +87,8 @@ def _record_model(
     if reading.modulus not in (None, model.modulus):
         raise UserError(f"--modulus is {reading.modulus}, and that of {name} is {model.modulus}.")
     if isinstance(model, Recording):
+        if not model.pre and model.logits is None:
+            raise UserError(f"{name} has neither pre-activations nor logits, so there is nothing to measure.")
         recording = model if task is None else replace(model, task=task_of_order(task, model.modulus))
     else:
         from arithmoscope.recordings import jax_models

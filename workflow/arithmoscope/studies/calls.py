@@ -37,7 +37,7 @@ def call_by_names(
         if name not in dir(network):
             raise UserError(
                 f"{function.__module__} asks for {name}, which is neither a dataset nor something that a "
-                "network offers. docs/architecture.md lists those."
+                "network offers. docs/extending.md lists those."
             )
         return getattr(network, name)
 

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from arithmoscope.pipeline import source
+from arithmoscope.pipeline import digests
 
 BASE = '''"""A module."""
 import numpy as np
@@ -13,7 +13,7 @@ def scale(x, by=2):
 
 
 def spelled(text):
-    return source._spelled(ast.parse(text))
+    return digests._spell(ast.parse(text))
 
 
 @pytest.mark.parametrize(
@@ -38,13 +38,27 @@ def test_any_change_to_what_runs_counts(old, new):
 
 
 def test_training_depends_on_its_own_study_and_on_no_analysis_or_setting():
-    modules = source.imported("arithmoscope.modular.steps.train")
-    assert {"arithmoscope.modular.mlp", "arithmoscope.measures.purity"} <= modules
+    modules = digests.imported_modules("arithmoscope.modular.training.checkpoints")
+    assert {
+        "arithmoscope.modular.models.mlp",
+        "arithmoscope.measures.purity",
+        "arithmoscope.tasks.task",
+    } <= modules
     rooms = {part for module in modules for part in module.split(".")}
-    assert not rooms & {"painting", "analyses", "figures", "settings", "catalogue", "config", "pipeline"}
+    assert not rooms & {
+        "painting",
+        "analyses",
+        "figures",
+        "settings",
+        "catalogue",
+        "config",
+        "pipeline",
+        "study",
+        "recordings",
+    }
 
 
 def test_every_init_file_is_only_a_docstring():
-    inits = [*(source.ROOT / "arithmoscope").glob("*/**/__init__.py")]
+    inits = [*(digests.ROOT / "arithmoscope").glob("*/**/__init__.py")]
     assert inits
     assert [path for path in inits if spelled(path.read_text()) != "Module()"] == []

@@ -12,9 +12,8 @@ from scipy.special import erf
 
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
-from arithmoscope.modular.settings.user_models import ReadingOptions
 from arithmoscope.recordings import files
-from arithmoscope.recordings.sources import opened
+from arithmoscope.recordings.sources import record
 
 N, M = 13, 30
 
@@ -39,13 +38,9 @@ FLAT = PRE.reshape(N * N, M)
 TOKENS = np.stack([*np.divmod(np.arange(N * N), N), np.full(N * N, N)], axis=1)
 
 
-def read(source, **options):
-    return opened(source, ReadingOptions(**options))
-
-
 def refusal(source, **options):
     with pytest.raises(UserError) as caught:
-        read(source, **options)
+        record(source, **options)
     return str(caught.value)
 
 
@@ -63,9 +58,9 @@ def refusal(source, **options):
     ],
 )
 def test_the_usual_layouts_need_no_option(saved, n):
-    found = read(saved(layer(n)))
-    np.testing.assert_array_equal(found.model.pre, [layer(n)])
-    assert (found.model.modulus, found.model.logits, found.warnings) == (n, None, ())
+    found = record(saved(layer(n)))
+    np.testing.assert_array_equal(found.pre, [layer(n)])
+    assert (found.modulus, found.logits, found.warnings) == (n, None, ())
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -73,8 +68,8 @@ def test_the_usual_layouts_need_no_option(saved, n):
 def test_any_order_of_axes_works_once_it_is_named(order, n, m, position):
     values = np.random.default_rng(0).normal(size=(2, n, n, 3, m)).astype(np.float32)
     layout = ",".join(np.take(["layer", "a", "b", "position", "neuron"], order))
-    found = read(values.transpose(order), layout=layout, position=position)
-    np.testing.assert_array_equal(found.model.pre, values[:, :, :, position])
+    found = record(values.transpose(order), layout=layout, position=position)
+    np.testing.assert_array_equal(found.pre, values[:, :, :, position])
 
 
 def to_netcdf(path, arrays):
@@ -103,7 +98,7 @@ def test_every_format_and_precision_gives_the_layers_in_order(tmp_path, suffix, 
     WRITERS[suffix](
         path := tmp_path / f"mes données.{suffix}", {k: x.astype(dtype) for k, x in arrays.items()}
     )
-    model = read(path).model
+    model = record(path)
     for found, name in zip((*model.pre, model.logits), ("h2", "h10", "logits"), strict=True):
         np.testing.assert_array_equal(found, arrays[name].astype(dtype).astype(np.float32))
 
@@ -111,7 +106,7 @@ def test_every_format_and_precision_gives_the_layers_in_order(tmp_path, suffix, 
 def test_logits_may_lie_in_another_file_in_another_order(tmp_path):
     np.save(tmp_path / "pre.npy", FLAT.astype(ml_dtypes.bfloat16))
     np.save(tmp_path / "out.npy", LOGITS.transpose(2, 0, 1))
-    model = read(tmp_path / "pre.npy", logits=str(tmp_path / "out.npy")).model
+    model = record(tmp_path / "pre.npy", logits=str(tmp_path / "out.npy"))
     np.testing.assert_array_equal(model.logits, LOGITS)
     np.testing.assert_allclose(model.pre[0], PRE, atol=0.01)
 
@@ -128,36 +123,36 @@ def test_a_whole_transformer_lens_cache_gives_its_mlps_and_drops_the_equals_sign
     }
     logits = at_last_position(np.pad(LOGITS, ((0, 0), (0, 0), (0, 1)), constant_values=-np.inf))
     path = torch_files.save(tmp_path / "cache.pt", {"cache": cache, "logits": logits, "epoch": 3})
-    found = read(path)
-    np.testing.assert_array_equal(found.model.pre, [PRE])
-    np.testing.assert_array_equal(found.model.logits, LOGITS)
+    found = record(path)
+    np.testing.assert_array_equal(found.pre, [PRE])
+    np.testing.assert_array_equal(found.logits, LOGITS)
     assert found.origins == ("cache.blocks.0.mlp.hook_pre, read as pair,position,neuron, position 2",)
-    assert read(path, layers=("*embed", "*hook_pre")).model.pre[0].shape == (N, N, 8)
-    assert "one operand alone" in read(path, position=0).warnings[0]
+    assert record(path, layers=("*embed", "*hook_pre")).pre[0].shape == (N, N, 8)
+    assert "one operand alone" in record(path, position=0).warnings[0]
 
 
 def test_shuffled_rows_are_put_in_order_by_their_tokens_and_otherwise_noticed():
     rows = np.random.default_rng(0).permutation(N * N)
     for labels in ({"tokens": TOKENS[rows]}, {"a": TOKENS[rows, 0], "b": N + TOKENS[rows, 1]}):
-        model = read({"pre": FLAT[rows], "logits": LOGITS.reshape(-1, N)[rows], **labels}).model
+        model = record({"pre": FLAT[rows], "logits": LOGITS.reshape(-1, N)[rows], **labels})
         np.testing.assert_array_equal(model.pre, [PRE])
         np.testing.assert_array_equal(model.logits, LOGITS)
-    assert "looks like noise" in read(FLAT[rows]).warnings[0]
+    assert "looks like noise" in record(FLAT[rows]).warnings[0]
 
 
 def test_named_dimensions_settle_a_cube_and_their_coordinates_its_order():
     cube = xr.DataArray(layer(m=N), dims=("a", "b", "unit"), coords={"a": np.arange(N)})
-    found = read(cube.isel(a=slice(None, None, -1)).transpose("unit", "b", "a"))
-    np.testing.assert_array_equal(found.model.pre, [cube.values])
+    found = record(cube.isel(a=slice(None, None, -1)).transpose("unit", "b", "a"))
+    np.testing.assert_array_equal(found.pre, [cube.values])
 
 
 @pytest.mark.parametrize("transposed", [False, True])
 def test_a_square_number_of_neurons_is_told_from_the_pairs_by_the_values(transposed):
     flat = layer(m=256).reshape(N * N, -1)
-    found = read(flat.T if transposed else flat)
-    np.testing.assert_array_equal(found.model.pre, [layer(m=256)])
+    found = record(flat.T if transposed else flat)
+    np.testing.assert_array_equal(found.pre, [layer(m=256)])
     assert "--modulus" in found.warnings[0]
-    assert read(flat, modulus=N).warnings == ()
+    assert record(flat, modulus=N).warnings == ()
 
 
 @pytest.mark.parametrize(
@@ -165,7 +160,7 @@ def test_a_square_number_of_neurons_is_told_from_the_pairs_by_the_values(transpo
     [(np.maximum(PRE, 0), "post-ReLU"), (PRE * (1 + erf(PRE / 2**0.5)) / 2, "post-GELU")],
 )
 def test_values_after_the_nonlinearity_get_a_warning(values, word):
-    assert word in read(values).warnings[0]
+    assert word in record(values).warnings[0]
 
 
 def holed(value):

@@ -9,26 +9,26 @@ import numpy as np
 import pytest
 import xarray as xr
 import yaml
-from arithmoscope.pipeline.plan import Plan
-from checkout import Checkout
+from checkout import Checkout, planned_jobs
 from manual import block
-from planted_networks import KINDS, analysed, call, module, planted, scoreboard, study
+from planted_networks import KINDS, analysed, call, module, offers, planted, scoreboard, study
 
 import arithmoscope
 from arithmoscope.config.load import load_settings
+from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import simple_neurons
 from arithmoscope.modular.models.own import import_architecture, initial_own
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.study.catalogue import CATALOGUE
-from arithmoscope.pipeline import source
-from arithmoscope.pipeline.staleness import Ledger
+from arithmoscope.pipeline import digests
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.report.tables import as_text
 from arithmoscope.studies.gather import gather_datasets
+from arithmoscope.tasks.task import Task
 
 PRODUCT = block("own-models.md", "python", "class Product")
-GUESTS = {
+USER_MODELS = {
     key: yaml.safe_load(block("own-models.md", "yaml", key))["modular"][key]
     for key in ("outside_models", "own_architectures")
 }
@@ -37,27 +37,26 @@ DISC = simple_neurons(17, 4, PHASES, PHASES).astype(np.float32)
 TRAINED = "checkpoints/modular/own_product/seed_0.safetensors"
 
 
-def bring_guests(folder):
+def bring_models(folder):
     (folder / "product.py").write_text(PRODUCT, encoding="utf-8")
     np.savez(folder / "pre.npz", pre=DISC.reshape(17**2, -1))
-    return {**GUESTS, "outside_models": [GUESTS["outside_models"][0] | {"file": "pre.npz"}]}
+    return {**USER_MODELS, "outside_models": [USER_MODELS["outside_models"][0] | {"file": "pre.npz"}]}
 
 
 @pytest.fixture
-def guests(tmp_path, monkeypatch):
+def models(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", [*sys.path])
-    yield bring_guests(tmp_path)
+    yield bring_models(tmp_path)
     sys.modules.pop("product", None)
 
 
-def fingerprints(guests):
+def fingerprints(models):
     """As a new process would find them, which has yet to read any file outside the package."""
-    for cached in (source.code_digest, source.file_digest, source._tree, source._tree_digest):
+    for cached in (digests.code_digest, digests.file_digest, digests.syntax_tree, digests._tree_digest):
         cached.cache_clear()
-    plan = Plan(load_settings({"scale": "smoke", "modular": guests}))
-    ledger = Ledger(plan.root)
-    return {name: ledger.fingerprint(job) for name, job in plan.jobs.items() if "/modular/" in name}
+    jobs = planned_jobs({"scale": "smoke", "modular": models}, "modular")
+    return {name: fingerprint for name, (_, fingerprint) in jobs.items()}
 
 
 def networks_changed(before, after):
@@ -65,27 +64,27 @@ def networks_changed(before, after):
     return {(parts[0], parts[2]) for parts in changed if len(parts) > 3}
 
 
-def test_an_architecture_is_stale_with_its_code_and_its_local_imports_but_not_its_comments(guests):
+def test_an_architecture_is_stale_with_its_code_and_its_local_imports_but_not_its_comments(models):
     Path("parts").mkdir()
     Path("parts/__init__.py").write_text("from .gates import GAIN")
     Path("parts/gates.py").write_text("GAIN = 1\nraise SystemExit('planning must import nothing')")
     Path("product.py").write_text(f"import parts\n{PRODUCT}", encoding="utf-8")
-    before = fingerprints(guests)
+    before = fingerprints(models)
     Path("product.py").write_text(f'"""Reworded."""\nimport parts  # why\n{PRODUCT}', encoding="utf-8")
     Path("unrelated.py").write_text("X = 1")
-    assert fingerprints(guests) == before
+    assert fingerprints(models) == before
     Path("parts/gates.py").write_text("GAIN = 2\nraise SystemExit('planning must import nothing')")
     retrained = {("checkpoints", "own_product"), ("datasets", "own_product")}
-    assert networks_changed(before, fingerprints(guests)) == retrained
+    assert networks_changed(before, fingerprints(models)) == retrained
 
 
-def test_an_outside_model_is_stale_with_its_file_and_its_options(guests):
-    before = fingerprints(guests)
+def test_an_outside_model_is_stale_with_its_file_and_its_options(models):
+    before = fingerprints(models)
     reread = {("checkpoints", "outside"), ("datasets", "outside")}
-    told = guests | {"outside_models": [guests["outside_models"][0] | {"modulus": 17}]}
+    told = models | {"outside_models": [models["outside_models"][0] | {"modulus": 17}]}
     assert networks_changed(before, fingerprints(told)) == reread
     np.savez("pre.npz", pre=2 * DISC)
-    assert networks_changed(before, fingerprints(guests)) == reread
+    assert networks_changed(before, fingerprints(models)) == reread
 
 
 @pytest.mark.parametrize(
@@ -100,9 +99,9 @@ def test_an_outside_model_is_stale_with_its_file_and_its_options(guests):
         ("own_architectures", {"source": "absent.py:Product"}, "there is no file absent.py"),
     ],
 )
-def test_a_bad_entry_is_refused_before_anything_runs(guests, key, change, message):
+def test_a_bad_entry_is_refused_before_anything_runs(models, key, change, message):
     with pytest.raises(UserError, match=message):
-        Plan(load_settings({"modular": guests | {key: [guests[key][0] | change]}}))
+        Studies(load_settings({"modular": models | {key: [models[key][0] | change]}}))
 
 
 @pytest.mark.parametrize(
@@ -117,18 +116,18 @@ def test_a_bad_entry_is_refused_before_anything_runs(guests, key, change, messag
         ("weight.T", "weight", r"readout must have shape \(8, 7\)"),
     ],
 )
-def test_a_class_that_breaks_a_promise_is_told_which(guests, old, new, message):
+def test_a_class_that_breaks_a_promise_is_told_which(models, old, new, message):
     Path("product.py").write_text(PRODUCT.replace(old, new), encoding="utf-8")
     sizes = ModelSettings(modulus=7, embedding_width=4, hidden_width=8)
     with pytest.raises(UserError, match=message):
         initial_own(import_architecture(Path("product.py"), "Product"), sizes, {"gain": 1}, 0)
 
 
-@pytest.mark.xdist_group("guests")
+@pytest.mark.xdist_group("user models")
 def test_the_pipeline_trains_and_measures_them_and_only_it_imports_the_class(tmp_path):
     checkout = Checkout(tmp_path)
     none = dict.fromkeys(["depth_1", "depth_2"], 0)
-    modular = bring_guests(tmp_path) | {"seeds": none, "training": {"max_epochs": 2}, "block": 2}
+    modular = bring_models(tmp_path) | {"seeds": none, "training": {"max_epochs": 2}, "block": 2}
     checkout.snakemake("results/smoke/datasets/modular/geometry.nc", "--cores", 1, modular=modular)
     geometry = arithmoscope.load_results(checkout.results, "modular/geometry").sel(stage="layer 1")
     assert geometry.network.values.tolist() == ["own_product/seed_0", "outside/mine"]
@@ -145,17 +144,19 @@ OURS = [(own, own, 0, 1, "main") for own in KINDS]
 
 
 @cache
-def with_guests(ours):
+def with_user_models(ours):
     """Ours or none; then a deep architecture, an outside network, and a recording at another modulus."""
     datasets = {}
-    recording = Recording((DISC,), (DISC.clip(0),), None, 17)
+    recording = Recording(Task.parse("a+b mod 17"), (DISC,))
     for analysis in CATALOGUE.analyses:
-        outside = {"untrained": None, "history": None}
+        outside = {"untrained_recording": None, "history": None}
         measure = module("analyses", analysis.name).analyse
         parts = [(own, "main", 1, analysed(analysis.name, own, 0, 1)) for own in KINDS if ours]
         parts += [("deep", "own", 2, analysed(analysis.name, "mlp_add", 0, 2))] * ours
-        parts += [("theirs", "outside", 0, call(measure, model=planted("mlp_add"), **outside))] * ours
-        parts += [("saved", "outside", 0, call(measure, model=recording, **outside))]
+        parts += [
+            ("theirs", "outside", 0, call(measure, **offers(planted("mlp_add"), analysis.name), **outside))
+        ] * ours
+        parts += [("saved", "outside", 0, call(measure, **offers(recording, analysis.name), **outside))]
         keys = ("network", "architecture", "population", "depth", "seed", "recipe")
         labels = [
             dict(zip(keys, (f"{own}/0", own, *rest, 0, rest[0]), strict=True)) for own, *rest, _ in parts
@@ -171,26 +172,26 @@ def with_guests(ours):
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("name", [name for name in CATALOGUE.figures if "01" not in name])
-def test_guests_take_their_place_in_the_figures(name):
+def test_user_models_take_their_place_in_the_figures(name):
     plt.switch_backend("agg")
-    figure = call(module("figures", name).draw, **with_guests(True))
+    figure = call(module("figures", name).draw, **with_user_models(True))
     plt.close(figure)
     titles = [text for axes in figure.axes for text in (axes.title, axes.yaxis.label)]
     words = " ".join(text.get_text() for text in titles + [t for key in figure.legends for t in key.texts])
-    shown = {guest for guest in ("deep", "theirs", "saved") if guest in words}
+    shown = {name for name in ("deep", "theirs", "saved") if name in words}
     assert shown == ({"deep"} if name == "training_curves" else {"deep", "theirs", "saved"})
 
 
-def test_guests_have_rows_in_the_tables_and_change_no_claim():
-    for datasets in (with_guests(False), with_guests(True)):
+def test_user_models_have_rows_in_the_tables_and_change_no_claim():
+    for datasets in (with_user_models(False), with_user_models(True)):
         tables = {name: call(module("tables", name).tabulate, **datasets) for name in CATALOGUE.tables}
         assert "nan" not in {cell for rows in tables.values() for line in as_text(rows) for cell in line}
         saved = tables["published_checkpoints"][-1]
         assert (saved["solves the task"], saved["frequency"], saved["shape"]) == (None, 4, "disc")
     assert [row["layer"] for row in tables["networks"] if row["group"] == "deep"] == [1, 2]
-    assert {row.measured for row in scoreboard(with_guests(False)).values() if row.networks} == set()
-    with_them, without = scoreboard(with_guests(True)), scoreboard(study(*OURS))
+    assert {row.measured for row in scoreboard(with_user_models(False)).values() if row.networks} == set()
+    with_them, without = scoreboard(with_user_models(True)), scoreboard(study(*OURS))
     assert {name: (row.verdict, row.networks) for name, row in with_them.items()} == {
         name: (row.verdict, row.networks) for name, row in without.items()
     }
-    xr.testing.assert_allclose(with_guests(True)["discrepancies"], study(*OURS)["discrepancies"])
+    xr.testing.assert_allclose(with_user_models(True)["discrepancies"], study(*OURS)["discrepancies"])

@@ -1,0 +1,47 @@
+"""A results folder as release 2589070 left it, taken up by today's code."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from checkout import Checkout
+
+import arithmoscope
+from arithmoscope.store.records import read_provenance, read_record
+
+RUN = Path(__file__).parent / "version_1" / "run"
+GEOMETRY = "results/smoke/datasets/modular/geometry.nc"
+PROTOTYPES = "results/smoke/datasets/painting/phased/seed_0/prototypes.nc"
+
+
+def test_its_datasets_and_records_open():
+    topology = arithmoscope.load_results(RUN / "results/smoke", "modular/topology")
+    assert topology.network.values.tolist() == ["mlp_add_depth1/seed_0", "attention_1_depth1/seed_0"]
+    content, provenance = read_record(RUN / "results/smoke/tables/modular/published_checkpoints.json")
+    assert (bool(content["cells"]), provenance.inputs, provenance.libraries["arithmoscope"]) == (
+        True,
+        {},
+        "0.1.0",
+    )
+
+
+@pytest.mark.xdist_group("upgrade")
+def test_keep_lets_its_networks_be_measured_again_without_retraining(tmp_path):
+    checkout = Checkout(tmp_path)
+    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    stored = {path: path.read_bytes() for path in checkout.results.rglob("*.safetensors")}
+    assert len(checkout.would_make("networks")) == len(stored) == 6
+    assert "`arithmoscope keep` keeps them" in checkout.cli("status").stdout
+
+    assert "Kept 6 files" in checkout.cli("keep").stdout
+    assert checkout.would_make("networks") == set()
+    checkout.snakemake(GEOMETRY, PROTOTYPES, "--cores", 1)
+    assert {path: path.read_bytes() for path in stored} == stored
+    assert (
+        "checkpoints/painting/phased/seed_0_phase_3.safetensors"
+        in read_provenance(tmp_path / PROTOTYPES).inputs
+    )
+    assert checkout.would_make(GEOMETRY, PROTOTYPES) == set()
+    assert checkout.would_make("networks", painting={"training": {"phase3": {"steps": 61}}}) == {
+        "checkpoints/painting/phased/seed_0_phase_3"
+    }

@@ -1,0 +1,10 @@
+# The config with which release 2589070 made the results beside it.
+scale: smoke
+modular:
+  seeds: {depth_1: 1, depth_2: 0}
+  model: {modulus: 7, embedding_width: 4, hidden_width: 8}
+  exclude: [mlp_concat_depth1/seed_0, attention_0_depth1/seed_0]
+painting:
+  seeds: {joint: 0, phased: 1, ablations: 0}
+  data: {max_digits: 20, validation_digits: 20, glyphs_per_operator: 2}
+  model: {encoder_channels: 1, embedding: 4, trunk_width: 4}
