@@ -225,11 +225,9 @@ rule html_report:
 @cache
 def publication():
     """`order` names every study there is, and `kept` those with networks that earlier code made."""
-    ready = ready_studies()
+    ready, kept_code = ready_studies(), STALENESS.results.kept
     trainings = {name: STALENESS.jobs_of(map(Path, checkpoints_of(name))) for name in ready}
-    kept = [
-        name for name in ready if any(STALENESS.results.is_kept(job.params.code) for job in trainings[name])
-    ]
+    kept = [name for name in ready if any(job.params.code.digest in kept_code for job in trainings[name])]
     return plain_settings(
         {"run": SETTINGS, "studies": describe_studies(ready), "order": [*STUDIES], "kept": kept}
     )

@@ -7,10 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from arithmoscope.aliases import current_name, forwarded_module
+from arithmoscope.aliases import PACKAGE, current_name, forwarded_module
 from arithmoscope.errors import UserError
 
-PACKAGE = "arithmoscope"
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -36,7 +35,7 @@ def code_digest(*modules: str) -> str:
         name: path for file in modules if file.endswith(".py") for name, path in _local_modules(Path(file))
     }
     ours = [name for name in modules if not name.endswith(".py")]
-    named = [name for own, path in local.items() for name in _import_names(own, path)]
+    named = [name for own, path in local.items() for name in import_names(own, path)]
     # A user's file may take a name from an old module, such as `modular.training`, that is now a package.
     ours += _in_package([*named, *filter(None, map(forwarded_module, named))])
     paths = {name: module_path(name) for name in imported_modules(*ours)} | local
@@ -63,10 +62,6 @@ def imported_modules(*modules: str) -> set[str]:
             found.add(name)
             waiting += _imports(name)
     return found
-
-
-def imports_of_file(path: Path) -> list[str]:
-    return _import_names(path.stem, path)
 
 
 def search_path(file: Path) -> list[Path]:
@@ -104,7 +99,7 @@ def _local_modules(file: Path) -> Iterator[tuple[str, Path]]:
             waiting.append(name.rpartition(".")[0])
             if path := next(filter(None, (_path(name, root) for root in roots)), None):
                 yield name, path
-                waiting += _import_names(name, path)
+                waiting += import_names(name, path)
 
 
 @cache
@@ -117,10 +112,10 @@ def syntax_tree(path: Path) -> ast.Module:
 
 @cache
 def _imports(module: str) -> list[str]:
-    return _in_package(_import_names(module, module_path(module)))
+    return _in_package(import_names(module, module_path(module)))
 
 
-def _import_names(module: str, path: Path) -> list[str]:
+def import_names(module: str, path: Path) -> list[str]:
     """Whatever a module's imports could mean. In `from a import b`, both a and a.b may be modules."""
     names: list[str] = []
     within = f"{module}.__init__" if path.stem == "__init__" else module

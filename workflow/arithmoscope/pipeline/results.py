@@ -40,9 +40,6 @@ class Results:
     def code(self, code: Code) -> str:
         return self.kept.get(code.digest, code.digest)
 
-    def is_kept(self, code: Code) -> bool:
-        return self.code(code) != code.digest
-
     def name(self, path: Path) -> str:
         """A file's path within the folder; "" for one outside it."""
         return path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else ""

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.pipeline.digests import imports_of_file
+from arithmoscope.pipeline.digests import import_names
 from arithmoscope.pipeline.results import Results
 
 
@@ -32,7 +32,9 @@ class Staleness:
     def rules(self) -> list[Any]:
         scripts = {rule: Path(str(rule.basedir), rule.script) for rule in self.workflow.rules if rule.script}
         python = {rule: path for rule, path in scripts.items() if path.suffix == ".py" and path.is_file()}
-        return [rule for rule, path in python.items() if "arithmoscope.pipeline.job" in imports_of_file(path)]
+        return [
+            rule for rule, path in python.items() if "arithmoscope.pipeline.job" in import_names("", path)
+        ]
 
     def why_stale(self, job: RuleJob) -> str | None:
         """None if the result is current, or is not there at all."""
