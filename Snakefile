@@ -49,4 +49,4 @@ rule publish:
 
 
 onsuccess:
-    STALENESS.results.remove_spares()
+    remove_backups(STALENESS.results.root)

@@ -1,8 +1,8 @@
 # What all the rules share: the settings, the studies, and the check of what is stale.
 #
-# Each rule has three parameters. `settings` and `code` are stored in the provenance of its first output, with
-# the content of its inputs, and the job reruns when one of them differs. `cost` is the estimate behind its
-# resources, which `arithmoscope status` adds up. A rule of your own needs none of them.
+# Three parameters are common to our rules. `settings` and `code` are stored in the provenance of the first
+# output, with the content of the inputs, and the job reruns when one of them differs. `cost` is the estimate
+# behind the resources, which `arithmoscope status` adds up. A rule of your own needs none of them.
 
 import gc
 import sys
@@ -17,8 +17,9 @@ from arithmoscope.config.studies import EXPERIMENTS, PAPERS, look_up
 from arithmoscope.pipeline import digests, environments
 from arithmoscope.pipeline.hooks import check_provenance, plain_errors
 from arithmoscope.pipeline.resources import Cost, memory, runtime
-from arithmoscope.pipeline.results import FINISHED, Results, plain_settings
+from arithmoscope.pipeline.results import Results, plain_settings
 from arithmoscope.pipeline.staleness import Staleness
+from arithmoscope.store.finished import FINISHED, is_trained, remove_backups
 
 gc.set_threshold(200_000)  # else a large DAG is searched for garbage again and again as it grows
 sys.executable = environments.shell_safe_executable()
@@ -44,6 +45,7 @@ check_provenance(
 RESULTS = STALENESS.results.root.as_posix()
 LOGS, BENCHMARKS = f"{RESULTS}/logs", f"{RESULTS}/benchmarks"
 GPUS = int(SETTINGS.gpu)
+ANY_STUDY = "|".join(STUDIES)
 
 
 def queue(partition):
@@ -81,13 +83,3 @@ def checkpoints_of(*studies):
         for member in STUDIES[name].members
         for training in member.trainings
     ]
-
-
-wildcard_constraints:
-    study="|".join(STUDIES),
-    group=r"[\w-]+",
-    seed=r"\d+",
-    analysis=names_of("analyses"),
-    summary=names_of("summaries"),
-    figure=names_of("figures"),
-    table=names_of("tables"),

@@ -45,6 +45,9 @@ rule gather_networks:
         f"{LOGS}/datasets/{{study}}/{{analysis}}.log",
     benchmark:
         f"{BENCHMARKS}/datasets/{{study}}/{{analysis}}.tsv"
+    wildcard_constraints:
+        study=ANY_STUDY,
+        analysis=names_of("analyses"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -78,6 +81,9 @@ rule summarise:
         f"{LOGS}/datasets/{{study}}/{{summary}}.log",
     benchmark:
         f"{BENCHMARKS}/datasets/{{study}}/{{summary}}.tsv"
+    wildcard_constraints:
+        study=ANY_STUDY,
+        summary=names_of("summaries"),
     conda:
         ENVIRONMENT
     threads: 1

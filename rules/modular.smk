@@ -4,13 +4,14 @@
 from arithmoscope.modular.study.trainings import block_cost
 
 COLLECT_COST = Cost(0.01, 300, 0)
-OURS = r"(?!outside/|zhong/)[\w-]+"  # a group that the pipeline trains
+TRAINED_GROUP = r"(?!outside/|zhong/)[\w-]+"
 
 
 def network(wildcards):
-    """One seed's training. A block is described by its first seed."""
-    seed = wildcards.get("seed") or wildcards.first
-    return STUDIES.training("modular", f"{wildcards.group}/seed_{seed}")
+    """One seed's training. A block is described by its first."""
+    if wildcards.get("seed") is None:
+        return block_networks(wildcards)[0]
+    return STUDIES.training("modular", f"{wildcards.group}/seed_{wildcards.seed}")
 
 
 def own_source(wildcards):
@@ -31,11 +32,13 @@ def network_cost(wildcards):
     return network(wildcards).cost
 
 
+def block_networks(wildcards):
+    return STUDIES.block(wildcards.group, range(int(wildcards.first), int(wildcards.last) + 1))
+
+
 def block_checkpoints(wildcards):
-    seeds = range(int(wildcards.first), int(wildcards.last) + 1)
-    return {
-        seed: f"{RESULTS}/checkpoints/modular/{wildcards.group}/seed_{seed}.safetensors" for seed in seeds
-    }
+    folder = f"{RESULTS}/checkpoints/modular"
+    return {one.settings["seed"]: f"{folder}/{one.name}.safetensors" for one in block_networks(wildcards)}
 
 
 def whole_block_cost(wildcards):
@@ -46,7 +49,7 @@ def block_unless_trained(wildcards):
     """A block runs again when it gains a seed. The seeds that it has trained must not follow it then."""
     results, one = STALENESS.results, network(wildcards)
     fingerprint = results.fingerprint(network_code(wildcards), network_settings(wildcards), [], None)
-    if results.is_trained(results.root / f"checkpoints/modular/{one.name}.safetensors", fingerprint):
+    if is_trained(results.root, results.root / f"checkpoints/modular/{one.name}.safetensors", fingerprint):
         return []
     return f"{RESULTS}/{FINISHED}/blocks/{wildcards.group}/seeds_{one.block[0]}-{one.block[-1]}.json"
 
@@ -64,7 +67,8 @@ if STUDIES.networks.block_size == 1:
         benchmark:
             f"{BENCHMARKS}/checkpoints/modular/{{group}}/seed_{{seed}}.tsv"
         wildcard_constraints:
-            group=OURS,
+            group=TRAINED_GROUP,
+            seed=r"\d+",
         priority: 2
         conda:
             ENVIRONMENT
@@ -94,6 +98,8 @@ else:
             f"{LOGS}/{FINISHED}/blocks/{{group}}/seeds_{{first}}-{{last}}.log",
         benchmark:
             f"{BENCHMARKS}/{FINISHED}/blocks/{{group}}/seeds_{{first}}-{{last}}.tsv"
+        wildcard_constraints:
+            group=r"[\w-]+",
         priority: 2
         conda:
             ENVIRONMENT
@@ -125,7 +131,8 @@ else:
         benchmark:
             f"{BENCHMARKS}/checkpoints/modular/{{group}}/seed_{{seed}}.tsv"
         wildcard_constraints:
-            group=OURS,
+            group=TRAINED_GROUP,
+            seed=r"\d+",
         localrule: True
         conda:
             ENVIRONMENT
@@ -165,7 +172,9 @@ rule analyse_modular:
     benchmark:
         f"{BENCHMARKS}/datasets/modular/{{group}}/seed_{{seed}}/{{analysis}}.tsv"
     wildcard_constraints:
-        group=OURS,
+        group=TRAINED_GROUP,
+        seed=r"\d+",
+        analysis=names_of("analyses"),
     priority: 1
     conda:
         ENVIRONMENT
@@ -223,6 +232,13 @@ def outside_analysis(wildcards):
     return STUDIES.analysis("modular", f"{wildcards.origin}/{wildcards.name}", wildcards.analysis)
 
 
+def outside_note(wildcards):
+    """Zhong et al.'s checkpoints are read in one way, and need none."""
+    if wildcards.origin == "zhong":
+        return []
+    return f"{RESULTS}/checkpoints/modular/outside/{wildcards.name}.safetensors"
+
+
 def outside_analysis_cost(wildcards):
     return outside_analysis(wildcards).cost
 
@@ -231,8 +247,7 @@ rule analyse_outside:
     """One analysis of one of `modular.outside_models`, or of a checkpoint in `modular.zhong_folder`."""
     input:
         model=lambda w: outside_analysis(w).member.files,
-        note=lambda w: [f"{RESULTS}/checkpoints/modular/outside/{w.name}.safetensors"]
-        * (w.origin == "outside"),
+        note=outside_note,
         earlier=lambda w: expand(
             f"{RESULTS}/datasets/modular/{w.origin}/{w.name}/{{name}}.nc", name=outside_analysis(w).reads
         ),
@@ -245,6 +260,7 @@ rule analyse_outside:
     wildcard_constraints:
         origin="outside|zhong",
         name=r"[\w-]+",
+        analysis=names_of("analyses"),
     priority: 1
     conda:
         ENVIRONMENT

@@ -31,6 +31,9 @@ rule train_joint:
         f"{LOGS}/checkpoints/painting/{{group}}/seed_{{seed}}.log",
     benchmark:
         f"{BENCHMARKS}/checkpoints/painting/{{group}}/seed_{{seed}}.tsv"
+    wildcard_constraints:
+        group=r"[\w-]+",
+        seed=r"\d+",
     priority: 3
     conda:
         ENVIRONMENT
@@ -62,6 +65,8 @@ rule train_phase:
         f"{BENCHMARKS}/checkpoints/painting/{{group}}/seed_{{seed}}_phase_{{phase}}.tsv"
     wildcard_constraints:
         phase="[123]",
+        group=r"[\w-]+",
+        seed=r"\d+",
     priority: 3
     conda:
         ENVIRONMENT
@@ -103,6 +108,10 @@ rule analyse_painter:
         f"{LOGS}/datasets/painting/{{group}}/seed_{{seed}}/{{analysis}}.log",
     benchmark:
         f"{BENCHMARKS}/datasets/painting/{{group}}/seed_{{seed}}/{{analysis}}.tsv"
+    wildcard_constraints:
+        group=r"[\w-]+",
+        seed=r"\d+",
+        analysis=names_of("analyses"),
     priority: 1
     conda:
         ENVIRONMENT

@@ -58,6 +58,9 @@ rule figure:
         f"{LOGS}/figures/{{study}}/{{figure}}.log",
     benchmark:
         f"{BENCHMARKS}/figures/{{study}}/{{figure}}.tsv"
+    wildcard_constraints:
+        study=ANY_STUDY,
+        figure=names_of("figures"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -92,6 +95,9 @@ rule table:
         f"{LOGS}/tables/{{study}}/{{table}}.log",
     benchmark:
         f"{BENCHMARKS}/tables/{{study}}/{{table}}.tsv"
+    wildcard_constraints:
+        study=ANY_STUDY,
+        table=names_of("tables"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -120,6 +126,8 @@ rule judge:
         f"{LOGS}/tables/{{study}}/claims.log",
     benchmark:
         f"{BENCHMARKS}/tables/{{study}}/claims.tsv"
+    wildcard_constraints:
+        study=ANY_STUDY,
     conda:
         ENVIRONMENT
     threads: 1
@@ -190,7 +198,7 @@ def describe_studies(names):
 rule html_report:
     """The scoreboard, figures and tables, as a folder that opens offline."""
     input:
-        scoreboard=lambda w: [f"{RESULTS}/tables/claims.csv"] * (w.folder == "report"),
+        scoreboard=lambda w: f"{RESULTS}/tables/claims.csv" if w.folder == "report" else [],
         claims=lambda w: claims_of(*report_studies(w)),
         figures=lambda w: figures_of(*report_studies(w)),
         tables=lambda w: tables_of(*report_studies(w)),
@@ -225,7 +233,7 @@ rule html_report:
 @cache
 def publication():
     """`order` names every study there is, and `kept` those with networks that earlier code made."""
-    ready, kept_code = ready_studies(), STALENESS.results.kept
+    ready, kept_code = ready_studies(), STALENESS.results.kept_digests
     trainings = {name: STALENESS.jobs_of(map(Path, checkpoints_of(name))) for name in ready}
     kept = [name for name in ready if any(job.params.code.digest in kept_code for job in trainings[name])]
     return plain_settings(

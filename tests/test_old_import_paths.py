@@ -10,6 +10,8 @@ from arithmoscope.aliases import ALIASES
 from arithmoscope.pipeline import digests
 
 TAUGHT = """
+from arithmoscope.measures.irrelevance import distance_irrelevance
+from arithmoscope.modular import gradients, zhong
 from arithmoscope.modular.analyses.betti import cluster_shapes
 from arithmoscope.modular.analyses.clouds import find_stages
 from arithmoscope.modular.analyses.fits import cluster_fits
@@ -42,6 +44,8 @@ import jax
 untrained = build(ModelSettings(modulus=5, embedding_width=4, hidden_width=8), jax.random.key(0))
 assert isinstance(untrained, arithmoscope.Network)
 network, history = train_network(untrained, TrainingSettings(max_epochs=1), seed=0)
+assert gradients.gradient_symmetricity(network).avg > 0.99 and zhong.load
+assert 0 < distance_irrelevance(on_grid(network).logits).avg < 1
 stages = find_stages([on_grid(network).pre[0]], ClusterSettings(smallest=1))
 print(cluster_fits(stages).variance_ratio.shape, cluster_shapes(stages, HomologySettings()).manifold.shape)
 """

@@ -45,3 +45,14 @@ def test_keep_lets_its_networks_be_measured_again_without_retraining(tmp_path):
     assert checkout.would_make("networks", painting={"training": {"phase3": {"steps": 61}}}) == {
         "checkpoints/painting/phased/seed_0_phase_3"
     }
+
+
+@pytest.mark.xdist_group("upgrade")
+def test_its_painters_can_still_be_kept_after_a_run_has_drawn_the_images_again(tmp_path):
+    checkout = Checkout(tmp_path)
+    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    output = checkout.snakemake("results/smoke/data/painting.safetensors", "--cores", 1).stdout
+    assert "`arithmoscope keep` keeps them" in output
+    assert "Kept 5 files" in checkout.cli("keep").stdout
+    assert checkout.would_make("networks") == set()
+    assert len(checkout.would_make("networks", painting={"data": {"glyphs_per_operator": 3}})) == 4

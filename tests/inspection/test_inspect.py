@@ -36,7 +36,8 @@ def test_planted_shapes_are_found_at_their_frequencies(n):
     answer = arithmoscope.as_json(found)
     assert [*map(shapes, answer.pop("layers"))] == [[(2, "disc"), (7, "torus")], [(3, "circle")]]
     unknown = dict.fromkeys(["accuracy", "distance_irrelevance", "gradient_symmetricity"])
-    assert answer == {"modulus": n, "warnings": [], **unknown}
+    task = {"name": f"a+b mod {n}", "order": n, "source": "assumed"}
+    assert answer == {"task": task, "modulus": n, "warnings": [], **unknown}
     text = arithmoscope.summary(found)
     assert "Layer 1: 1 disc at frequency 2; 1 torus at frequency 7" in text
     assert "not a Clock" not in text

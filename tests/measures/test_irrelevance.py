@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arithmoscope.errors import UserError
 from arithmoscope.measures.irrelevance import distance_irrelevance
 from arithmoscope.tasks.task import Task
 
@@ -39,3 +40,9 @@ def test_in_subtraction_the_distance_is_the_sum(n):
     a, b = np.mgrid[:n, :n]
     assert irrelevance_of((a + b) % n, "a-b") == pytest.approx((0, 0))
     assert irrelevance_of((a - b) % n, "a-b") == pytest.approx((1, 0))
+
+
+@pytest.mark.parametrize("shape", [(5, 5), (5, 4, 5), (5, 5, 4), (0, 0, 0)])
+def test_other_shapes_are_refused(shape):
+    with pytest.raises(UserError, match="shape"):
+        distance_irrelevance(np.zeros(shape))

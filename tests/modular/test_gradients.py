@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from random_networks import random_network
 
-from arithmoscope.measures.symmetricity import gradient_symmetricity
-from arithmoscope.modular.models.gradients import gradient_cosines
+from arithmoscope.modular.models.gradients import gradient_cosines, gradient_symmetricity
 from arithmoscope.modular.models.network import Activations, Network
 from arithmoscope.modular.models.paths import active_paths
 from arithmoscope.modular.settings.model import ModelSettings
@@ -48,24 +47,18 @@ def small(kind, **changes):
 def test_planted_angles_are_recovered_and_zero_gradients_are_counted():
     angles = np.array([0, 0.5, np.pi / 2, 2, np.pi, 1])
     left = np.outer([1, 2, 3, 4, 5, 0], [1, 0]).astype("f")
-    found = gradient_symmetricity(
-        gradient_cosines(Linear(left, np.stack([np.cos(angles), np.sin(angles)], axis=1)))
-    )
+    found = gradient_symmetricity(Linear(left, np.stack([np.cos(angles), np.sin(angles)], axis=1)))
     assert found == pytest.approx((np.cos(angles[:5]).mean(), np.cos(angles[:5]).std(), N * N), abs=1e-6)
 
 
 def test_a_network_that_ignores_its_input_has_no_symmetricity():
-    avg, std, undefined = gradient_symmetricity(
-        gradient_cosines(Linear(np.zeros((N, 2), "f"), np.zeros((N, 2))))
-    )
+    avg, std, undefined = gradient_symmetricity(Linear(np.zeros((N, 2), "f"), np.zeros((N, 2))))
     assert np.isnan([avg, std]).all()
     assert undefined == N**3
 
 
 def test_adding_the_embeddings_makes_the_gradients_parallel():
-    assert gradient_symmetricity(gradient_cosines(small("mlp_add", one_hot=True))) == pytest.approx(
-        (1, 0, 0), abs=1e-6
-    )
+    assert gradient_symmetricity(small("mlp_add", one_hot=True)) == pytest.approx((1, 0, 0), abs=1e-6)
 
 
 @pytest.mark.parametrize(("kind", "depth"), [("mlp_concat", 3), ("attention", 1)])

@@ -8,11 +8,9 @@ from torch_files import save
 
 from arithmoscope.errors import UserError
 from arithmoscope.measures.irrelevance import distance_irrelevance
-from arithmoscope.measures.symmetricity import gradient_symmetricity
 from arithmoscope.modular.models import zhong
-from arithmoscope.modular.models.gradients import gradient_cosines
+from arithmoscope.modular.models.gradients import gradient_symmetricity
 from arithmoscope.modular.models.network import on_grid
-from arithmoscope.tasks.task import Task
 
 PUBLISHED = Path(__file__).parents[3] / "shared/data/clock-and-pizza"
 IDS = ["p99zdpze5l", "l8k1hzciux", "2fsoiei4o2", "dy65ktpiij", "n9n7h3p965", "7r4zst7evs", "amw6ox6bzn"]
@@ -23,14 +21,12 @@ ACTIVATIONS = {"ReLU": lambda x: x.clip(min=0), "GeLU": lambda x: x * scipy.spec
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="Zhong's checkpoints are not in ../shared")
 @pytest.mark.parametrize("name", IDS)
 def test_a_published_checkpoint_gives_its_authors_logits_and_metrics(name):
-    network = zhong.load_zhong(PUBLISHED / f"model_{name}.pt")
+    network = zhong.load(PUBLISHED / f"model_{name}.pt")
     logits, reference = on_grid(network).logits, np.load(PUBLISHED / f"logits_{name}.npy")
     assert abs(logits - reference).max() < 1e-4 * abs(reference).max()
     expected = json.loads((PUBLISHED / "expected.json").read_text())[name]
-    assert distance_irrelevance(logits, Task.parse("a+b", len(logits)))._asdict() == pytest.approx(
-        expected["distance_irrelevance"], abs=1e-4
-    )
-    avg, std, _ = gradient_symmetricity(gradient_cosines(network))
+    assert distance_irrelevance(logits)._asdict() == pytest.approx(expected["distance_irrelevance"], abs=1e-4)
+    avg, std, _ = gradient_symmetricity(network)
     assert {"avg": avg, "std": std} == pytest.approx(expected["gradient_symmetricity"], abs=1e-4)
 
 
@@ -114,7 +110,7 @@ def write(folder, config, weights):
     ],
 )
 def test_each_variant_agrees_with_a_numpy_reading_of_the_format(tmp_path, checkpoint, run):
-    network = zhong.load_zhong(write(tmp_path, *checkpoint))
+    network = zhong.load(write(tmp_path, *checkpoint))
     grid = on_grid(network)
     for a, b in np.ndindex(N, N):
         pre, logits, readout = run(*checkpoint, a, b)
@@ -125,7 +121,7 @@ def test_each_variant_agrees_with_a_numpy_reading_of_the_format(tmp_path, checkp
 
 def test_funcs_is_never_evaluated(tmp_path):
     funcs = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    assert zhong.load_zhong(write(tmp_path, *transformer(funcs=funcs))).modulus == N
+    assert zhong.load(write(tmp_path, *transformer(funcs=funcs))).modulus == N
     assert not (tmp_path / "ran").exists()
 
 
@@ -146,7 +142,7 @@ def test_funcs_is_never_evaluated(tmp_path):
 def test_a_config_and_weights_that_disagree_are_refused(tmp_path, config_changes, weight_changes, message):
     config, weights = transformer(n_layers=2)
     with pytest.raises(UserError, match=message):
-        zhong.load_zhong(write(tmp_path, config | config_changes, weights | weight_changes))
+        zhong.load(write(tmp_path, config | config_changes, weights | weight_changes))
 
 
 @pytest.mark.parametrize(
@@ -157,9 +153,9 @@ def test_a_missing_or_foreign_config_is_refused(tmp_path, text, message):
     if text is not None:
         (tmp_path / "config_x.json").write_text(text)
     with pytest.raises(UserError, match=message):
-        zhong.load_zhong(save(tmp_path / "model_x.pt", mlp("A")[1]))
+        zhong.load(save(tmp_path / "model_x.pt", mlp("A")[1]))
 
 
 def test_a_file_without_a_state_dict_is_refused(tmp_path):
     with pytest.raises(UserError, match="not a state dict"):
-        zhong.load_zhong(write(tmp_path, mlp("A")[0], np.zeros(3)))
+        zhong.load(write(tmp_path, mlp("A")[0], np.zeros(3)))

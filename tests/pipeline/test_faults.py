@@ -7,11 +7,12 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 from checkout import REPO, Checkout
 
-from arithmoscope.store.checkpoints import read_header
+from arithmoscope.store.checkpoints import read_checkpoint, read_header, write_checkpoint
 
 NETWORK = "results/smoke/checkpoints/modular/mlp_add_depth1/seed_0.safetensors"
 PAINTER = "results/smoke/checkpoints/painting/joint/seed_0.safetensors"
@@ -76,6 +77,17 @@ def test_a_state_from_other_code_or_settings_is_never_resumed(checkout, change):
     checkout.snakemake(NETWORK, "--cores", 1, modular=other)
     assert "the saved state is from other code or settings" in log_of(checkout, NETWORK)
     assert "Continuing" not in log_of(checkout, NETWORK)
+
+
+def test_a_state_that_began_from_other_inputs_is_never_resumed(checkout):
+    interrupt(checkout, PAINTER, signal.SIGTERM)
+    path = checkout.results / "data/painting.safetensors"
+    images = read_checkpoint(path, "set of images")
+    write_checkpoint(
+        path, replace(images, arrays={**images.arrays, "train_glyphs": images.arrays["test_glyphs"]})
+    )
+    checkout.snakemake(PAINTER, "--cores", 1, **LONG)
+    assert "Starting afresh" in log_of(checkout, PAINTER)
 
 
 def test_a_full_disk_gives_a_clear_error_and_leaves_no_file(checkout):

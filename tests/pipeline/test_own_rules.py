@@ -21,6 +21,13 @@ rule mine:
         word="one",
     shell:
         "echo {params.word} > {output}"
+
+
+rule with_our_wildcard_names:
+    output:
+        "paper/{study}/{figure}_{seed}.svg",
+    shell:
+        "touch {output}"
 """
 MINE = "figures/modular/mine"
 
@@ -30,7 +37,7 @@ def test_a_users_rule_keeps_snakemakes_own_triggers(copied):
     ours = snakefile.read_text()
     snakefile.write_text(ours + OWN_RULE)
     notes.write_text("first")
-    copied.snakemake("mine", "--cores", 1)
+    copied.snakemake("mine", "paper/my_own/plot_best.svg", "--cores", 1)
     assert copied.would_make("mine") == set()
     for old, new in (('"one"', '"two"'), ("echo", "printf"), ('        "notes.txt",\n', "")):
         snakefile.write_text(ours + OWN_RULE.replace(old, new))

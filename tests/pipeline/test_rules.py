@@ -55,3 +55,18 @@ def test_the_scheduler_has_no_rate_limit_unless_the_user_sets_one(tmp_path):
     for option, free in (((), sys.maxsize), (("--max-jobs-per-timespan", "7/1s"), 7)):
         output = checkout.snakemake(*command, *option).stdout
         assert int(re.search(r"after job selection: .*'_job_count': (\d+)", output)[1]) == free
+
+
+def test_blocks_leave_out_excluded_seeds_and_never_share_one(tmp_path):
+    modular = {"block": 8, "seeds": {"depth_1": 3}, "exclude": ["mlp_add_depth1/seed_0"]}
+    config = {"scale": "smoke", "results": str(tmp_path), "modular": modular, "experiments": {"seeds": 5}}
+    jobs = planned_jobs(config, "causes")
+    seeds = {
+        name.rpartition("/")[2]: [*job.params.checkpoints]
+        for name, (job, _) in jobs.items()
+        if "blocks/mlp_concat" in name
+    }
+    assert seeds == {"seeds_0-2.json": [0, 1, 2], "seeds_0-4.json": [3, 4]}
+    config["experiments"] = {"seeds": 1, "exclude": modular["exclude"]}
+    job, _ = planned_jobs(config, "networks")[".finished/blocks/mlp_add_depth1/seeds_0-2.json"]
+    assert [*job.params.checkpoints] == [1, 2]

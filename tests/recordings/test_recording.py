@@ -39,17 +39,31 @@ def test_a_network_that_subtracts_measures_as_its_twin_that_adds():
     np.testing.assert_array_equal(subtracts.raw_phase.sel(operand="b"), -adds.raw_phase.sel(operand="b") % N)
 
 
-@pytest.mark.parametrize(("arrays", "task"), [(ADDS, "a-b"), (SUBTRACTS, "a+b"), (SUBTRACTS, None)])
+@pytest.mark.parametrize(("arrays", "task"), [(ADDS, "a-b"), (SUBTRACTS, "a+b")])
 def test_under_the_wrong_task_it_fails_and_has_no_clock(arrays, task):
-    found = arithmoscope.inspect(arrays, task=task)
+    found = arithmoscope.inspect(arrays | {"logits": arrays["logits"].reshape(N * N, N)}, task=task)
     assert found.warnings.startswith("This model does not solve the task")
     assert found.explained.sel(frequency=2, basis="clock", stage="layer 2") == pytest.approx(0, abs=1e-6)
+
+
+def test_a_cube_of_logits_that_could_add_or_subtract_says_so_until_the_task_is_given():
+    cube = np.eye(N)[Task.parse("a-b", N).table]
+    assert "--task a+b or --task a-b settles it" in record(ADDS["pre"][0], logits=cube).warnings[0]
+    for task, logits in (("a-b", cube), ("a+b", cube), (None, np.eye(N)[TASK.table])):
+        recording = record(ADDS["pre"][0], logits=logits, task=task)
+        assert (recording.task.accuracy(recording.logits), recording.warnings) == (1, ())
+
+
+def test_what_a_recording_lacks_may_be_none_and_its_arrays_may_be_lists():
+    recording = Recording(TASK, pre=None, post=None, logits=np.eye(N)[TASK.table].tolist())
+    assert arithmoscope.inspect(recording).accuracy == 1
 
 
 def test_the_command_takes_the_task(tmp_path):
     np.savez(path := tmp_path / "saved.npz", pre=SUBTRACTS["pre"][0], logits=SUBTRACTS["logits"])
     done = CliRunner().invoke(app, ["inspect", str(path), "--task", "a-b", "--json"], catch_exceptions=False)
-    assert json.loads(done.stdout)["accuracy"] == 1
+    answer = json.loads(done.stdout)
+    assert (answer["accuracy"], answer["task"]) == (1, {"name": "a-b mod 13", "order": N, "source": "given"})
 
 
 def test_our_checkpoint_brings_its_task_its_split_and_its_step(tmp_path):
@@ -62,6 +76,7 @@ def test_our_checkpoint_brings_its_task_its_split_and_its_step(tmp_path):
     right = (recording.logits.argmax(axis=-1) == recording.task.table).ravel()
     assert right[recording.split.train].all()
     assert record(path, task="a+b").task.name == "a+b mod 7"
+    assert record(path, task="a-b").split.test.tolist() == recording.split.test.tolist()
 
 
 def test_a_recording_measures_as_the_network_that_it_is_of():
@@ -70,7 +85,7 @@ def test_a_recording_measures_as_the_network_that_it_is_of():
     assert all(
         isinstance(x, np.ndarray) for x in (*recording.pre, recording.readout, recording.gradient_cosines)
     )
-    xr.testing.assert_identical(arithmoscope.inspect(recording), arithmoscope.inspect(network))
+    xr.testing.assert_identical(arithmoscope.inspect(recording), arithmoscope.inspect(network, task="a+b"))
     assert record(network, gradients=False).gradient_cosines is None
 
 
@@ -106,6 +121,7 @@ def test_arrays_of_other_shapes_are_refused(arrays, message):
         (Recording(TASK, ADDS["pre"]), {"task": "a-b mod 11"}, "the model's modulus is 13"),
         (Recording(TASK, ADDS["pre"]), {"position": 0}, "are for arrays"),
         (Recording(TASK, [np.full((N, N, 4), np.nan)]), {}, "holds NaN"),
+        (Recording(TASK, ADDS["pre"], readout=np.full((24, N), np.nan)), {}, "holds NaN"),
         (Recording(TASK), {}, "has neither pre-activations nor logits"),
     ],
 )

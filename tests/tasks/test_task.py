@@ -35,8 +35,9 @@ def test_a_formula_is_read_as_people_type_it(typed):
         ("(a+b mod 7", "not one that this release knows"),
         ("__import__('os')", "not one that this release knows"),
         ("a+b", "needs a modulus"),
-        ("a+b mod 1", "must be from 2"),
-        ("a+b mod 999999999", "must be from 2 to 4,096"),
+        ("a+b mod 1", "from 2 to"),
+        (None, "must be a Task or a formula"),
+        ("a+b mod 999999999", "from 2 to 4,096"),
     ],
 )
 def test_any_other_formula_is_refused_with_the_cause(typed, message):

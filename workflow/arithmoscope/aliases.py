@@ -11,29 +11,30 @@ from types import ModuleType
 PACKAGE = "arithmoscope"
 
 
-def _moved(package: str, folder: str, names: str) -> dict[str, str]:
+def _moves(package: str, folder: str, names: str) -> dict[str, str]:
     return {f"{package}.{name}": f"{folder}.{name}" for name in names.split()}
 
 
 # Each old path under `arithmoscope`, and the new one. A package takes its modules along.
 ALIASES = {
-    **_moved("modular", "modular.models", "attention checkpoint layers mlp network own zhong zhong_networks"),
-    **_moved("modular", "modular.study", "analyses catalogue claims figures tables"),
-    **_moved("modular.analyses", "instruments", "alignment fits portrait"),
-    **_moved("modular.inspection", "inspection", "api page summary"),
+    **_moves("modular", "modular.models", "attention checkpoint gradients layers mlp network"),
+    **_moves("modular", "modular.models", "own zhong zhong_networks"),
+    **_moves("modular", "modular.study", "analyses catalogue claims figures tables"),
+    **_moves("modular.analyses", "instruments", "alignment fits portrait"),
+    **_moves("modular.inspection", "inspection", "api page summary"),
     "modular.analyses.betti": "instruments.shapes",
     "modular.analyses.clouds": "instruments.stages",
     "modular.analyses.selection": "modular.study.selection",
     "modular.inspection": "inspection",
     "modular.models": "modular.models.architectures",
     "modular.training": "modular.training.loop",
-    **_moved("painting", "painting.data", "datafile glyphs handwriting mnist prepare problem sampling task"),
-    **_moved(
+    **_moves("painting", "painting.data", "datafile glyphs handwriting mnist prepare problem sampling task"),
+    **_moves(
         "painting", "painting.models", "checkpoint decoder encoder heads inference layers painter trunk yat"
     ),
-    **_moved("painting", "painting.interpret", "evaluation footprints grids interventions ocr"),
-    **_moved("painting", "painting.interpret", "specificity steering tagging"),
-    **_moved("painting", "painting.study", "analyses catalogue claims figures selection tables"),
+    **_moves("painting", "painting.interpret", "evaluation footprints grids interventions ocr"),
+    **_moves("painting", "painting.interpret", "specificity steering tagging"),
+    **_moves("painting", "painting.study", "analyses catalogue claims figures selection tables"),
     "painting.data": "painting.data.images",
     "painting.training": "painting.training.loop",
 }

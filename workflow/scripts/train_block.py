@@ -9,12 +9,15 @@ snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
     from arithmoscope.modular.training.checkpoints import train_together
+    from arithmoscope.store.finished import backup_path, is_trained
     from arithmoscope.store.records import write_record
 
     params, results, due = snakemake.params, job.results, {}
     for seed, checkpoint in params.checkpoints.items():
-        provenance = results.stamp(params.code, {**params.settings, "seed": seed}, job.inputs["source"], seed)
-        if not results.is_trained(Path(checkpoint), provenance.fingerprint):
-            due[results.spare(Path(checkpoint))] = provenance
+        provenance = results.new_provenance(
+            params.code, {**params.settings, "seed": seed}, job.inputs["source"], seed
+        )
+        if not is_trained(results.root, Path(checkpoint), provenance.identity):
+            due[backup_path(results.root, Path(checkpoint))] = provenance
     train_together(job.output, due, job.inputs["source"], params.save_every)
     write_record(job.output, job.provenance, trained=[provenance.seed for provenance in due.values()])

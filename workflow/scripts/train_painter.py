@@ -22,7 +22,7 @@ with run_job(snakemake) as job:
         sizes = restore_settings(PainterSettings, given["model"])
         model = starting_painter(sizes, given["seed"], job.inputs.get("start", []))
         schedule = restore_settings(Schedule, given["schedule"])
-        monitor = JobMonitor(job.output, job.provenance.fingerprint, snakemake.params.save_every)
+        monitor = JobMonitor(job.output, job.provenance.identity, snakemake.params.save_every)
         return train(model, data, schedule, given["stage"], given["seed"], monitor)
 
     train_and_write(job.output, job.provenance, KIND, train_stage)

@@ -39,7 +39,12 @@ class Studies(dict[str, Study]):
         papers = modular.study(self.networks), painting.study(self.painters)
         others = experiments.studies(settings.experiments, self.networks, self.painters)
         super().__init__({study.name: study for study in (*papers, *others)})
-        self._trainings = {"modular": self.networks.by_name, "painting": self.painters.by_name}
+        self._trainings = {
+            f"checkpoints/{study.family}/{training.name}": training
+            for study in self.values()
+            for member in study.members
+            for training in member.trainings
+        }
         self._measured = {
             f"{study.family}/{member.name}/{analysis}": (study, member)
             for study in reversed(self.values())
@@ -48,7 +53,13 @@ class Studies(dict[str, Study]):
         }
 
     def training(self, family: str, checkpoint: str) -> Training:
-        return look_up(self._trainings[family], checkpoint, f"checkpoints/{family}/{checkpoint}")
+        name = f"checkpoints/{family}/{checkpoint}"
+        return look_up(self._trainings, name, name)
+
+    def block(self, group: str, seeds: range) -> list[Training]:
+        """The modular networks that one job trains: not those excluded, nor those that another block has."""
+        found = (self._trainings.get(f"checkpoints/modular/{group}/seed_{seed}") for seed in seeds)
+        return [training for training in found if training and training.block == seeds]
 
     def analysis(self, family: str, network: str, name: str) -> NetworkAnalysis:
         """As the first study that runs this analysis on this network lists it."""

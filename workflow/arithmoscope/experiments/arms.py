@@ -50,7 +50,7 @@ class Arms:
     def causes(self) -> Iterator[Member]:
         for name in vars(self._networks.settings.architectures):
             members = self._networks.members(
-                f"{name}_depth1", name, "main", self._own.seeds, *self._networks.papers(name)
+                f"{name}_depth1", name, "main", self._own.seeds, *self._networks.paper_settings(name)
             )
             yield from _in_arm(name, members)
 
@@ -98,7 +98,7 @@ class Arms:
         self, arm: str, architecture: str, changes: dict[str, Any], **model: Any
     ) -> Iterator[Member]:
         """One of the paper's architectures, with `changes` to its training and to its `model`."""
-        built, training = self._networks.papers(architecture)
+        built, training = self._networks.paper_settings(architecture)
         built, training = (
             replace(built, **model),
             replace(training, max_epochs=self._own.max_epochs, **changes),

@@ -7,6 +7,7 @@ import xarray as xr
 from arithmoscope.errors import UserError
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.modular.settings.user_models import ReadingOptions
+from arithmoscope.recordings.recording import Recording
 from arithmoscope.recordings.sources import record
 from arithmoscope.tasks.task import Task
 
@@ -39,4 +40,6 @@ def inspect(
     # Imported only now, so that a refusal does not wait for Ripser to load.
     from arithmoscope.inspection.measure import measure_recording
 
-    return measure_recording(recording, ClusterSettings(live_threshold, smallest))
+    known = task is not None or isinstance(source, Recording) or recording.split is not None
+    dataset = measure_recording(recording, ClusterSettings(live_threshold, smallest))
+    return dataset.assign_attrs(task_source="given" if known else "assumed")

@@ -60,7 +60,7 @@ FIGURES = {
     phase_alignment: (
         "Phase alignment",
         "Where the first layer's clustered neurons fire most, in remapped coordinates: aligned phases lie on "
-        "the diagonal. Right: their summed activation against the distance from a = b. Even firing would "
+        "the diagonal. Right: their summed activation against the distance from it. Even firing would "
         "follow the grey line.",
     ),
     persistence_diagrams: (

@@ -49,7 +49,9 @@ def _points(stages: Stages) -> xr.Dataset:
             "drawn_frequency": labelled(
                 "stage drawn", frequencies, "frequency of a drawn cluster; 0 for none"
             ),
-            "scores": labelled("stage drawn pair axis", scores, "principal component of the pair n·a + b"),
+            "scores": labelled(
+                "stage drawn pair axis", scores, "principal component of a pair, by its positions"
+            ),
         },
         coords={"stage": list(stages.clouds), "axis": np.arange(1, COMPONENTS + 1)},
     )

@@ -25,6 +25,7 @@ def as_json(inspection: xr.Dataset) -> dict[str, Any]:
     """The object that `arithmoscope inspect --json` prints, with None for what the input cannot give."""
     accuracy = float(inspection.accuracy)
     return {
+        "task": describe_task(inspection),
         "modulus": int(inspection.modulus),
         "accuracy": None if math.isnan(accuracy) else accuracy,
         **{name: _statistics(inspection[name]) for name in METRICS},
@@ -51,6 +52,16 @@ def summary(inspection: xr.Dataset) -> str:
     return "\n\n".join(blocks)
 
 
+def describe_task(inspection: xr.Dataset) -> dict[str, Any]:
+    """An inspection of format version 1 names none, and assumed addition."""
+    n, said = int(inspection.modulus), inspection.attrs
+    return {
+        "name": said.get("task", f"a+b mod {n}"),
+        "order": n,
+        "source": said.get("task_source", "assumed"),
+    }
+
+
 def warnings(inspection: xr.Dataset) -> list[str]:
     return inspection.attrs["warnings"].splitlines()
 
@@ -68,9 +79,9 @@ def overview(inspection: xr.Dataset) -> list[list[str]]:
     share = (
         "unknown: it needs the logits" if math.isnan(accuracy) else f"{math.floor(1000 * accuracy) / 10:g}%"
     )
-    n = int(inspection.modulus)
-    task = inspection.attrs.get("task", f"a+b mod {n}")  # format version 1 knew no other
-    rows = [["task", task], ["modulus", str(n)], ["accuracy", share]]
+    task = describe_task(inspection)
+    named = task["name"] + " (assumed)" * (task["source"] == "assumed")
+    rows = [["task", named], ["modulus", str(task["order"])], ["accuracy", share]]
     for name, needs in METRICS.items():
         found = _statistics(inspection[name])
         shown = "{avg:.3f} ± {std:.3f}".format(**found) if found else f"unknown: it needs the {needs}"

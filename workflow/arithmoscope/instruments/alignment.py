@@ -47,7 +47,7 @@ def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
             "diagonal_ratio": labelled(
                 "",
                 near / far if far > 0 else np.nan,
-                "summed activation near a = b over that farthest from it",
+                "summed activation near the diagonal over that farthest from it",
             ),
         },
         coords={

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.measures.irrelevance import distance_irrelevance
-from arithmoscope.measures.symmetricity import Symmetricity, gradient_symmetricity
+from arithmoscope.measures.symmetricity import Symmetricity, summarise_cosines
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.labelled import labelled
 
@@ -29,7 +29,7 @@ def network_facts(recording: Recording, history: History | None = None) -> dict[
 def older_metrics(recording: Recording) -> xr.Dataset:
     """Gradient symmetricity is NaN without gradient cosines, and distance irrelevance without logits."""
     cosines, logits = recording.gradient_cosines, recording.logits
-    symmetricity = Symmetricity(np.nan, np.nan, 0) if cosines is None else gradient_symmetricity(cosines)
+    symmetricity = Symmetricity(np.nan, np.nan, 0) if cosines is None else summarise_cosines(cosines)
     irrelevance = (np.nan, np.nan) if logits is None else distance_irrelevance(logits, recording.task)
     return xr.Dataset(
         {

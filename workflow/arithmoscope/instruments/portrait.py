@@ -42,7 +42,9 @@ def portrait(
     return xr.Dataset(
         {
             "key_frequency": labelled("", f, "the cluster's frequency; 0 if the network has no cluster"),
-            "scores": labelled("stage pair component", scores, "principal component of the pair n·a + b"),
+            "scores": labelled(
+                "stage pair component", scores, "principal component of a pair, by its positions"
+            ),
             "variance_ratio": labelled("stage component", ratio, "share of the variance in a component"),
             "circle_r2": labelled("stage", fit, "share of the variance that Appendix H's circle explains"),
             "circle_image": labelled(

@@ -18,7 +18,7 @@ def trunk_graph(model: Painter) -> bytes:
     activity = t = graph("Add", graph("Mul", y, graph.input("gain", units)), graph.input("offset", units))
     for layer in later:
         t = yat(graph, layer, t)
-    return graph.finished({"activity": (activity, (BATCH, units)), "trunk": (t, (BATCH, units))})
+    return graph.serialise({"activity": (activity, (BATCH, units)), "trunk": (t, (BATCH, units))})
 
 
 def read_graph(targets: UInt8[np.ndarray, "91 28 84"]) -> bytes:
@@ -27,4 +27,4 @@ def read_graph(targets: UInt8[np.ndarray, "91 28 84"]) -> bytes:
     graph = Graph("read", "Half of each squared distance, negated, and less a term that all share.")
     pixels = graph("Flatten", graph.input("painting", BATCH, *targets.shape[1:]))
     closeness = graph("Gemm", pixels, flat.T, -(flat**2).sum(axis=1) / 2)
-    return graph.finished({"closeness": (closeness, (BATCH, len(targets)))})
+    return graph.serialise({"closeness": (closeness, (BATCH, len(targets)))})

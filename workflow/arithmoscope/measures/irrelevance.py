@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float
 
-from arithmoscope.tasks.task import Task
+from arithmoscope.errors import UserError
+from arithmoscope.tasks.task import Task, task_of_order
 
 
 class Irrelevance(NamedTuple):
@@ -16,14 +17,16 @@ class Irrelevance(NamedTuple):
     std: float
 
 
-def distance_irrelevance(logits: Float[np.ndarray, "a b classes"], task: Task) -> Irrelevance:
+def distance_irrelevance(logits: Float[np.ndarray, "a b classes"], task: Task | None = None) -> Irrelevance:
     """How much of the correct logit's variation remains once a − b is fixed: 0 is none, 1 is all.
 
     q_d is the standard deviation of the correct logit over the pairs with a − b = d, divided by that over all
     pairs. Both results are NaN if the correct logit is the same for every pair. The distance is between the
-    operands' positions, so in subtraction it is a + b.
+    operands' positions, so in subtraction it is a + b. The task is addition unless one is given.
     """
-    n = task.order
+    if logits.ndim != 3 or not 1 < logits.shape[0] == logits.shape[1] <= logits.shape[2]:
+        raise UserError(f"Logits must be [a, b, class], of shape (n, n, n), not {logits.shape}.")
+    n, task = len(logits), task_of_order(task, len(logits))
     # Appendix G.2 lays the pairs out by (a + b, a − b), which loses half of them when n is even.
     distance, b = np.ogrid[:n, :n]
     a = (b + distance) % n

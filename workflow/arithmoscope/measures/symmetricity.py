@@ -15,8 +15,8 @@ class Symmetricity(NamedTuple):
     undefined: int
 
 
-def gradient_symmetricity(cosines: Float[np.ndarray, "a b classes"]) -> Symmetricity:
-    """How alike the gradients of a logit with respect to E_a and to E_b are: 1 if they are parallel."""
+def summarise_cosines(cosines: Float[np.ndarray, "a b classes"]) -> Symmetricity:
+    """Gradient symmetricity, from a recording's gradient cosines."""
     defined = cosines[~np.isnan(cosines)].astype(np.float64)
     if not defined.size:
         return Symmetricity(math.nan, math.nan, cosines.size)

@@ -1,4 +1,4 @@
-"""The one place that reaches into Snakemake, just before it builds the DAG."""
+"""What is changed inside Snakemake, just before it builds the DAG."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -51,7 +51,10 @@ class _Reasons(dict[Any, Reason]):
         # On a cluster node, the main process has already found which jobs are due.
         record = Path(job.output[0])
         stored = staleness.jobs_of([record]) if staleness.workflow.is_main_process and record.exists() else []
-        return self.setdefault(job, ProvenanceReason(staleness.why_stale(stored[0]) if stored else None))
+        why = staleness.why_stale(stored[0]) if stored else None
+        if why == "code changed" and record.suffix == ".safetensors":
+            why += " (if it trains the same networks, as after an upgrade, `arithmoscope keep` keeps them)"
+        return self.setdefault(job, ProvenanceReason(why))
 
 
 def check_provenance(staleness: Staleness, old_rule_names: Mapping[str, Sequence[str]]) -> None:

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple, NoReturn
 
 from arithmoscope.errors import UserError
 from arithmoscope.pipeline.digests import code_digest
-from arithmoscope.pipeline.results import Results, stored_fingerprint
+from arithmoscope.pipeline.results import Results
 from arithmoscope.store.atomic import link_atomically
+from arithmoscope.store.finished import backup_path, restore_backup
 from arithmoscope.store.provenance import Provenance
 
 log = logging.getLogger("arithmoscope")
@@ -44,11 +45,11 @@ def run_job(snakemake: Any) -> Iterator[Job]:
         if code_digest(*params.code.modules) != params.code.digest:
             raise UserError(f"The code that makes {output} has been edited since this run began. Run again.")
         results, paths = Results(root), [*map(Path, snakemake.input)]
-        provenance = results.stamp(params.code, params.settings, paths, None if seed is None else int(seed))
-        if stored_fingerprint(spare := results.spare(output)) == provenance.fingerprint:
-            log.debug("Taking the finished checkpoint %s.", spare)
-            link_atomically(spare, output)
-            output.touch()  # Snakemake insists that an output is newer than the inputs
+        provenance = results.new_provenance(
+            params.code, params.settings, paths, None if seed is None else int(seed)
+        )
+        if restore_backup(root, output, provenance):
+            log.debug("Took the checkpoint that an earlier job had finished.")
             _end_process()
         if gpu:
             _require_gpu()
@@ -57,7 +58,7 @@ def run_job(snakemake: Any) -> Iterator[Job]:
         }
         yield Job({name: [*map(Path, paths)] for name, paths in named.items()}, output, provenance, results)
         if output.suffix == ".safetensors" and "SLURM_JOB_ID" in os.environ:
-            link_atomically(output, spare)
+            link_atomically(output, backup_path(root, output))
         output.with_suffix(".resume").unlink(missing_ok=True)
     except UserError as error:
         log.error("Error: %s", error)

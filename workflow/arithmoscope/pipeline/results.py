@@ -10,13 +10,11 @@ from typing import Any
 
 from arithmoscope.errors import UserError
 from arithmoscope.pipeline.digests import Code, digest, file_digest
+from arithmoscope.store.finished import FINISHED
 from arithmoscope.store.provenance import Provenance, library_versions, versions_behind
 from arithmoscope.store.records import STAMPED, read_provenance
 
 KEPT = "kept_code.json"
-# When one job of a cluster group fails, Snakemake deletes the outputs of all. So until the run has succeeded,
-# each trained network has a second link in this folder. A block of seeds hands over its own the same way.
-FINISHED = ".finished"
 _MADE = re.compile(r"data/painting\.safetensors|(checkpoints|datasets|figures|tables)/.+")
 
 
@@ -26,19 +24,19 @@ def plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Results:
-    """`kept` gives, for some digests of today's code, the earlier code that the user has declared equal."""
+    """`kept_digests` gives, for some of today's digests, the earlier one that the user has declared equal."""
 
     def __init__(self, root: Path) -> None:
         self.root, self.provenance, self.content = root, cache(read_provenance), cache(_content_digest)
         try:
-            self.kept = dict(json.loads((root / KEPT).read_bytes())) if (root / KEPT).exists() else {}
+            self.kept_digests = dict(json.loads((root / KEPT).read_bytes())) if (root / KEPT).exists() else {}
         except (ValueError, TypeError):
             raise UserError(
                 f"{root / KEPT} is damaged. Delete it, and run `arithmoscope keep` again."
             ) from None
 
     def code(self, code: Code) -> str:
-        return self.kept.get(code.digest, code.digest)
+        return self.kept_digests.get(code.digest, code.digest)
 
     def name(self, path: Path) -> str:
         """A file's path within the folder; "" for one outside it."""
@@ -49,12 +47,14 @@ class Results:
     ) -> str:
         """A digest of the recipe for a file. It needs no result to exist, so those can stay on a cluster."""
         made, outside = self._sort_inputs(inputs)
-        recipes = [of_input(path) for path in made if path.suffix in STAMPED]
+        recipes = [
+            self.kept_digests.get(one := of_input(path), one) for path in made if path.suffix in STAMPED
+        ]
         return digest(
             self.code(code), json.dumps(settings, sort_keys=True), *recipes, *map(file_digest, outside)
         )
 
-    def stamp(
+    def new_provenance(
         self, code: Code, settings: dict[str, Any], inputs: Sequence[Path], seed: int | None
     ) -> Provenance:
         """The provenance of a file that is made now, from the inputs as they are."""
@@ -71,23 +71,6 @@ class Results:
             fingerprint, self.code(code), seed, settings, versions, contents, versions_behind(behind)
         )
 
-    def spare(self, checkpoint: Path) -> Path:
-        """Where a checkpoint's second link is."""
-        return self.root / FINISHED / self.name(checkpoint)
-
-    def is_trained(self, checkpoint: Path, fingerprint: str) -> bool:
-        """Whether this network is in its place, or waiting to be put there."""
-        return fingerprint in (stored_fingerprint(checkpoint), stored_fingerprint(self.spare(checkpoint)))
-
-    def remove_spares(self) -> None:
-        """Let go of every checkpoint that has reached its place, and of the blocks' records."""
-        folder = self.root / FINISHED
-        for path in [*folder.glob("checkpoints/**/*.safetensors")]:
-            if stored_fingerprint(self.root / path.relative_to(folder)) == stored_fingerprint(path):
-                path.unlink()
-        for record in [*folder.glob("blocks/*/*.json")]:
-            record.unlink()
-
     def _sort_inputs(self, inputs: Sequence[Path]) -> tuple[list[Path], list[Path]]:
         """Other jobs' results, and files from outside. A Python file counts as code, and is in neither."""
         names = {path: self.name(path) for path in inputs if path.suffix != ".py"}
@@ -95,14 +78,6 @@ class Results:
         return made, [
             p for p, name in names.items() if not (_MADE.fullmatch(name) or name.startswith(FINISHED))
         ]
-
-
-def stored_fingerprint(path: Path) -> str | None:
-    """None unless `path` is a whole file of ours."""
-    try:
-        return read_provenance(path).fingerprint if path.exists() else None
-    except UserError:
-        return None
 
 
 def _content_digest(path: Path) -> str:

@@ -118,9 +118,14 @@ class _Reader:
                 f"{name} has shape {self.arrays[name].values.shape}. Logits need at least n classes, and "
                 "all n² pairs: a partial grid cannot be measured."
             )
-        # Of a cube's two readings, the wrong one is right on next to no pair.
-        readings = (self.read_as(name, one)[0, ..., : one.modulus] for one in fitting)
+        readings = [self.read_as(name, one)[0, ..., : one.modulus] for one in fitting]
         logits = max(readings, key=lambda one: task_of_order(task, len(one)).accuracy(one))
+        # A cube has two readings, and since c = a − b is a = b + c, each is right for one of two tasks.
+        if task is None and logits is not readings[0] and logits.shape == readings[0].shape:
+            self.warnings.append(
+                f"{name} was read with its classes first, as the logits of a + b. With its classes last it "
+                "would be those of a − b. --task a+b or --task a-b settles it."
+            )
         check_values(name, logits)
         self.modulus = len(logits)
         return logits

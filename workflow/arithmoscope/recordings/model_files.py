@@ -49,9 +49,9 @@ def read_model_file(path: Path, reading: ReadingOptions) -> "Network | dict[str,
     if reading.layers or not roles.holds_weights(arrays):
         return arrays
     if path.suffix == ".pt" and zhong_config_path(path).exists():
-        from arithmoscope.modular.models.zhong import load_zhong
+        from arithmoscope.modular.models import zhong
 
-        return load_zhong(path)
+        return zhong.load(path)
     raise UserError(
         f"{path} holds weights, not activations. If it is one of Zhong et al.'s checkpoints, it needs "
         f"{zhong_config_path(path).name} beside it. Otherwise, run the model on every pair and save its "

@@ -53,10 +53,12 @@ class Recording:
     def __post_init__(self) -> None:
         if not isinstance(self.task, Task):
             raise UserError("A Recording's first argument is a Task, such as Task.parse('a+b mod 59').")
-        pre = tuple(map(np.asarray, self.pre))
-        post = tuple(map(np.asarray, self.post)) or tuple(np.maximum(layer, 0) for layer in pre)
+        pre, post = (() if side is None else tuple(map(np.asarray, side)) for side in (self.pre, self.post))
         object.__setattr__(self, "pre", pre)
-        object.__setattr__(self, "post", post)
+        object.__setattr__(self, "post", post or tuple(np.maximum(layer, 0) for layer in pre))
+        for name in ("logits", "readout", "gradient_cosines"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, np.asarray(getattr(self, name)))
         self._check_shapes()
 
     @property
@@ -83,5 +85,5 @@ class Recording:
             "readout": (shapes[-1][2] if shapes else 0, n),
         }
         for name, shape in wanted.items():
-            if (array := getattr(self, name)) is not None and np.shape(array) != shape:
-                raise UserError(f"{name} must have shape {shape}, not {np.shape(array)}.")
+            if (array := getattr(self, name)) is not None and array.shape != shape:
+                raise UserError(f"{name} must have shape {shape}, not {array.shape}.")

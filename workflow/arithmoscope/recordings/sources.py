@@ -58,7 +58,8 @@ def record(
         path = Path(source).expanduser()
         name, source = path.name, read_model_file(path, reading)
         trained_on, step = read_training(path)
-        task = trained_on if task is None else task
+        if trained_on and (task is None or task_of_order(task, trained_on.order).name == trained_on.name):
+            task = trained_on  # which knows its split
     elif isinstance(source, Recording):
         name, step = source.name, source.step
     elif callable(source):
@@ -95,7 +96,7 @@ def _record_model(
 
         jax_models.check_size(name, model)
         recording = jax_models.record_network(model, task_of_order(task, model.modulus), gradients=gradients)
-    for values in (*recording.pre, recording.logits):
+    for values in (*recording.pre, *recording.post, recording.logits, recording.readout):
         if values is not None:
             check_values(f"The response of {name}", values)
     return recording

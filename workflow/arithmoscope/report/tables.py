@@ -53,7 +53,7 @@ _TO_LATEX = str.maketrans(_LATEX | {symbol: f"$\\{name}$" for symbol, name in _M
 def as_text(rows: Rows) -> list[list[str]]:
     """The header, then each row, as people read them: an estimate is `mean [low, high]`."""
     columns = _columns(rows)
-    return [columns, *([_shown(row.get(column)) for column in columns] for row in rows)]
+    return [columns, *([_format_cell(row.get(column)) for column in columns] for row in rows)]
 
 
 def as_csv(rows: Rows) -> str:
@@ -108,7 +108,7 @@ def _is_missing(cell: object) -> bool:
     return cell is None or (isinstance(cell, Real) and math.isnan(cell))
 
 
-def _shown(cell: object) -> str:
+def _format_cell(cell: object) -> str:
     if _is_missing(cell):
         return "–"
     if isinstance(cell, bool | np.bool_):

@@ -31,6 +31,11 @@ class Provenance:
     inputs: dict[str, str] = field(default_factory=dict)
     input_libraries: dict[str, list[str]] = field(default_factory=dict)
 
+    @property
+    def identity(self) -> str:
+        """The recipe and the content of the inputs. Work that was begun under another is not taken up."""
+        return " ".join([self.fingerprint, *self.inputs.values()])
+
     def encode(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
 

@@ -21,12 +21,12 @@ log = logging.getLogger("arithmoscope")
 class JobMonitor(Monitor):
     """Keeps the loop's state beside `output`, every `save_every` seconds and when the job is told to stop.
 
-    A state is resumed only under the same `fingerprint`.
+    A state is resumed only under the same `identity`, which is that of the job's provenance.
     """
 
-    def __init__(self, output: Path, fingerprint: str, save_every: float) -> None:
+    def __init__(self, output: Path, identity: str, save_every: float) -> None:
         self._path, self._save_every = output.with_suffix(".resume"), save_every
-        self._provenance = Provenance(fingerprint)
+        self._provenance = Provenance(identity)
         self._saved = self._shown = time.monotonic()
         self._first: tuple[float, int] | None = None
         self._stopping = False
@@ -41,7 +41,7 @@ class JobMonitor(Monitor):
             log.warning("Starting afresh: the saved state is damaged.")
             return state
         if saved.provenance.fingerprint != self._provenance.fingerprint:
-            log.warning("Starting afresh: the saved state is from other code or settings.")
+            log.warning("Starting afresh: the saved state is from other code or settings, or other inputs.")
             return state
         log.info("Continuing from %s.", saved.about["position"])
         return fill_tree(state, saved.under("state"), self._path)

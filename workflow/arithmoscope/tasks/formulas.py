@@ -15,6 +15,8 @@ class Formula(NamedTuple):
 
 
 def parse_formula(text: str) -> Formula:
+    if not isinstance(text, str):
+        raise UserError(f"The task must be a Task or a formula such as 'a-b', and it is {text!r}.")
     found = _FORMULA.fullmatch("".join(text.lower().replace("−", "-").split()))
     if not found:
         raise UserError(

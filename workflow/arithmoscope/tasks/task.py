@@ -1,6 +1,7 @@
 """A finite binary operation. Training and every instrument ask it what the answers are."""
 
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from typing import Self
 
 import numpy as np
@@ -45,8 +46,10 @@ class Task:
         n = modulus if stated is None else stated
         if n is None:
             raise UserError(f"The task {formula!r} needs a modulus, as in '{formula} mod 59'.")
-        if not 2 <= n <= LARGEST_ORDER:
-            raise UserError(f"A task's modulus must be from 2 to {LARGEST_ORDER:,}, and it is {n:,}.")
+        if not (isinstance(n, Integral) and 2 <= n <= LARGEST_ORDER):
+            raise UserError(
+                f"A task's modulus must be a whole number from 2 to {LARGEST_ORDER:,}, not {n!r}."
+            )
         left = np.arange(n, dtype=np.int32)
         right = SIGNS[operator] * left % n
         table = np.add.outer(left, right) % n
@@ -74,8 +77,6 @@ def stated_order(task: Task | str | None) -> int | None:
     """The order of a task as a user gave it, unless that is left to the model."""
     if task is None or isinstance(task, Task):
         return task.order if task else None
-    if not isinstance(task, str):
-        raise UserError(f"The task must be a Task or a formula such as 'a-b', and it is {task!r}.")
     return None if parse_formula(task).modulus is None else Task.parse(task).order
 
 

@@ -13,12 +13,18 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Float
 
+from arithmoscope.measures.symmetricity import Symmetricity, summarise_cosines
 from arithmoscope.modular.models.layers import is_layered
 from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.models.paths import active_paths
 
 Gradients = tuple[Float[Array, "classes embedding"], Float[Array, "classes embedding"]]
+
+
+def gradient_symmetricity(network: Network, chunk: int | None = None) -> Symmetricity:
+    """How alike the gradients of a logit with respect to E_a and to E_b are: 1 if they are parallel."""
+    return summarise_cosines(gradient_cosines(network, chunk))
 
 
 def gradient_cosines(network: Network, chunk: int | None = None) -> Float[np.ndarray, "a b classes"]:

@@ -21,7 +21,7 @@ from arithmoscope.modular.models.zhong_networks import NONLINEARITIES, Block, Zh
 from arithmoscope.store import torch_file
 
 
-def load_zhong(path: str | Path) -> Network:
+def load(path: str | Path) -> Network:
     """The transformer or MLP in `model_ID.pt`."""
     weights = _Weights(Path(path))
     config = _Config(zhong_config_path(path))
@@ -53,19 +53,19 @@ class _Config:
 
     def count(self, key: str, least: int = 1) -> int:
         value = self.values.get(key)
-        return self._checked(key, type(value) is int and value >= least, f"a whole number from {least} up")
+        return self._require(key, type(value) is int and value >= least, f"a whole number from {least} up")
 
     def rate(self, key: str) -> float:
         value = self.values.get(key)
-        return float(self._checked(key, isinstance(value, int | float) and 0 <= value <= 1, "from 0 to 1"))
+        return float(self._require(key, isinstance(value, int | float) and 0 <= value <= 1, "from 0 to 1"))
 
     def choice(self, key: str, options: Collection[str]) -> str:
-        return self._checked(key, self.values.get(key) in tuple(options), f"one of {', '.join(options)}")
+        return self._require(key, self.values.get(key) in tuple(options), f"one of {', '.join(options)}")
 
     def flag(self, key: str) -> bool:
-        return key in self.values and bool(self._checked(key, self.values[key] in (0, 1), "true or false"))
+        return key in self.values and bool(self._require(key, self.values[key] in (0, 1), "true or false"))
 
-    def _checked(self, key: str, valid: bool, allowed: str) -> Any:
+    def _require(self, key: str, valid: bool, allowed: str) -> Any:
         if not valid:
             found = repr(self.values[key]) if key in self.values else "missing"
             raise UserError(f"In {self.path}, {key} must be {allowed}, but is {found}.")

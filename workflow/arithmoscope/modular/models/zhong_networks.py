@@ -1,4 +1,4 @@
-"""The architectures of Zhong et al. (2023), "The Clock and the Pizza", which `load_zhong` fills."""
+"""The architectures of Zhong et al. (2023), "The Clock and the Pizza", which `zhong.load` fills."""
 
 from collections.abc import Callable
 from functools import partial

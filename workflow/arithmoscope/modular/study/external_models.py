@@ -24,7 +24,7 @@ def external_members(trainings: Trainings) -> Iterator[Member]:
     for own in settings.own_architectures:
         yield from _own_members(own, trainings)
     for model in settings.outside_models:
-        yield _outside_member(model, trainings)
+        yield _outside_member(model)
 
 
 def _zhong_members(folder: str | None) -> Iterator[Member]:
@@ -66,7 +66,7 @@ def _own_members(own: OwnArchitecture, trainings: Trainings) -> Iterator[Member]
         yield Member(named, [one], [file], size(model))
 
 
-def _outside_member(model: OutsideModel, trainings: Trainings) -> Member:
+def _outside_member(model: OutsideModel) -> Member:
     file = _require_file(model.file, f"modular.outside_models, {model.name}")
     beside = [
         zhong_config_path(file) if file.suffix == ".pt" else None,
@@ -76,7 +76,7 @@ def _outside_member(model: OutsideModel, trainings: Trainings) -> Member:
     reading = {field.name: getattr(model, field.name) for field in fields(ReadingOptions)}
     memory = 800 + 6 * file.stat().st_size // 2**20
     # In the place of its checkpoint is a note that the file was checked, and of how it is read.
-    note = trainings.by_name[name] = Training(name, {"reading": reading}, Cost(0.1, memory, 0), files=files)
+    note = Training(name, {"reading": reading}, Cost(0.1, memory, 0), files=files)
     named = labels(name, model.name, "outside", 0, 0, "trained elsewhere")
     return Member(named, [note], files, max(1, memory / 500))
 

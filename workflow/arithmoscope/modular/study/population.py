@@ -19,7 +19,7 @@ def study(trainings: Trainings) -> Study:
 def _ours(trainings: Trainings) -> Iterator[Member]:
     settings, seeds = trainings.settings, trainings.settings.seeds
     for name in vars(settings.architectures):
-        model, training = trainings.papers(name)
+        model, training = trainings.paper_settings(name)
         deep, unstopped = (
             replace(training, max_epochs=settings.deep_max_epochs),
             replace(training, early_stop=False),

@@ -15,14 +15,14 @@ GPU_BLOCK = 32
 
 
 class Trainings:
-    """`by_name` has every checkpoint that was asked for. One that two studies ask for is trained once."""
+    """A network that two studies ask for is trained once."""
 
     def __init__(self, settings: ModularSettings, gpu: bool) -> None:
         self.settings = settings
         self.block_size = settings.block or (GPU_BLOCK if gpu else 1)
-        self.by_name: dict[str, Training] = {}
+        self._by_name: dict[str, Training] = {}
 
-    def papers(self, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
+    def paper_settings(self, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
         """One of the paper's four architectures at depth 1, as the config has it."""
         own = getattr(self.settings.architectures, architecture)
         rate = getattr(own, "attention_rate", None)
@@ -56,7 +56,7 @@ class Trainings:
         """Enter each seed's training. Where there are blocks, these seeds are one."""
         for seed in seeds:
             name = f"{group}/seed_{seed}"
-            yield self.by_name.setdefault(
+            yield self._by_name.setdefault(
                 name, Training(name, {"seed": seed, **shared}, each, files=files, block=seeds)
             )
 

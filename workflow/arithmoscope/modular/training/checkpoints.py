@@ -30,7 +30,7 @@ def untrained_network(provenance: Provenance, source: Sequence[Path]) -> Network
 def train_alone(path: Path, provenance: Provenance, source: Sequence[Path], save_every: float) -> None:
     model, seed = untrained_network(provenance, source), provenance.settings["seed"]
     training = restore_settings(TrainingSettings, provenance.settings["training"])
-    monitor = JobMonitor(path, provenance.fingerprint, save_every)
+    monitor = JobMonitor(path, provenance.identity, save_every)
     kind = OWN_NETWORK if source else NETWORK
     train_and_write(path, provenance, kind, lambda: train(model, training, seed, monitor))
 
@@ -52,7 +52,7 @@ def train_together(
 def _train_side_by_side(block: Path, networks: Mapping[Path, Provenance], save_every: float) -> None:
     each = [*networks.values()]
     # A block's saved state is of the seeds that it is training, not of all that it could.
-    monitor = JobMonitor(block, " ".join(one.fingerprint for one in each), save_every)
+    monitor = JobMonitor(block, " ".join(one.identity for one in each), save_every)
     models, seeds = [untrained_network(one, ()) for one in each], [one.settings["seed"] for one in each]
     training = restore_settings(TrainingSettings, each[0].settings["training"])
     for path, trained in zip(networks, train_block(models, training, seeds, monitor), strict=True):

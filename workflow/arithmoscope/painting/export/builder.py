@@ -31,7 +31,7 @@ class Graph:
         self._graph.node.append(helper.make_node(operation, inputs, [output], **attributes))
         return output
 
-    def finished(self, outputs: Mapping[str, tuple[str, Shape]]) -> bytes:
+    def serialise(self, outputs: Mapping[str, tuple[str, Shape]]) -> bytes:
         """The file's content. `outputs` gives, under each public name, a value and its shape."""
         for name, (value, shape) in outputs.items():
             self._graph.node.append(helper.make_node("Identity", [value], [name]))

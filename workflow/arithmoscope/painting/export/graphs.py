@@ -26,7 +26,7 @@ def encode_graph(model: Painter) -> bytes:
     fused = t = graph("Reshape", embeddings, [-1, width])
     for layer in yat_layers(model):
         t = yat(graph, layer, t)
-    return graph.finished(
+    return graph.serialise(
         {
             "trunk": (t, (BATCH, units)),
             "symbols": (symbols, (BATCH, 3, len(SYMBOLS))),
@@ -45,7 +45,7 @@ def decode_graph(model: Painter) -> bytes:
     for convolution in decoder.convolutions[:-1]:
         x = graph("Gelu", _convolution(graph, convolution, x), approximate="tanh")
     painting = graph("Sigmoid", graph("Squeeze", _convolution(graph, decoder.convolutions[-1], x), [1]))
-    return graph.finished({"painting": (painting, (BATCH, SIDE, len(SLOTS) * SIDE))})
+    return graph.serialise({"painting": (painting, (BATCH, SIDE, len(SLOTS) * SIDE))})
 
 
 def yat(graph: Graph, layer: Yat, x: str, weight: str | None = None) -> str:

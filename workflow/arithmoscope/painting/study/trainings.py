@@ -14,16 +14,12 @@ Stages = dict[Stage, Schedule]
 
 
 class Trainings:
-    """`by_name` has every checkpoint that was asked for.
-
-    A stage that several painters have in common is trained once, and named for the first that asked for it.
-    """
+    """A stage that several painters have in common is trained once, and named for the first to ask for it."""
 
     def __init__(self, settings: PaintingSettings) -> None:
         self.settings, self.mnist = settings, mnist_files(settings.data.mnist_folder or None)
         depths: Any = settings.joint_depth, settings.phased_depth
         self.joint, self.phased = (PainterSettings(**vars(settings.model), depth=depth) for depth in depths)
-        self.by_name: dict[str, Training] = {}
         self._by_recipe: dict[object, Training] = {}
 
     def member(
@@ -44,8 +40,7 @@ class Trainings:
             settings = {"seed": seed, "model": trained, "stage": stage, "schedule": schedule}
             called = name if stage == "joint" else f"{name}_phase_{stage}"
             one = Training(called, settings, _cost(trained, schedule, stage), start)
-            one = self._by_recipe.setdefault((*settings.values(), start), one)
-            trainings.append(self.by_name.setdefault(one.name, one))
+            trainings.append(self._by_recipe.setdefault((*settings.values(), start), one))
         labels = {
             "network": name,
             "architecture": architecture,

@@ -49,9 +49,9 @@ class Batches:
         self.examples = Examples(self.symbols)
         if schedule.sampling == "epochs":
             rng = np.random.default_rng([*seed, FIXED_SET])
-            self.fixed_set = self.examples.draw(rng, self.wanted(rng, schedule.samples))
+            self.fixed_set = self.examples.draw(rng, self.draw_symbols(rng, schedule.samples))
 
-    def wanted(self, rng: np.random.Generator, count: int) -> Int[np.ndarray, "count written"]:
+    def draw_symbols(self, rng: np.random.Generator, count: int) -> Int[np.ndarray, "count written"]:
         """The symbols of random expressions that training may see."""
         return self.problem.symbols(self.problem.draw(rng, count, self._allowed))
 
@@ -96,7 +96,7 @@ class Batches:
         if schedule.pool_replays:
             odds = np.nan_to_num(difficulty).astype(float) + NEVER_SEEN
             pool = np.append(pool, rng.choice(len(odds), schedule.pool_replays, p=odds / odds.sum()))
-        return pool, Examples(self.symbols[pool]).draw(rng, self.wanted(rng, schedule.triples))
+        return pool, Examples(self.symbols[pool]).draw(rng, self.draw_symbols(rng, schedule.triples))
 
 
 def _turn(seed: tuple[int, ...], total: int, count: int, step: int) -> Int[np.ndarray, " count"]:

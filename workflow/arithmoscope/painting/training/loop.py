@@ -124,7 +124,7 @@ def _check(model: Painter, stage: Stage) -> None:
 
 def _some_triples(batches: Batches, count: int) -> Int[np.ndarray, "count written"]:
     rng = np.random.default_rng(batches.seed)
-    return batches.examples.draw(rng, batches.wanted(rng, count))
+    return batches.examples.draw(rng, batches.draw_symbols(rng, count))
 
 
 def _advance(state: State, step: Callable, batches: Batches, strengths: list[Strengths]) -> State:
