@@ -14,6 +14,7 @@ from small_painter import SIZES, saved, small_data
 import arithmoscope
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models import checkpoint as modular
+from arithmoscope.modular.models.file_kinds import NETWORK
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.painting import api
 from arithmoscope.painting.models import checkpoint as painting
@@ -27,7 +28,7 @@ from arithmoscope.studies.gather import gather_datasets
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     root, sizes = tmp_path_factory.mktemp("run") / "results/quick", ModelSettings("mlp_add", 1, 1, 7, 4, 8)
-    about = {"kind": modular.KIND, "model": asdict(sizes)}
+    about = {"kind": NETWORK, "model": asdict(sizes)}
     network = Checkpoint(named_arrays(modular.initial_network(sizes, 0), "model"), about, Provenance())
     write_checkpoint(root / "checkpoints/modular/mlp_add_depth1/seed_0.safetensors", network)
     geometry = gather_datasets(

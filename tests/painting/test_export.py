@@ -6,16 +6,14 @@ import jax
 import numpy as np
 import onnx
 import pytest
+from checkout import planned_jobs
 from small_painter import SIZES, saved, small_data, small_painter
 
-from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
 from arithmoscope.painting.export.check import TOLERANCE, check, export, run
 from arithmoscope.painting.export.files import write_export
 from arithmoscope.painting.export.graphs import decode_graph, encode_graph
 from arithmoscope.painting.models.checkpoint import initial_painter
-from arithmoscope.painting.study.population import study
-from arithmoscope.painting.study.trainings import Trainings
 from arithmoscope.store.provenance import Provenance
 
 pytestmark = pytest.mark.xdist_group("small_painter")
@@ -82,9 +80,7 @@ def test_a_model_that_does_not_paint_is_refused(variant):
         ({"seeds": {"phased": 0, "joint": 0}}, []),
     ],
 )
-def test_the_first_phased_painter_is_exported_or_else_the_first_joint_one(painting, exported):
-    jobs = study(
-        Trainings(load_settings({"scale": "smoke", "painting": painting}).painting, gpu=False)
-    ).exports
-    expected = [f"checkpoints/painting/{name}.safetensors" for name in exported]
-    assert [job.inputs["painter"][0].record for job in jobs] == expected
+def test_the_first_phased_painter_is_exported_or_else_the_first_joint_one(painting, exported, tmp_path):
+    jobs = planned_jobs({"scale": "smoke", "results": str(tmp_path), "painting": painting}, "painting")
+    expected = [tmp_path / f"smoke/checkpoints/painting/{name}.safetensors" for name in exported]
+    assert [job.inputs[0] for job, _ in jobs.values() if job.rule == "export"] == expected

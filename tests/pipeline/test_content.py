@@ -49,7 +49,9 @@ def test_other_weights_from_the_same_recipe_make_their_own_results_stale_and_no_
 
     shutil.rmtree(copied.results / OWN)  # with nothing between the weights and the figure
     target = f"results/smoke/{FIGURE}.png"
-    assert copied.would_make(target) == {f"{OWN}/examples", "datasets/modular/examples", FIGURE}
+    assert copied.would_make(target) == {FIGURE} | {
+        f"{folder}/{name}" for folder in (OWN, "datasets/modular") for name in ("examples", "geometry")
+    }
     copied.snakemake(target, "--cores", 1)
     assert copied.would_make(target) == set()
 
@@ -75,5 +77,6 @@ def test_status_and_the_report_say_when_library_versions_differ(run, copied):
     retrain(copied, jax="0.0.1")
     mixed = f"jax 0.0.1 and {version('jax')}"
     assert f"different library versions: {mixed}." in copied.cli("status", *SMOKE).stdout
-    copied.snakemake("results/smoke/report/modular/index.html", "--cores", 1)
+    again = ("--forcerun", f"results/smoke/{OWN}/examples.nc")
+    copied.snakemake("results/smoke/report/modular/index.html", "--cores", 1, *again)
     assert mixed in (copied.results / "report/modular/index.html").read_text(encoding="utf-8")

@@ -157,7 +157,7 @@ def test_status_says_why_and_keep_keeps_networks_through_a_harmless_edit(copied)
     smoke = ("--config", "scale=smoke")
     status = copied.cli("status", *smoke, "modular.deep_max_epochs=50").stdout
     assert re.search(r"train_modular +\d+ +4 +0", status)
-    assert "settings changed: max_epochs: checkpoints/modular/mlp_add_depth2/seed_0" in status
+    assert "settings changed: max_epochs: checkpoints/modular/attention_0_depth2/seed_0" in status
     assert "core-hours" in status
     with edited(copied, "modular/training/loop.py"):
         assert "code changed: checkpoints/modular/" in copied.cli("status", *smoke).stdout

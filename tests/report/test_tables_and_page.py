@@ -13,6 +13,7 @@ from arithmoscope.report.origin import without_folders
 from arithmoscope.report.page import render
 from arithmoscope.report.sources import METHODS
 from arithmoscope.report.tables import as_csv, as_latex, as_markdown
+from arithmoscope.store.provenance import Provenance
 
 ROWS = [
     {"model": "a_b × 50%", "OCR": Estimate(0.5, 0.25, 0.75, 3), "units": np.int64(30)},
@@ -61,10 +62,10 @@ def part_saying(text):
 
 def test_the_page_keeps_text_as_text_and_warns_only_at_smoke():
     parts = [part_saying("<script>alert(1)</script>")]
-    assert "<script>alert(1)" not in render("standard", parts, {}, {})
-    assert "&lt;script&gt;alert(1)" in render("standard", parts, {}, {})
-    assert "shows nothing" in render("smoke", parts, {}, {})
-    assert "shows nothing" not in render("standard", parts, {}, {})
+    assert "<script>alert(1)" not in render("standard", parts, {}, Provenance())
+    assert "&lt;script&gt;alert(1)" in render("standard", parts, {}, Provenance())
+    assert "shows nothing" in render("smoke", parts, {}, Provenance())
+    assert "shows nothing" not in render("standard", parts, {}, Provenance())
 
 
 def test_published_pages_keep_text_as_text():
@@ -80,7 +81,7 @@ def test_a_repeated_claim_is_shown_beside_the_first_and_links_both_ways():
     first["rows"][0] |= {"measured": 1.5, "networks": 5}
     row = first["rows"][0] | {"measured": 2.5, "recipe": "paper", "networks": 1}
     parts = [first, first | {"name": "again", "question": "Q?", "repeats": "modular", "rows": [row]}]
-    page = render("standard", parts, {}, {})
+    page = render("standard", parts, {}, Provenance())
     assert all(f'id="{name}"' in page and f'href="#{name}"' in page for name in ("M1", "again-M1"))
     assert "2.5, not run (1 network; paper)" in markdown.page(first, parts, {})
     assert "1.5, not run (5 networks; pooled)" in markdown.page(parts[1], parts, {})
