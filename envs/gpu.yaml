@@ -1,6 +1,6 @@
 # As cpu.yaml, with JAX's CUDA 12 build, which brings its own CUDA libraries and needs only NVIDIA's driver.
 name: arithmoscope-gpu
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python=3.11
   - pip
