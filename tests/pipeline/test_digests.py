@@ -62,3 +62,10 @@ def test_every_init_file_is_only_a_docstring():
     inits = [*(digests.ROOT / "arithmoscope").glob("*/**/__init__.py")]
     assert inits
     assert [path for path in inits if spelled(path.read_text()) != "Module()"] == []
+
+
+@pytest.mark.parametrize("network", ["modular.study.trained_network", "painting.study.trained_painter"])
+def test_analyses_do_not_depend_on_the_training_loop(network):
+    modules = digests.imported_modules(f"arithmoscope.{network}")
+    assert any(".models." in module for module in modules)
+    assert not any(".training" in module for module in modules)

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from arithmoscope.modular.models.checkpoint import load_network
+from arithmoscope.modular.models.checkpoint import load_network, untrained_network
 from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
 from arithmoscope.modular.models.network import Network, with_weights
 from arithmoscope.modular.models.own import import_architecture, load_own
-from arithmoscope.modular.training.checkpoints import untrained_network
 from arithmoscope.recordings.jax_models import record_network, trained_steps, trained_task
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.checkpoints import read_checkpoint

@@ -4,11 +4,8 @@ import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from arithmoscope.modular.models.checkpoint import initial_network
+from arithmoscope.modular.models.checkpoint import untrained_network
 from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
-from arithmoscope.modular.models.network import Network
-from arithmoscope.modular.models.own import import_architecture, initial_own
-from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.loop import train, train_block
 from arithmoscope.monitor import Diverged
@@ -16,15 +13,6 @@ from arithmoscope.store.networks import train_and_write, write_network
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.sections import restore_settings
 from arithmoscope.store.training_state import JobMonitor
-
-
-def untrained_network(provenance: Provenance, source: Sequence[Path]) -> Network:
-    """`source` holds the file of a user's own architecture, and is empty for the paper's."""
-    given = provenance.settings
-    sizes = restore_settings(ModelSettings, given["model"])
-    if not source:
-        return initial_network(sizes, given["seed"])
-    return initial_own(import_architecture(source[0], given["class"]), sizes, given["options"], given["seed"])
 
 
 def train_alone(path: Path, provenance: Provenance, source: Sequence[Path], save_every: float) -> None:
