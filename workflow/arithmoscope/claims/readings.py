@@ -56,6 +56,8 @@ def _line(name: str, rows: Sequence[Row]) -> Line:
         )
     elif not _is_firm(reading, primary, deciding):
         reading = PROVISIONAL + reading
+    settled = _settled(deciding) if plain(reading) == "unsettled" else ""
+    because += f" {settled}" * bool(settled)
     run = {row["twin"] for row in rows if row["verdict"] != NOT_RUN}
     left = {row["twin"] for row in rows if row["primary"] and not row["cannot_fail"]} - run
     if primary and left:
@@ -79,6 +81,7 @@ def _line(name: str, rows: Sequence[Row]) -> Line:
         "not_run": len(left),
         "words": search_words(name, rows[0]["study"], says, reading, *texts),
         "because": because.strip(),
+        "settled": settled,
     }
 
 
@@ -121,6 +124,16 @@ def _decide(primary: Sequence[Row], repeated: Sequence[Row]) -> tuple[str, Seque
         other = f"By the other recipe ({found[0]['recipe']}), {_against(found[0])}"
         return "depends on recipe", found, f"{_against(primary[0])}. {other}."
     return "replicates", primary, f"{_count(primary, primary, 'holds', 'hold')}: {_against(primary[0])}."
+
+
+def _settled(inconclusive: Sequence[Row]) -> str:
+    """One row that differs settles a claim. For it to hold, all must. Rows of format version 1 do not say."""
+    counts = [row.get("to_settle") for row in inconclusive]
+    against = [row["to_settle"] for row in inconclusive if row.get("leans") == "differs"]
+    if not against and not all(counts):
+        return "The networks that would settle it cannot be counted from these."
+    count, way = (min(against), "against") if against else (max(filter(None, counts)), "for")
+    return f"About {count:,} networks would settle it, {way} the paper, if their mean and spread stayed."
 
 
 def _is_firm(reading: str, primary: Sequence[Row], deciding: Sequence[Row]) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from arithmoscope.claims.claim import Claim, Control, Finding, Reference
 from arithmoscope.claims.criterion import NOT_RUN, PROVISIONAL, Criterion
 from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL
+from arithmoscope.claims.settling import networks_to_settle
 
 COLUMNS = (
     "id",
@@ -50,6 +51,8 @@ class Row:
     twin: str = ""  # the id that it shares with the same row on networks that were trained otherwise
     recipe: str = ""
     verdict: str = NOT_RUN
+    to_settle: int | None = None  # the networks that would, if it is inconclusive and that can be told
+    leans: str = ""  # the verdict that it would then have
 
 
 def rows(claim: Claim, findings: Sequence[Finding], study: str, verdicts: bool = True) -> list[Row]:
@@ -89,6 +92,8 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
     verdict = criterion.verdict(estimate) if verdicts else NOT_RUN
     if any(doubts) and verdict != NOT_RUN:
         verdict = "inconclusive"
+    open_by_interval = verdict == "inconclusive" and not any(doubts)
+    to_settle = networks_to_settle(estimate, criterion) if open_by_interval else None
     too_many = ", which is more than a third" if estimate.unrepresentative else ""
     notes = [
         finding.note,
@@ -133,6 +138,10 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         twin=twin,
         recipe=finding.recipe,
         verdict=verdict,
+        to_settle=to_settle,
+        leans=("holds" if estimate.value in criterion else "differs")
+        if to_settle and estimate.value is not None
+        else "",
     )
 
 

@@ -37,6 +37,8 @@ def index(parts: Sequence[Part], manual: str = "") -> str:
             "Each claim has one reading. [verdicts.csv](verdicts.csv) gives the number that it rests on.",
             readings_table(readings_of(parts)),
         ]
+    if unsettled := [[line["id"], line["settled"]] for line in readings_of(parts) if line["settled"]]:
+        blocks.append(markdown_table([["Unsettled", "What it would take"], *unsettled]))
     if papers:
         blocks += [
             "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all."
