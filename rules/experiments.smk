@@ -3,13 +3,13 @@
 
 
 rule experiments:
-    """All six experiments, and one report of them."""
+    """All the experiments, and one report of them."""
     input:
         products_of(*EXPERIMENTS),
         f"{RESULTS}/report/experiments/index.html",
 
 
-for name in (*EXPERIMENTS, "paper_recipe"):
+for name in (*EXPERIMENTS, "paper_recipe", "pooled_recipe"):
 
     rule:
         name:

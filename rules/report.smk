@@ -184,7 +184,7 @@ def ready_studies():
 
 
 def read_studies():
-    """The papers' own studies, and `paper_recipe` once it is ready: its rows are then the primary ones."""
+    """The papers' own studies, and each other recipe that is ready. Rows by the paper's are the primary ones."""
     return [*PAPERS, *(name for name in ready_studies() if STUDIES[name].description["repeats"])]
 
 

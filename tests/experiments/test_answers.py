@@ -2,28 +2,15 @@
 
 import numpy as np
 import pytest
-import xarray as xr
 from checkout import planned_jobs
+from written_arms import judged, networks
 
 from arithmoscope.claims.readings import plain
-from arithmoscope.claims.scoreboard import rows
 from arithmoscope.config.load import load_settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.experiments.answers import contrast, pizza_to_clock
 from arithmoscope.experiments.catalogue import EXPERIMENTS
-
-
-def networks(arms, **variables):
-    """`arms` gives each arm's seeds."""
-    names, seeds = zip(*((name, seed) for name, own in arms.items() for seed in own), strict=True)
-    named = [f"{name}/seed_{seed}" for name, seed in zip(names, seeds, strict=True)]
-    coords = {"network": named, "arm": names, "seed": seeds, "recipe": ["pooled"] * len(seeds)}
-    return xr.Dataset(variables, {name: ("network", [*values]) for name, values in coords.items()})
-
-
-def judged(claim, dataset):
-    return {row.id: row for row in rows(claim, [*claim.judge(dataset)], "experiment")}
 
 
 def test_arms_are_paired_by_seed_and_a_seed_that_one_lacks_is_left_out():

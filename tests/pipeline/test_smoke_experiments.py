@@ -14,14 +14,14 @@ from arithmoscope.report.methods import HEADING, slug
 
 pytestmark = pytest.mark.xdist_group("smoke run")
 
-STUDIES = ["modular", "painting", *EXPERIMENTS, "paper_recipe"]
+STUDIES = ["modular", "painting", *EXPERIMENTS, "paper_recipe", "pooled_recipe"]
 
 
 @pytest.fixture(scope="module")
 def everything(run, tmp_path_factory):
     checkout = Checkout(tmp_path_factory.mktemp("everything"), source=run.folder)
     shutil.copytree(run.results, checkout.results)
-    checkout.snakemake("all", "experiments", "paper_recipe", "publish", "--cores", "all")
+    checkout.snakemake("all", "experiments", "paper_recipe", "pooled_recipe", "publish", "--cores", "all")
     return checkout
 
 

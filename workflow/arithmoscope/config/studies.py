@@ -35,7 +35,7 @@ class NetworkAnalysis(NamedTuple):
 
 
 class Studies(dict[str, Study]):
-    """The two papers' studies, the experiments, `paper_recipe` and a user's sweeps, by name."""
+    """The two papers' studies, the experiments, the other recipes and a user's sweeps, by name."""
 
     def __init__(self, settings: Settings) -> None:
         self.networks = ModularTrainings(settings.modular, settings.gpu)

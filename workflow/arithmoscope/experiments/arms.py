@@ -6,28 +6,38 @@ from dataclasses import replace
 from typing import Any
 
 from arithmoscope.experiments.settings import ExperimentSettings
-from arithmoscope.painting.settings.training import RECIPES
+from arithmoscope.experiments.small_networks import SUMS, Arm, clock_arms, task_arms, warning_arms
+from arithmoscope.painting.settings.training import RECIPES, Recipe
+from arithmoscope.painting.study.population import painters_of
 from arithmoscope.painting.study.trainings import phases
 from arithmoscope.studies.catalogue import Member
 from arithmoscope.sweeps.cells import Run, sweep_cells
 from arithmoscope.sweeps.settings import Sweep
 
-Arm = tuple[str, str, Sweep]  # the names of each cell's arm and of its folder, and the sweep
-
 
 def experiment_members(own: ExperimentSettings, run: Run) -> dict[str, list[Member]]:
-    """Each experiment's networks, with the label `arm`, and those of `paper_recipe`."""
-    sweeps = {**_painter_sweeps(own, run), "pizza_to_clock": _attention_sweeps(own, run)}
+    """Each experiment's networks, with the label `arm`, and those of the two other recipes."""
+    sweeps = {
+        **_painter_sweeps(own, run),
+        "pizza_to_clock": _attention_sweeps(own, run),
+        "true_clock": [*clock_arms(own.true_clock)],
+        "beyond_addition": [*task_arms(own.beyond_addition)],
+        "early_warning": [*warning_arms(own.early_warning)],
+    }
     members = {
         name: [
-            _in_arm(arm.format_map(cell.values), member)
+            _in_arm(arm.format_map(cell.values), member, _recipe_label(sweep))
             for arm, folder, sweep in arms
             for cell in sweep_cells(sweep, run, folder)
             for member in cell.members
         ]
         for name, arms in sweeps.items()
     }
-    return members | {"causes": [*_main_networks(own, run)], "paper_recipe": _by_the_papers_recipe(own, run)}
+    return members | {
+        "causes": [*_main_networks(own, run)],
+        "paper_recipe": _by_the_papers_recipe(own, run),
+        "pooled_recipe": _by_the_pooled_recipe(own, run),
+    }
 
 
 def _painter_sweeps(own: ExperimentSettings, run: Run) -> dict[str, list[Arm]]:
@@ -74,7 +84,6 @@ def _attention_sweeps(own: ExperimentSettings, run: Run) -> list[Arm]:
     checks = 1 + math.ceil((usual.stop_checks - 1) * usual.check_every / own.check_every)
     tracked = {"keep_weights": True, "check_every": own.check_every, "stop_checks": checks}
     rates, all_four = sorted({0, *own.attention_rates, 1}), [*vars(run.networks.settings.architectures)]
-    sums = ("mlp_add", "attention_0")  # with one table, a sum cannot tell a from b
     return [
         arm("sweep_{attention_rate:g}", {"attention_rate": rates}, architecture="attention_1", **tracked),
         arm("crossed_{attention_rate:g}", {"attention_rate": [0, 1]}, architecture="attention_0", **tracked),
@@ -85,7 +94,7 @@ def _attention_sweeps(own: ExperimentSettings, run: Run) -> list[Arm]:
                 {},
                 architecture=name,
                 operation="subtract",
-                table_per_operand=name in sums,
+                table_per_operand=name in SUMS,
             )
             for name in all_four
         ),
@@ -110,5 +119,19 @@ def _by_the_papers_recipe(own: ExperimentSettings, run: Run) -> list[Member]:
     ]
 
 
-def _in_arm(arm: str, member: Member) -> Member:
-    return replace(member, labels={**member.labels, "arm": arm})
+def _by_the_pooled_recipe(own: ExperimentSettings, run: Run) -> list[Member]:
+    recipe = RECIPES["pooled"]
+    if steps := own.pooled_recipe_steps:
+        recipe = Recipe(**{name: replace(one, steps=steps) for name, one in vars(recipe).items()})
+    return [*painters_of(run.painters, own.pooled_recipe_seeds, recipe, None, "pooled")]
+
+
+def _recipe_label(sweep: Sweep) -> str:
+    """Empty for a sweep around the config's own networks, whose labels say how they differ from those."""
+    if sweep.recipe != "zhong":
+        return ""
+    return f"zhong{', small' * bool(sweep.task)}, {sweep.set['steps']:,} steps"
+
+
+def _in_arm(arm: str, member: Member, recipe: str = "") -> Member:
+    return replace(member, labels={**member.labels, "arm": arm, "recipe": recipe or member.labels["recipe"]})

@@ -74,8 +74,32 @@ EXPERIMENTS = {
         "form? Does it survive a composite modulus, and subtraction?",
         "attention_and_task",
     ),
+    "true_clock": Experiment(
+        "modular",
+        "clock_measures",
+        Cost(0.15),
+        "Does a true Clock occur?",
+        "At which attention rates, token formats, widths and lengths of training does the first layer become "
+        "a Clock, and at which do the older metrics say so?",
+        "clock_map",
+    ),
+    "beyond_addition": Experiment(
+        "modular",
+        "form_shares",
+        Cost(0.05),
+        "Discs and tori beyond addition",
+        "Does each architecture make the same form on multiplication, subtraction and a dihedral group?",
+    ),
+    "early_warning": Experiment(
+        "modular",
+        "warning_signs",
+        Cost(0.1),
+        "What warns of grokking first?",
+        "Which of restricted loss, phase locking and homology first tells a run that will generalise from "
+        "runs that never do?",
+    ),
 }
-BY_THE_PAPERS_RECIPE = replace(
+BY_ANOTHER_RECIPE = replace(
     PAINTING,
     figures=[
         "figure_02_phases",
@@ -90,7 +114,7 @@ BY_THE_PAPERS_RECIPE = replace(
 
 
 def studies(own: ExperimentSettings, run: Run) -> list[Study]:
-    """The experiments, then the painting study again on phased painters trained by the paper's recipe."""
+    """The experiments, then the painting study again on painters trained by each of two recipes."""
     sections = (run.networks.settings.analysis, run.painters.settings.analysis, own.analysis)
     analysis = SimpleNamespace(**{name: part for section in sections for name, part in vars(section).items()})
     members = experiment_members(own, run)
@@ -109,12 +133,20 @@ def studies(own: ExperimentSettings, run: Run) -> list[Study]:
         found.append(
             study(name, title, family, Catalogue(analyses, figures=drawn, claims=answer), question=question)
         )
-    repeat = study(
+    papers = study(
         "paper_recipe",
         "The phased painter by the paper's recipe",
         "painting",
-        BY_THE_PAPERS_RECIPE,
+        BY_ANOTHER_RECIPE,
         question="Which verdicts on the phased painter depend on the pooled recipe?",
         repeats="painting",
     )
-    return [*found, repeat]
+    pooled = study(
+        "pooled_recipe",
+        "The painters by the pooled recipe",
+        "painting",
+        replace(BY_ANOTHER_RECIPE, tables=["table_1", "headline", "errors", *BY_ANOTHER_RECIPE.tables]),
+        question="Which verdicts hold by our faster recipe too, and what do the ablations show by it?",
+        repeats="painting",
+    )
+    return [*found, papers, pooled]

@@ -1,8 +1,10 @@
 """What the experiments vary, and their own instruments. All else comes from the two studies' settings."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from arithmoscope.errors import UserError
+from arithmoscope.painting.settings.study import Seeds
 from arithmoscope.schema import Section, setting
 
 
@@ -37,7 +39,7 @@ class CauseSettings(Section):
 
 @dataclass(frozen=True)
 class TrackingSettings(Section):
-    landmarks: int = setting(100, "Landmarks for the largest cluster's shape at each check.", ge=4, le=500)
+    landmarks: int = setting(100, "Landmarks for a cluster's homology.", ge=4, le=500)
 
 
 @dataclass(frozen=True)
@@ -45,18 +47,57 @@ class AnalysisSettings(Section):
     circuit: CircuitSettings = setting(CircuitSettings(), "Knock-outs, in `trunks` and `contrast`.")
     recall: RecallSettings = setting(RecallSettings(), "Unseen expressions, in `recall`.")
     cause: CauseSettings = setting(CauseSettings(), "Knock-outs and rotations, in `causes`.")
-    tracking: TrackingSettings = setting(TrackingSettings(), "Shapes through training, in `pizza_to_clock`.")
+    tracking: TrackingSettings = setting(TrackingSettings(), "Shapes of many checkpoints or networks.")
+
+
+@dataclass(frozen=True)
+class ClockSettings(Section):
+    seeds: int = setting(10, "Small networks in each cell.", ge=1, le=2000)
+    rates: tuple[float, ...] = setting((0.5,), "Attention rates between 0 and 1, which it always has.")
+    widths: tuple[int, ...] = setting((24, 128), "Embedding widths to try at rate 1, besides 48.")
+    steps: int = setting(4800, "Their length of training.", ge=1, le=10**7)
+    zhong_seeds: int = setting(6, "Networks by Zhong et al.'s own recipe, at rate 1.", ge=0, le=2000)
+    zhong_steps: int = setting(4000, "Their length of training. Zhong et al.'s is 20,000.", ge=1, le=10**7)
+
+    def __post_init__(self) -> None:
+        if not all(0 < rate < 1 for rate in self.rates):
+            raise UserError("rates must lie between 0 and 1, which the sweep always has.")
+        if not all(0 < width <= 4096 and width % 4 == 0 for width in self.widths):
+            raise UserError("widths must be multiples of the four heads, from 4 to 4,096.")
+
+
+@dataclass(frozen=True)
+class BeyondAdditionSettings(Section):
+    seeds: int = setting(6, "Networks of each architecture on each task.", ge=1, le=2000)
+    tasks: tuple[Literal["addition", "multiplication", "subtraction", "dihedral"], ...] = setting(
+        ("addition", "multiplication", "subtraction", "dihedral"), "Which of the four to train on."
+    )
+    steps: int = setting(3000, "The length of training.", ge=1, le=10**7)
+
+    def __post_init__(self) -> None:
+        if not self.tasks or len({*self.tasks}) < len(self.tasks):
+            raise UserError("tasks must name at least one task, and none twice.")
+
+
+@dataclass(frozen=True)
+class WarningSettings(Section):
+    seeds: int = setting(6, "Runs of each model that grok. Each has two twins.", ge=1, le=2000)
+    steps: int = setting(2000, "The length of training.", ge=1, le=10**7)
 
 
 @dataclass(frozen=True)
 class ExperimentSettings(Section):
-    seeds: int = setting(3, "Networks in each arm of each experiment.", ge=1, le=200)
+    seeds: int = setting(3, "Networks in each arm of an experiment that has no section here.", ge=1, le=200)
     paper_recipe_seeds: int = setting(1, "Phased painters that `paper_recipe` trains.", ge=1, le=200)
     paper_recipe_steps: int | None = setting(
         None,
         "Cuts each of their phases to this many steps, to try the target. Empty leaves them whole.",
         ge=1,
         le=10**7,
+    )
+    pooled_recipe_seeds: Seeds = setting(Seeds(3, 3, 3, 3), "Painters that `pooled_recipe` trains.")
+    pooled_recipe_steps: int | None = setting(
+        None, "Cuts each of their stages to this many steps. Empty leaves them whole.", ge=1, le=10**7
     )
     contrast: float = setting(1.0, "`contrast`: the weight of the contrastive block in phase 1.", gt=0)
     two_digit_effort: int = setting(
@@ -69,6 +110,11 @@ class ExperimentSettings(Section):
     composite_modulus: int = setting(60, "`pizza_to_clock`: a modulus that is not prime.", ge=4, le=257)
     max_epochs: int = setting(400, "`pizza_to_clock`: the cap on training.", ge=1, le=10**8)
     check_every: int = setting(10, "`pizza_to_clock`: epochs between the sweep's checks.", ge=1, le=10**9)
+    true_clock: ClockSettings = setting(ClockSettings(), "The sweep of `true_clock`.")
+    beyond_addition: BeyondAdditionSettings = setting(
+        BeyondAdditionSettings(), "The sweep of `beyond_addition`."
+    )
+    early_warning: WarningSettings = setting(WarningSettings(), "The runs of `early_warning`.")
     exclude: tuple[str, ...] = setting((), "Networks to leave out, such as trunk_relu/seed_2.")
     analysis: AnalysisSettings = setting(AnalysisSettings(), "The experiments' own instruments.")
 

@@ -36,11 +36,16 @@ painting:
 experiments:
   seeds: 1
   paper_recipe_steps: 2
+  pooled_recipe_seeds: {joint: 1, phased: 0, ablations: 0, single_factor: 0}
+  pooled_recipe_steps: 2
   two_digit_effort: 1
   attention_rates: []
   composite_modulus: 12
   max_epochs: 100
   check_every: 50
+  true_clock: {seeds: 1, rates: [], widths: [], steps: 2, zhong_seeds: 0}
+  beyond_addition: {seeds: 1, tasks: [dihedral], steps: 2}
+  early_warning: {seeds: 1, steps: 2}
   analysis:
     circuit: {samples: 200, null_samples: 100, subsets: 19}
     recall: {samples: 100}

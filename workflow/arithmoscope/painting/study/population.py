@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.painting.settings.study import Seeds
+from arithmoscope.painting.settings.training import Recipe
 from arithmoscope.painting.study.catalogue import CATALOGUE
-from arithmoscope.painting.study.trainings import Trainings, phases
+from arithmoscope.painting.study.trainings import Stages, Trainings, phases
 from arithmoscope.studies.catalogue import Member
 from arithmoscope.studies.study import Study
 
@@ -23,24 +26,32 @@ SINGLE_FACTOR: dict[str, dict[str, Any]] = {
 
 
 def study(trainings: Trainings) -> Study:
-    settings, members = trainings.settings, [*_members(trainings)]
+    settings = trainings.settings
+    members = [*painters_of(trainings, settings.seeds, settings.training, settings.ablation_steps)]
     title = "Painting Arithmetic"
     return Study("painting", title, "painting", CATALOGUE, members, settings.analysis, settings.exclude)
 
 
-def _members(trainings: Trainings) -> Iterator[Member]:
-    settings, seeds, recipe = trainings.settings, trainings.settings.seeds, trainings.settings.training
+def painters_of(
+    trainings: Trainings, seeds: Seeds, recipe: Recipe, ablation_steps: int | None, other: str = ""
+) -> Iterator[Member]:
+    """`other` names a recipe that is not the config's own, and ends the names of its painters' folders."""
+
+    def member(group: str, variant: str, seed: int, model: PainterSettings, stages: Stages) -> Member:
+        folder = f"{group}_{other}" if other else group
+        return trainings.member(folder, group.partition("_")[0], variant, seed, model, stages, other)
+
     for seed in range(seeds.joint):
-        yield trainings.member("joint", "joint", "v3", seed, trainings.joint, {"joint": recipe.joint})
+        yield member("joint", "v3", seed, trainings.joint, {"joint": recipe.joint})
     for seed in range(seeds.phased):
-        yield trainings.member("phased", "phased", "v3", seed, trainings.phased, phases(recipe))
+        yield member("phased", "v3", seed, trainings.phased, phases(recipe))
     # Table 1's v3 is the joint painter itself when their budgets are equal.
-    budget = replace(recipe.joint, steps=settings.ablation_steps or recipe.joint.steps)
+    budget = replace(recipe.joint, steps=ablation_steps or recipe.joint.steps)
     for variants, count in ((TABLE_1, seeds.ablations), (SINGLE_FACTOR, seeds.single_factor)):
         for name, change in variants.items():
             model = replace(trainings.joint, **change)
             for seed in range(count):
-                yield trainings.member(f"ablation_{name}", "ablation", name, seed, model, {"joint": budget})
+                yield member(f"ablation_{name}", name, seed, model, {"joint": budget})
 
 
 def exported_painter(painting: Study) -> Member | None:

@@ -14,7 +14,7 @@ from arithmoscope.claims.failures import failure_note
 from arithmoscope.claims.intervals import UNBOUNDED, Range
 from arithmoscope.painting.study.selection import select_painters
 
-JOINT, PHASED = ("joint",), ("phased", "phased_paper")
+JOINT, PHASED = ("joint",), ("phased",)
 VERSIONS = ("as_published", "controlled")
 
 
@@ -37,7 +37,8 @@ def caveats(dataset: xr.Dataset, groups: tuple[str, ...]) -> str:
     phased = select_painters(dataset, "phased")
     short = "phased" in groups and phased.get("short_embeddings", phased["recipe"] == "pooled").any()
     rescaled = "The phased painter's embeddings are rescaled so that ‖W‖ ≈ ‖x‖, unlike the paper's."
-    return f"{rescaled if short else ''} {failure_note(dataset, groups)}".strip()
+    by_any_recipe = [f"{group}{recipe}" for group in groups for recipe in ("", "_paper", "_pooled")]
+    return f"{rescaled if short else ''} {failure_note(dataset, by_any_recipe)}".strip()
 
 
 def finding(
