@@ -1,8 +1,12 @@
 """How Sphinx builds the manual as a site (`make site`). Its source folder is the repository's root."""
 
+import textwrap
 from typing import Any
 
+from typer.testing import CliRunner
+
 from arithmoscope.claims.glossary import TERMS
+from arithmoscope.cli.main import app as cli
 
 project = "arithmoscope"
 root_doc = "docs/index"
@@ -21,5 +25,13 @@ def add_terms(app: Any, page: str, source: list[str]) -> None:
         source[0] += "".join(f"\n   {name}\n      {term.meaning}\n" for name, term in TERMS.items())
 
 
+def add_commands(app: Any, page: str, source: list[str]) -> None:
+    if page == "docs/commands":
+        for name in (command.callback.__name__ for command in cli.registered_commands if command.callback):
+            text = CliRunner().invoke(cli, [name, "--help"], prog_name=project).output
+            source[0] += f"\n{name}\n{'-' * len(name)}\n\n.. code-block:: text\n\n{textwrap.indent(text, '   ')}"
+
+
 def setup(app: Any) -> None:
+    app.connect("source-read", add_commands)
     app.connect("source-read", add_terms)

@@ -81,7 +81,7 @@ def test_a_path_that_nothing_makes_is_refused_plainly(run):
 
 def test_the_manuals_new_analysis_is_one_module_and_one_line(copied):
     copied.module("modular/study/analyses/dead_share.py").write_text(
-        block("architecture.md", "python", "def analyse")
+        block("extending.md", "python", "def analyse")
     )
     catalogue = copied.module("modular/study/catalogue.py")
     catalogue.write_text(catalogue.read_text().replace("analyses=(", 'analyses=(Analysis("dead_share"),'))
