@@ -29,7 +29,9 @@ def add_commands(app: Any, page: str, source: list[str]) -> None:
     if page == "docs/commands":
         for name in (command.callback.__name__ for command in cli.registered_commands if command.callback):
             text = CliRunner().invoke(cli, [name, "--help"], prog_name=project).output
-            source[0] += f"\n{name}\n{'-' * len(name)}\n\n.. code-block:: text\n\n{textwrap.indent(text, '   ')}"
+            source[0] += (
+                f"\n{name}\n{'-' * len(name)}\n\n.. code-block:: text\n\n{textwrap.indent(text, '   ')}"
+            )
 
 
 def setup(app: Any) -> None:

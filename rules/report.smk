@@ -278,7 +278,7 @@ def publication():
     kept = [name for name in ready if any(job.params.code.digest in kept_code for job in trainings[name])]
     return plain_settings(
         {"run": SETTINGS, "studies": describe_studies(ready), "order": [*STUDIES], "kept": kept}
-    )
+    ) | {"checkpoints": {name: checkpoints_of(name) for name in ready}}
 
 
 rule publish_results:

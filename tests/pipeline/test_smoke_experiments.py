@@ -11,6 +11,7 @@ from checkout import Checkout, broken_links
 
 from arithmoscope.experiments.catalogue import EXPERIMENTS
 from arithmoscope.report.methods import HEADING, slug
+from arithmoscope.store.records import read_provenance, read_record
 
 pytestmark = pytest.mark.xdist_group("smoke run")
 
@@ -104,6 +105,18 @@ def test_published_pages_say_what_made_them_and_their_links_lead_somewhere(every
         ]
         == 1
     )
+
+
+def test_what_is_published_names_each_networks_code_and_is_what_claims_reads(everything):
+    folder = everything.folder / "docs/results"
+    listed = {row["network"]: row["code"] for row in read_rows(folder / "pooled_recipe/networks.csv")}
+    checkpoint = everything.results / "checkpoints/painting/joint_pooled/seed_0.safetensors"
+    assert listed == {"joint_pooled/seed_0": read_provenance(checkpoint).code}
+    published, own = (
+        read_record(one / "verdicts.json")[0] for one in (folder, everything.results / "tables")
+    )
+    assert [line["claim"] for line in published["rows"]] == [line["claim"] for line in own["rows"]]
+    assert str(everything.folder) not in (folder / "verdicts.json").read_text(encoding="utf-8")
 
 
 def test_publishing_keeps_what_this_run_lacks_and_overwrites_nobodys_pages(everything, copied):

@@ -105,7 +105,9 @@ def _origin(part: Part) -> Iterator[str]:
         [
             "Code",
             origin["commit"]
-            + "; some networks are from earlier code, by `arithmoscope keep`" * origin["kept"],
+            + "; some networks are from earlier code, by `arithmoscope keep`" * origin["kept"]
+            + f"; [what trained each network]({part['name']}/networks.csv)"
+            * origin.get("lists_networks", False),
         ],
         ["Hardware", origin["hardware"] + "; trained on a GPU" * origin["gpu"]],
     ]

@@ -4,10 +4,12 @@ import os
 import platform
 import re
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path, PurePath
 from typing import Any
 
 from arithmoscope.report.sources import WORKFLOW
+from arithmoscope.store.records import read_provenance
 from arithmoscope.tasks.task import table_file
 
 CODE = ("workflow", "rules", "Snakefile")
@@ -30,6 +32,18 @@ def commit() -> str:
         if last
         else "none (not a git checkout)"
     )
+
+
+def trained_by(checkpoints: Iterable[Path]) -> list[dict[str, str]]:
+    """What each checkpoint says of the code that trained it. One that stayed on a cluster has only a name."""
+    lines = []
+    for path in dict.fromkeys(checkpoints):
+        line = {"network": f"{path.parent.name}/{path.stem}"}
+        if path.exists():
+            provenance = read_provenance(path)
+            line |= {"code": provenance.code, **provenance.libraries}
+        lines.append(line)
+    return lines
 
 
 def hardware() -> str:

@@ -17,10 +17,10 @@ from arithmoscope.report import markdown, origin
 from arithmoscope.report.methods import method_anchors
 from arithmoscope.report.parts import Part, read_part, readings_of, records_of, study_files
 from arithmoscope.report.sources import METHODS
-from arithmoscope.report.tables import claims_csv, verdicts_csv
+from arithmoscope.report.tables import as_csv, claims_csv, verdicts_csv
 from arithmoscope.store.atomic import atomic_path, write_atomically
 from arithmoscope.store.provenance import Provenance, mixed_versions
-from arithmoscope.store.records import read_record
+from arithmoscope.store.records import read_record, write_record
 
 RECORD = "run.json"
 
@@ -45,6 +45,9 @@ def publish(inputs: Mapping[str, Sequence[Path]], provenance: Provenance) -> lis
             "settings": origin.without_folders({section: settings[section] for section in sections}),
         }
         parts[name] = read_part(study, inputs) | {"origin": made_by | own}
+        if networks := origin.trained_by(map(Path, provenance.settings["checkpoints"][name])):
+            write_atomically(folder / name / "networks.csv", as_csv(networks))
+            parts[name]["origin"]["lists_networks"] = True
         _write_files(parts[name], study_files(name, inputs["figures"]), folder / name)
 
     ordered = [parts[name] for name in order if name in parts]
@@ -59,6 +62,7 @@ def publish(inputs: Mapping[str, Sequence[Path]], provenance: Provenance) -> lis
         write_atomically(folder / "claims.csv", claims_csv(rows))
     if lines := readings_of(ordered):
         write_atomically(folder / "verdicts.csv", verdicts_csv(lines))
+        write_record(folder / "verdicts.json", Provenance(), rows=lines)  # for `arithmoscope claims`
     write_atomically(folder / "README.md", markdown.index(ordered, manual))
     names = [study["name"] for study in studies]
     logging.getLogger("arithmoscope").info("Wrote %s to %s.", ", ".join(names), folder)

@@ -11,5 +11,5 @@ METHODS = [
     for name in ("modular", "networks", "painting", "painter", "experiments", "readings")
 ]
 # Shipped, so that `claims`, `paint` and `lab` have something to show before anything is trained.
-PUBLISHED_VERDICTS = WORKFLOW / "docs" / "results" / "current" / "verdicts.json"
+PUBLISHED_VERDICTS = WORKFLOW / "docs" / "results" / "verdicts.json"
 SHIPPED_PAINTERS = WORKFLOW / "painters"

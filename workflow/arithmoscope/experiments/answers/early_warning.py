@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, below
-from arithmoscope.claims.intervals import PERCENT_OF_FEW, POSITIVE
+from arithmoscope.claims.intervals import PERCENT_OF_FEW, POSITIVE, SHARE
 from arithmoscope.experiments.answers.common import arm, criterion_line, finding
 from arithmoscope.experiments.small_networks import GROKKERS
 from arithmoscope.report.style import CONTROL, PALETTE
@@ -78,6 +78,7 @@ def moves(warning_signs: xr.Dataset) -> Iterator[Finding]:
     for model, runs in _runs(warning_signs):
         for sign in RISES:
             values, rising = runs.groks[sign], runs.rising(sign)[0]
+            within = SHARE if sign == "phase_locking" else POSITIVE
             grew = rising.isel(step=-1, drop=True) > rising.isel(step=0, drop=True)
             yield finding(
                 runs.groks,
@@ -85,8 +86,8 @@ def moves(warning_signs: xr.Dataset) -> Iterator[Finding]:
                 "steps by which it leads 50% test accuracy",
                 runs.lead((rising > runs.halfway(sign)) & grew),
                 above(0),
-                reference("untrained", values.isel(step=0), within=POSITIVE),
-                reference("at the end", values.isel(step=-1), within=POSITIVE),
+                reference("untrained", values.isel(step=0), within=within),
+                reference("at the end", values.isel(step=-1), within=within),
                 reference("step of 50% accuracy", runs.onset, within=POSITIVE),
             )
 
@@ -155,7 +156,6 @@ def draw(warning_signs: xr.Dataset) -> Figure:
                 axes.set(ylabel=labels[name], xlabel="step" * (model == [*GROKKERS][-1]))
             row[0].plot([], [], color=colour, label=kind.replace("_", " "))
         row[0].set(title="MLP-Add, two tables" if model == "mlp" else "Transformer with =")
-        row[1].set(yscale="log")
         criterion_line(row[0], HALF)
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure

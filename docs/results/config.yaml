@@ -1,0 +1,23 @@
+# The run behind the pages in this folder. docs/verdicts.md says how to repeat it.
+scale: paper
+modular:
+  zhong_folder: ../pizza/code/save
+  seeds: {depth_1: 20, depth_2: 1, depth_3: 0, one_hot: 3}
+  training: {max_epochs: 1000}
+  deep_max_epochs: 400
+  analysis:
+    planted: {draws: 3}
+painting:
+  # Of the ablations, only the joint painter and its twin without the slot heads have the paper's recipe.
+  seeds: {joint: 1, phased: 3, ablations: 1, single_factor: 1}
+  exclude:
+    - ablation_v1/seed_0
+    - ablation_v2/seed_0
+    - ablation_v3_mse/seed_0
+    - ablation_v3_mse_slots/seed_0
+    - ablation_v3_one_layer/seed_0
+  analysis:
+    knockout: {subsets: 99, later_subsets: 99}
+experiments:
+  seeds: 6
+  pooled_recipe_seeds: {joint: 1, phased: 1, ablations: 1, single_factor: 1}
