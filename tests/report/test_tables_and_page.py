@@ -102,7 +102,7 @@ def test_published_settings_keep_no_folder_of_the_machine():
 
 
 def test_the_manual_has_a_method_for_every_claim():
-    counts = {"M": 20, "P": 29, "E": 6}
+    counts = {"M": 20, "P": 29, "E": 9}
     found = method_anchors(METHODS)
     assert set(found) == {
         f"{letter}{number + 1}" for letter, count in counts.items() for number in range(count)

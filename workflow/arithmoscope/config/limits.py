@@ -23,13 +23,16 @@ SEEDS = [
     for study in ("modular", "painting")
     for field in fields(getattr(Settings(), study).seeds)
 ]
+POOLED_SEEDS = [
+    f"experiments.pooled_recipe_seeds.{field.name}" for field in fields(Settings().painting.seeds)
+]
 LIMITS = {
     "modular.model.modulus": 257,
     "modular.model.embedding_width": 4096,
     "modular.model.hidden_width": 8192,
     "modular.analysis.homology.landmarks": 500,
     **{f"painting.model.{name}": limit for name, limit in LARGEST.items()},
-} | dict.fromkeys(SEEDS, MOST_SEEDS)
+} | dict.fromkeys([*SEEDS, *POOLED_SEEDS], MOST_SEEDS)
 
 
 def checked_studies(settings: Settings) -> Studies:
@@ -41,7 +44,8 @@ def checked_studies(settings: Settings) -> Studies:
         return Studies(settings)
     problems = [f"{key}: {_value(settings, key):,} is past the limit of {LIMITS[key]:,}." for key in past]
     with suppress(OverflowError, UserError):
-        problems.append(f"The run would take {_estimate(settings)}.")
+        if {*past} - {*POOLED_SEEDS}:  # which the default run does not train
+            problems.append(f"The run would take {_estimate(settings)}.")
     raise refusal(problems)
 
 
