@@ -45,7 +45,7 @@ experiments:
   check_every: 50
   true_clock: {seeds: 1, rates: [], widths: [], steps: 2, zhong_seeds: 0}
   beyond_addition: {seeds: 1, tasks: [dihedral], steps: 2}
-  early_warning: {seeds: 1, steps: 2}
+  early_warning: {seeds: 1, steps: 1600}
   analysis:
     circuit: {samples: 200, null_samples: 100, subsets: 19}
     recall: {samples: 100}
