@@ -20,4 +20,4 @@ painting:
     knockout: {subsets: 99, later_subsets: 99}
 experiments:
   seeds: 6
-  pooled_recipe_seeds: {joint: 1, phased: 1, ablations: 1, single_factor: 1}
+  pooled_recipe_seeds: {joint: 3, phased: 3, ablations: 3, single_factor: 3}
