@@ -2,7 +2,7 @@
 scale: paper
 modular:
   zhong_folder: ../pizza/code/save
-  seeds: {depth_1: 20, depth_2: 1, depth_3: 0, one_hot: 3}
+  seeds: {depth_1: 10, depth_2: 1, depth_3: 0, one_hot: 3}
   training: {max_epochs: 1000}
   deep_max_epochs: 400
   analysis:
@@ -19,5 +19,6 @@ painting:
   analysis:
     knockout: {subsets: 99, later_subsets: 99}
 experiments:
+  # The three on small networks were trained with `modular.block: 10`, except the arm by Zhong's recipe.
   seeds: 6
   pooled_recipe_seeds: {joint: 3, phased: 3, ablations: 3, single_factor: 3}
