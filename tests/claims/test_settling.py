@@ -52,3 +52,11 @@ def test_a_claim_needs_all_its_rows_to_hold_or_one_to_differ(means, said):
     )
     assert line["reading"] == "unsettled"
     assert said in line["claim"]
+
+
+def test_rows_stored_without_counts_are_not_called_uncountable():
+    finding = Finding(measure="x", estimate=sample(1, 3), criterion=above(0), recipe="paper")
+    (row,) = rows(Claim("M1", "it is", "", lambda: []), [finding], "modular")
+    (line,) = read_claims([{key: it for key, it in vars(row).items() if key not in ("to_settle", "leans")}])
+    assert (line["reading"], line["settled"]) == ("unsettled", "")
+    assert "settle it" not in line["claim"]

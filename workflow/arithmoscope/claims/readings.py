@@ -127,9 +127,11 @@ def _decide(primary: Sequence[Row], repeated: Sequence[Row]) -> tuple[str, Seque
 
 
 def _settled(inconclusive: Sequence[Row]) -> str:
-    """One row that differs settles a claim. For it to hold, all must. Rows of format version 1 do not say."""
-    counts = [row.get("to_settle") for row in inconclusive]
-    against = [row["to_settle"] for row in inconclusive if row.get("leans") == "differs"]
+    """One row that differs settles a claim. For it to hold, all must."""
+    if any("to_settle" not in row for row in inconclusive):  # stored before rows had counts
+        return ""
+    counts = [row["to_settle"] for row in inconclusive]
+    against = [row["to_settle"] for row in inconclusive if row["leans"] == "differs"]
     if not against and not all(counts):
         return "The networks that would settle it cannot be counted from these."
     count, way = (min(against), "against") if against else (max(filter(None, counts)), "for")
