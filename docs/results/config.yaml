@@ -9,7 +9,7 @@ modular:
     planted: {draws: 3}
 painting:
   # Of the ablations, only the joint painter and its twin without the slot heads have the paper's recipe.
-  seeds: {joint: 1, phased: 3, ablations: 1, single_factor: 1}
+  seeds: {joint: 1, phased: 6, ablations: 1, single_factor: 1}
   exclude:
     - ablation_v1/seed_0
     - ablation_v2/seed_0
