@@ -1,4 +1,4 @@
-# The run behind the pages in this folder, and the ablations that they lack. docs/verdicts.md says how to repeat it.
+# The run behind the pages in this folder. docs/verdicts.md says how to repeat it.
 scale: paper
 modular:
   zhong_folder: ../pizza/code/save
