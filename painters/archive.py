@@ -61,7 +61,8 @@ def unpack(results: Path, archive: Path = HERE) -> None:
     """Lay every painter and its images out in a new results folder, such as results/paper."""
     if any((results / name).exists() for name in (CHECKPOINTS, IMAGES)):
         raise UserError(f"{results} has painters or images of its own. Name a folder that has none.")
-    for path in sorted(archive.glob("*/*.safetensors")):
+    # The images take their provenance from a painter that names no inputs, and so has no other tie to them.
+    for path in sorted(archive.glob("*/*.safetensors"), key=lambda p: (bool(read_header(p)[1].inputs), p)):
         final, rest = read_checkpoint(path, KIND), json.loads(path.with_suffix(".json").read_bytes())
         if not (results / IMAGES).exists():
             _rebuild_images(results / IMAGES, **rest["images"])

@@ -273,9 +273,9 @@ rule html_report:
 @cache
 def publication():
     """`order` names every study there is, and `kept` those with networks that earlier code made."""
-    ready, kept_code = ready_studies(), STALENESS.results.kept_digests
+    ready = ready_studies()
     trainings = {name: STALENESS.jobs_of(map(Path, checkpoints_of(name))) for name in ready}
-    kept = [name for name in ready if any(job.params.code.digest in kept_code for job in trainings[name])]
+    kept = [name for name in ready if any(map(STALENESS.is_kept, trainings[name]))]
     return plain_settings(
         {"run": SETTINGS, "studies": describe_studies(ready), "order": [*STUDIES], "kept": kept}
     ) | {"checkpoints": {name: checkpoints_of(name) for name in ready}}

@@ -1,5 +1,6 @@
 """A results folder as release 2589070 left it, taken up by today's code."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -56,3 +57,27 @@ def test_its_painters_can_still_be_kept_after_a_run_has_drawn_the_images_again(t
     assert "Kept 5 files" in checkout.cli("keep").stdout
     assert checkout.would_make("networks") == set()
     assert len(checkout.would_make("networks", painting={"data": {"glyphs_per_operator": 3}})) == 4
+
+
+@pytest.mark.xdist_group("upgrade")
+def test_keep_takes_networks_of_two_versions_but_none_with_other_settings(tmp_path):
+    checkout, two = Checkout(tmp_path), {"seeds": {"phased": 2}}
+    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    second = "checkpoints/painting/phased/seed_1_phase_"
+    checkout.snakemake(f"results/smoke/{second}3.safetensors", "--cores", 1, painting=two)
+    first_phases = checkout.results.glob("checkpoints/painting/phased/*_phase_1.safetensors")
+    assert len({read_provenance(path).code for path in first_phases}) == 2
+
+    longer = two | {"training": {"phase3": {"steps": 61}}}
+    checkout.cli("keep", "--config", f"painting={json.dumps(longer)}")
+    last_phases = {f"{second}3", "checkpoints/painting/phased/seed_0_phase_3"}
+    assert checkout.would_make("networks", painting=longer) == last_phases
+
+    assert "Kept 1 file" in checkout.cli("keep", "--config", f"painting={json.dumps(two)}").stdout
+    assert checkout.would_make("networks", painting=two) == set()
+    assert checkout.would_make("networks", painting=longer) == last_phases
+
+    # What is trained again from a kept phase is current too.
+    (checkout.results / f"{second}3.safetensors").unlink()
+    checkout.snakemake("networks", "--cores", 1, painting=two)
+    assert checkout.would_make("networks", painting=two) == set()

@@ -25,7 +25,7 @@ def plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Results:
-    """`kept_digests` gives, for some of today's digests, the earlier one that the user has declared equal."""
+    """`kept_digests` maps some of today's digests, of code or of a file's recipe, to those declared equal."""
 
     def __init__(self, root: Path) -> None:
         self.root, self.provenance, self.content = root, cache(read_provenance), cache(_content_digest)
@@ -59,14 +59,14 @@ class Results:
     def identity(self, code: Code, settings: dict[str, Any], inputs: Sequence[Path]) -> str:
         """That of `new_provenance`, without the time that looking up the libraries' versions takes."""
         return Provenance(
-            self._fingerprint_now(code, settings, inputs), inputs=self._contents(inputs)
+            self._fingerprint_now(code, settings, inputs), inputs=self.contents(inputs)
         ).identity
 
     def new_provenance(
         self, code: Code, settings: dict[str, Any], inputs: Sequence[Path], seed: int | None
     ) -> Provenance:
         """The provenance of a file that is made now, from the inputs as they are."""
-        fingerprint, contents = self._fingerprint_now(code, settings, inputs), self._contents(inputs)
+        fingerprint, contents = self._fingerprint_now(code, settings, inputs), self.contents(inputs)
         versions, earlier = library_versions(), versions_behind(self._behind(inputs))
         return Provenance(
             fingerprint, self.code(code), seed, settings, versions, contents, earlier, helpers=self.helpers
@@ -86,7 +86,7 @@ class Results:
     def _behind(self, inputs: Sequence[Path]) -> list[Provenance]:
         return [self.provenance(path) for path in self._sort_inputs(inputs)[0] if path.suffix in STAMPED]
 
-    def _contents(self, inputs: Sequence[Path]) -> dict[str, str]:
+    def contents(self, inputs: Sequence[Path]) -> dict[str, str]:
         """The digests of the inputs, and of the checkpoints behind them."""
         made, outside = self._sort_inputs(inputs)
         earlier = (item for one in self._behind(inputs) for item in one.inputs.items())

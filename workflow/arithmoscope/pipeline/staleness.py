@@ -50,7 +50,8 @@ class Staleness:
             if self._takes_training(job):
                 raise
             return f"damaged: {self.results.name(job.outputs[0])}"
-        if stored.fingerprint != self.fingerprint(job.outputs[0]):
+        expected = self.fingerprint(job.outputs[0])
+        if stored.fingerprint not in (expected, self.results.kept_digests.get(expected)):
             if changed := [*_changed_keys(stored.settings, job.params.settings)]:
                 return f"settings changed: {', '.join(changed)}"
             return "code changed" if stored.code != self.results.code(job.params.code) else "inputs changed"
@@ -62,6 +63,11 @@ class Staleness:
         if edited := edited_helpers(stored):
             return f"code changed: {edited[0]}"
         return None
+
+    def is_kept(self, job: RuleJob) -> bool:
+        """Whether `arithmoscope keep` has declared its code, or this one result, equal to an earlier one."""
+        kept = self.results.kept_digests
+        return job.params.code.digest in kept or self.fingerprint(job.outputs[0]) in kept
 
     def are_current(self, paths: Iterable[str]) -> bool:
         """Whether all these results are there, and not stale."""
