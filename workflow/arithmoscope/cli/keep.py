@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from pathlib import Path
 
+from arithmoscope.cli.status import upstream_jobs
 from arithmoscope.pipeline.results import KEPT, Results
 from arithmoscope.pipeline.staleness import RuleJob, Staleness
 from arithmoscope.store.atomic import write_atomically
@@ -39,8 +40,9 @@ def keep_networks(staleness: Staleness) -> int:
         )
     after = Staleness(staleness.workflow, Results(results.root))
     after.results.kept_digests |= equal
-    for job in after.jobs_of(stored):
-        _keep_singly(job, after)
+    # Inputs come first, since a file's fingerprint follows from theirs.
+    for job, behind in upstream_jobs(after, after.jobs_of(stored)).items():
+        _keep_singly(job, behind, after)
     if after.results.kept_digests == results.kept_digests:
         return 0
     write_atomically(results.root / KEPT, json.dumps(after.results.kept_digests, indent=1) + "\n")
@@ -53,11 +55,9 @@ def _usual_code(made: list[Provenance], current: str) -> str:
     return current if current in counts else counts.most_common(1)[0][0]
 
 
-def _keep_singly(job: RuleJob, staleness: Staleness) -> None:
+def _keep_singly(job: RuleJob, behind: list[RuleJob], staleness: Staleness) -> None:
     """Keep a file of any other version, if it has today's settings and was made from today's inputs."""
-    results, path, behind = staleness.results, job.outputs[0], staleness.jobs_of(job.inputs)
-    for one in behind:
-        _keep_singly(one, staleness)  # first, since this file's fingerprint follows from theirs
+    results, path = staleness.results, job.outputs[0]
     if not all(one.exists() for one in (path, *job.inputs)):
         return
     stored = results.provenance(path)
