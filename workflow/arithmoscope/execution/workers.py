@@ -8,6 +8,9 @@ import multiprocessing.forkserver
 import os
 import subprocess
 import sys
+import threading
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from snakemake.benchmark import benchmarked
@@ -20,6 +23,9 @@ FEWEST_JOBS = 5  # fewer would not earn back the import of libraries that they d
 SERVER_MB = 450
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS")
 SERVER = "arithmoscope.execution.warm_process"
+# Starting a process also reads the exit status of every one that has ended. A status can be read only once,
+# and a second thread that reads at the same moment records 255 in its place.
+READING_STATUS = threading.Lock()
 
 
 def fork_jobs(staleness: Staleness) -> None:
@@ -32,11 +38,8 @@ def fork_jobs(staleness: Staleness) -> None:
         if script.rulename not in ours or script.threads != 1 or script.resources.get("gpu") or elsewhere:
             return start_afresh(script, path, edit)
         process = multiprocessing.get_context("forkserver").Process(target=_run_script, args=(path,))
-        process.start()
-        with benchmarked(process.pid if script.bench_record else False, script.bench_record):
-            process.join()
-        if process.exitcode:
-            raise subprocess.CalledProcessError(process.exitcode, path)
+        if status := run_process(process, script.bench_record):
+            raise subprocess.CalledProcessError(status, path)
         return None
 
     def build_dag_and_warm_up() -> None:
@@ -45,6 +48,17 @@ def fork_jobs(staleness: Staleness) -> None:
             PythonScript.execute_script = execute_script
 
     workflow._build_dag = build_dag_and_warm_up
+
+
+def run_process(process: BaseProcess, bench_record: Any = None) -> int | None:
+    """Start a process and return its exit status. Snakemake calls this from one thread for each job."""
+    with READING_STATUS:
+        process.start()
+    with benchmarked(process.pid if bench_record else False, bench_record):
+        wait([process.sentinel])
+    with READING_STATUS:
+        process.join()
+        return process.exitcode
 
 
 def _start_server(staleness: Staleness) -> bool:
