@@ -2,7 +2,7 @@
 scale: paper
 modular:
   zhong_folder: ../pizza/code/save
-  seeds: {depth_1: 20, depth_2: 1, depth_3: 0, one_hot: 3, full_length: 3}
+  seeds: {depth_1: 20, depth_2: 3, depth_3: 1, one_hot: 3, full_length: 3}
   full_length_epochs: 3500
   training: {max_epochs: 1000}
   deep_max_epochs: 400
