@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from ripser import ripser
 
+from arithmoscope.adapters.sources import record
 from arithmoscope.instruments.stages import stages_of
 from arithmoscope.measures.homology import FINEST_RESOLUTION, Persistence, normalise_cloud, persistence
 from arithmoscope.measures.planted import planted_cloud
@@ -13,7 +14,6 @@ from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.loop import train
-from arithmoscope.recordings.sources import record
 from benchmarks.harness import Row, seconds
 
 

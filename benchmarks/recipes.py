@@ -10,12 +10,12 @@ from transformer_lens import HookedTransformer, HookedTransformerConfig
 from arithmoscope.modular.models.attention import Transformer
 from arithmoscope.modular.models.checkpoint import initial_network
 from arithmoscope.modular.models.mlp import MLP
-from arithmoscope.modular.study.recipes import plan_network
 from arithmoscope.modular.training.by_token import pack_by_token
 from arithmoscope.modular.training.epoch import run_epoch
 from arithmoscope.modular.training.loop import STEPS_AT_ONCE
 from arithmoscope.modular.training.optimiser import fresh_moments
 from arithmoscope.modular.training.packing import pack_block
+from arithmoscope.studies.sweeps.modular_settings import plan_network
 from arithmoscope.tasks.splits import random_split
 from benchmarks.harness import Row, side_by_side
 

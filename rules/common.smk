@@ -15,7 +15,9 @@ from arithmoscope.config.limits import checked_studies
 from arithmoscope.config.load import load_settings, results_root
 from arithmoscope.config.studies import EXPERIMENTS, PAPERS, look_up
 from arithmoscope.execution.adapt import adapt_execution
-from arithmoscope.pipeline import digests, environments, memo
+from arithmoscope.source import digests
+from arithmoscope.store import memo
+from arithmoscope.pipeline import environments
 from arithmoscope.pipeline import resources as estimates
 from arithmoscope.pipeline.finished import FINISHED, is_trained, remove_backups
 from arithmoscope.pipeline.hooks import check_provenance, plain_errors

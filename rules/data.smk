@@ -1,6 +1,6 @@
 # The painters' images. A modular network needs no data beyond its task's table.
 
-from arithmoscope.painting.study.trainings import images_cost
+from arithmoscope.studies.sweeps.painter_cells import images_cost
 
 IMAGES_COST = images_cost(SETTINGS.painting.data)
 

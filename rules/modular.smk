@@ -1,7 +1,7 @@
 # The Manifolds of Modular Addition: from settings to each network's checkpoint and datasets.
-# modular/study/population.py lists the networks, and modular/study/catalogue.py the analyses.
+# studies/manifolds/population.py lists the networks, and studies/manifolds/catalogue.py the analyses.
 
-from arithmoscope.modular.study.trainings import block_cost
+from arithmoscope.studies.sweeps.modular_cells import block_cost
 
 COLLECT_COST = Cost(0.01, 300, 0)
 TRAINED_GROUP = r"(?!outside/|zhong/)[\w-]+"

@@ -1,7 +1,7 @@
 # Painting Arithmetic: from the images to each painter's checkpoints and datasets.
-# painting/study/population.py lists the painters, and painting/study/catalogue.py the analyses.
+# studies/painting/population.py lists the painters, and studies/painting/catalogue.py the analyses.
 
-from arithmoscope.painting.study.population import exported_painter
+from arithmoscope.studies.painting.population import exported_painter
 
 EXPORTED = exported_painter(STUDIES["painting"])
 EXPORT_COST = Cost(0.1, 1000)

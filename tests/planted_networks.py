@@ -9,6 +9,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
+from arithmoscope.adapters.sources import record
 from arithmoscope.claims.claim import Claim
 from arithmoscope.claims.scoreboard import rows
 from arithmoscope.instruments.curves import CURVES
@@ -19,9 +20,8 @@ from arithmoscope.modular.settings.analysis import (
     MMDSettings,
     PlantedSettings,
 )
-from arithmoscope.modular.study.catalogue import CATALOGUE
-from arithmoscope.recordings.sources import record
 from arithmoscope.studies.gather import gather_datasets
+from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 
 MODULUS, FREQUENCY, NEURONS, DEAD = 13, 5, 120, 7
 SETTINGS = AnalysisSettings(
@@ -78,7 +78,7 @@ def call(function, **offered):
 
 
 def module(folder, name):
-    return import_module(f"arithmoscope.modular.study.{folder}.{name}")
+    return import_module(f"arithmoscope.studies.manifolds.{folder}.{name}")
 
 
 @cache

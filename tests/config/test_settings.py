@@ -11,11 +11,11 @@ from arithmoscope.config.load import load_settings
 from arithmoscope.config.reference import reference
 from arithmoscope.config.settings import Settings
 from arithmoscope.errors import UserError
-from arithmoscope.modular.settings.user_models import OutsideModel, OwnArchitecture
 from arithmoscope.painting.settings.training import RECIPES
 from arithmoscope.pipeline.resources import time_limit
 from arithmoscope.pipeline.results import plain_settings
-from arithmoscope.sweeps.settings import Sweep
+from arithmoscope.studies.settings.sweep import Sweep
+from arithmoscope.studies.settings.user_models import OutsideModel, OwnArchitecture
 
 REPO = Path(__file__).resolve().parents[2]
 TEXT = "# réglages\nresults: données\nmodular:\n  architectures:\n    attention_0: {l2_penalty: 1e-4}\n"

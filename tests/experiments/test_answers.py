@@ -9,8 +9,8 @@ from arithmoscope.claims.readings import plain
 from arithmoscope.config.load import load_settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
-from arithmoscope.experiments.answers import contrast, pizza_to_clock
-from arithmoscope.experiments.catalogue import EXPERIMENTS
+from arithmoscope.studies.experiments.answers import contrast, pizza_to_clock
+from arithmoscope.studies.experiments.catalogue import EXPERIMENTS
 
 
 def test_arms_are_paired_by_seed_and_a_seed_that_one_lacks_is_left_out():

@@ -6,9 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted_painter import FUSED, planted_painter, random_painter
 
-from arithmoscope.experiments.analyses.circuits import knock_out, mean_activity, selectivity
-from arithmoscope.experiments.analyses.interventions import ClusterRotation, LastLayer
-from arithmoscope.experiments.analyses.recall import from_neighbours, moduli_known
 from arithmoscope.instruments.layer_summary import layer_summary
 from arithmoscope.instruments.stages import find_stages
 from arithmoscope.measures.nulls import matched_subsets
@@ -19,6 +16,9 @@ from arithmoscope.painting.data.problem import PAPERS
 from arithmoscope.painting.interpret.grids import EXPRESSIONS, OPERATOR, layer_outputs
 from arithmoscope.painting.interpret.specificity import Knockouts
 from arithmoscope.recordings.recording import Recording
+from arithmoscope.studies.experiments.analyses.circuits import knock_out, mean_activity, selectivity
+from arithmoscope.studies.experiments.analyses.interventions import ClusterRotation, LastLayer
+from arithmoscope.studies.experiments.analyses.recall import from_neighbours, moduli_known
 from arithmoscope.tasks.task import Task
 
 PHASES = 2 * np.pi * (np.arange(60) + 0.3) / 60

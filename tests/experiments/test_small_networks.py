@@ -7,11 +7,11 @@ from written_arms import judged, networks
 
 from arithmoscope import Recording, Task
 from arithmoscope.claims.readings import plain
-from arithmoscope.experiments.analyses.form_shares import first_layer_forms
-from arithmoscope.experiments.analyses.warning_signs import signs_of
-from arithmoscope.experiments.answers import beyond_addition, early_warning, true_clock
 from arithmoscope.measures.planted_clusters import planted_cluster
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.studies.experiments.analyses.form_shares import first_layer_forms
+from arithmoscope.studies.experiments.analyses.warning_signs import signs_of
+from arithmoscope.studies.experiments.answers import beyond_addition, early_warning, true_clock
 
 N, SEEDS = 23, range(6)
 FORMS = ["disc", "torus", "clock", "mixed"]

@@ -20,11 +20,11 @@ from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import simple_neurons
 from arithmoscope.modular.models.own import import_architecture, initial_own
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.modular.study.catalogue import CATALOGUE
-from arithmoscope.pipeline import digests, syntax
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.report.tables import as_text
+from arithmoscope.source import digests, syntax
 from arithmoscope.studies.gather import gather_datasets
+from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 from arithmoscope.tasks.task import Task
 
 PRODUCT = block("own-models.md", "python", "class Product")

@@ -16,9 +16,9 @@ from arithmoscope.measures.planted import clock_neurons, simple_neurons
 from arithmoscope.measures.planted_clusters import FORM_OF, planted_cluster
 from arithmoscope.measures.sinusoids import clock_basis, disc_basis, torus_basis
 from arithmoscope.modular.settings.analysis import HomologySettings, PlantedSettings
-from arithmoscope.modular.study.analyses.planted_forms import summarise
-from arithmoscope.modular.study.tables.form_confusion import tabulate
 from arithmoscope.report.tables import as_markdown
+from arithmoscope.studies.manifolds.analyses.planted_forms import summarise
+from arithmoscope.studies.manifolds.tables.form_confusion import tabulate
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 # The published matrix is ARITHMOSCOPE_DRAWS=100.

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from planted_networks import DEAD, FREQUENCY, MODULUS, NEURONS, analysed, as_the_paper_says
 
+from arithmoscope.adapters.sources import record
 from arithmoscope.instruments.fits import cluster_fits
 from arithmoscope.instruments.shapes import cluster_shapes
 from arithmoscope.instruments.stages import find_stages, stages_of
 from arithmoscope.measures.planted import simple_neurons
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
-from arithmoscope.modular.study.analyses.discrepancies import on_one_kernel
-from arithmoscope.modular.study.analyses.geometry import embedding_shares
-from arithmoscope.recordings.sources import record
+from arithmoscope.studies.manifolds.analyses.discrepancies import on_one_kernel
+from arithmoscope.studies.manifolds.analyses.geometry import embedding_shares
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 PUBLISHED = Path(__file__).parents[3] / "shared" / "data" / "clock-and-pizza"

@@ -9,7 +9,7 @@ from scipy import stats
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.claims.readings import read_claims
 from arithmoscope.claims.scoreboard import rows
-from arithmoscope.modular.study.claims import manifolds, neurons, older_metrics, shapes
+from arithmoscope.studies.manifolds.claims import manifolds, neurons, older_metrics, shapes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

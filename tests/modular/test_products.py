@@ -6,10 +6,10 @@ import pytest
 from planted_networks import DEAD, as_the_paper_says, call, module, study
 
 from arithmoscope.inspection.cluster_panels import NO_CLUSTER
-from arithmoscope.modular.study.catalogue import CATALOGUE
 from arithmoscope.report.style import paper_style
 from arithmoscope.report.tables import as_latex, as_text
 from arithmoscope.studies.calls import without_networks
+from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 STUDIES = {

@@ -15,10 +15,10 @@ from arithmoscope import UserError
 from arithmoscope.measures.purity import harmonic_spectrum, median_purity
 from arithmoscope.modular.models.checkpoint import initial_network
 from arithmoscope.modular.models.gradients import gradient_symmetricity
-from arithmoscope.modular.study.recipes import plan_network
 from arithmoscope.modular.training.loop import run_block, train
 from arithmoscope.modular.training.optimiser import precise_cross_entropy
 from arithmoscope.monitor import Monitor
+from arithmoscope.studies.sweeps.modular_settings import plan_network
 from arithmoscope.tasks.splits import random_split
 
 TINY = {"embedding_width": 8, "hidden_width": 16, "steps": 14}

@@ -22,10 +22,10 @@ from arithmoscope.painting.interpret.tagging import UNTAGGED, Library, tag_units
 from arithmoscope.painting.models import inference
 from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings import analysis
-from arithmoscope.painting.study.analyses import atlas, flips, geometry, knowledge, proposition
-from arithmoscope.painting.study.analyses.errors import error_shares
-from arithmoscope.painting.study.analyses.knockouts import knock_out
-from arithmoscope.painting.study.analyses.stages import stage_record
+from arithmoscope.studies.painting.analyses import atlas, flips, geometry, knowledge, proposition
+from arithmoscope.studies.painting.analyses.errors import error_shares
+from arithmoscope.studies.painting.analyses.knockouts import knock_out
+from arithmoscope.studies.painting.analyses.stages import stage_record
 
 SYMBOLS = np.arange(14).repeat(15)
 LIBRARY = Library(np.zeros((len(SYMBOLS), 28, 28), np.uint8), SYMBOLS, np.eye(14)[SYMBOLS])

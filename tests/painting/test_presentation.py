@@ -16,7 +16,6 @@ from matplotlib.text import Text
 from small_painter import small_data
 
 from arithmoscope.claims.claim import Claim
-from arithmoscope.claims.judge import judge_claims
 from arithmoscope.claims.readings import plain
 from arithmoscope.claims.scoreboard import rows
 from arithmoscope.painting.interpret.evaluation import evaluate, held_out_sample
@@ -24,10 +23,11 @@ from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings import analysis
 from arithmoscope.painting.settings.analysis import FormulaSettings
 from arithmoscope.painting.settings.model import PainterSettings
-from arithmoscope.painting.study.analyses.formulas import formulas
-from arithmoscope.painting.study.catalogue import CATALOGUE
 from arithmoscope.report.tables import as_markdown
 from arithmoscope.studies.gather import gather_datasets
+from arithmoscope.studies.judge import judge_claims
+from arithmoscope.studies.painting.analyses.formulas import formulas
+from arithmoscope.studies.painting.catalogue import CATALOGUE
 
 SIZES = PainterSettings(depth=2, encoder_channels=1, embedding=4, trunk_width=6, decoder_channels=2)
 SETTINGS = analysis.AnalysisSettings(
@@ -52,7 +52,7 @@ ABLATIONS = {
 
 
 def module(folder, name):
-    return import_module(f"arithmoscope.painting.study.{folder}.{name}")
+    return import_module(f"arithmoscope.studies.painting.{folder}.{name}")
 
 
 def call(function, given):

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from arithmoscope.pipeline import digests, syntax
+from arithmoscope.source import digests, syntax
 
 BASE = '''"""A module."""
 import numpy as np

@@ -80,10 +80,10 @@ def test_a_path_that_nothing_makes_is_refused_plainly(run):
 
 
 def test_the_manuals_new_analysis_is_one_module_and_one_line(copied):
-    copied.module("modular/study/analyses/dead_share.py").write_text(
+    copied.module("studies/manifolds/analyses/dead_share.py").write_text(
         block("extending.md", "python", "def analyse")
     )
-    catalogue = copied.module("modular/study/catalogue.py")
+    catalogue = copied.module("studies/manifolds/catalogue.py")
     catalogue.write_text(catalogue.read_text().replace("analyses=(", 'analyses=(Analysis("dead_share"),'))
     assert {name.split("/")[-1] for name in copied.would_make()} == {"dead_share", "index"}
     few = {"seeds": {"depth_2": 0}, "exclude": [f"attention_{rate}_depth1/seed_0" for rate in (0, 1)]}

@@ -9,7 +9,7 @@ from checkout import Checkout, planned_jobs
 from arithmoscope.claims.claim import Claim
 from arithmoscope.config.load import load_settings
 from arithmoscope.config.studies import Studies
-from arithmoscope.experiments.catalogue import EXPERIMENTS
+from arithmoscope.studies.experiments.catalogue import EXPERIMENTS
 
 
 @pytest.mark.xdist_group("paper scale")

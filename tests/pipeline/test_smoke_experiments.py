@@ -9,9 +9,9 @@ import pytest
 from browsers import fits_the_screen
 from checkout import Checkout, broken_links
 
-from arithmoscope.experiments.catalogue import EXPERIMENTS
 from arithmoscope.report.methods import HEADING, slug
 from arithmoscope.store.records import read_provenance, read_record
+from arithmoscope.studies.experiments.catalogue import EXPERIMENTS
 
 pytestmark = pytest.mark.xdist_group("smoke run")
 
@@ -124,7 +124,7 @@ def test_publishing_keeps_what_this_run_lacks_and_overwrites_nobodys_pages(every
     shutil.copytree(everything.folder / "docs/results", folder)
     before = (folder / "causes.md").read_bytes()
     (folder / "painting.md").unlink()
-    figure = copied.module("painting/study/figures/figure_08_knockouts.py")
+    figure = copied.module("studies/painting/figures/figure_08_knockouts.py")
     figure.write_text(figure.read_text() + '\nCAPTION = "A new caption."\n')
     copied.snakemake("painting", "publish", "--cores", 1)
     assert (folder / "causes.md").read_bytes() == before

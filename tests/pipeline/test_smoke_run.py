@@ -96,7 +96,7 @@ def test_editing_a_figure_redraws_it_and_the_report_even_without_the_checkpoints
     for folder in ("checkpoints", "data", "export", "logs", "benchmarks"):
         shutil.rmtree(copied.results / folder)
     assert copied.would_make() == set()
-    module = copied.module("modular/study/figures/figure_02_cluster_pca.py")
+    module = copied.module("studies/manifolds/figures/figure_02_cluster_pca.py")
     module.write_text(module.read_text() + '\nCAPTION = "A new caption."\n')
     assert copied.would_make() == {FIGURE} | REPORT
     copied.snakemake("--cores", 1)
@@ -106,7 +106,7 @@ def test_editing_a_figure_redraws_it_and_the_report_even_without_the_checkpoints
 
 
 def test_editing_an_analysis_reruns_it_and_what_follows_and_trains_nothing(run):
-    with edited(run, "modular/study/analyses/topology.py"):
+    with edited(run, "studies/manifolds/analyses/topology.py"):
         due = run.would_make()
     assert {name.split("/")[-1] for name in due if "/seed_" in name} == {"topology"}
     assert {"datasets/modular/topology", "figures/modular/figure_06_betti_numbers", "tables/claims"} <= due

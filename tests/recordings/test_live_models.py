@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import arithmoscope
+from arithmoscope.adapters.live.token_formats import parse_tokens
 from arithmoscope.errors import UserError
-from arithmoscope.recordings.live.token_formats import parse_tokens
 
 torch = pytest.importorskip("torch", reason="run `make .venv/frameworks-ready`")
 from torch_models import MLP, Encoder, Gromov, Nanda, lens, pairs  # noqa: E402

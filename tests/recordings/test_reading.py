@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import erf
 
+from arithmoscope.adapters.saved import files
+from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
-from arithmoscope.recordings.saved import files
-from arithmoscope.recordings.sources import record
 
 N, M = 13, 30
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
-from arithmoscope.recordings.sources import record
 
 N = 11
 A, B = np.divmod(np.arange(N * N), N)

@@ -2,8 +2,8 @@ import io
 
 from matplotlib.figure import Figure
 
-from arithmoscope.modular.study.figures.panels import display_name
 from arithmoscope.report.style import paper_style
+from arithmoscope.studies.manifolds.figures.panels import display_name
 
 
 def test_a_long_name_wraps_and_loses_no_letter():

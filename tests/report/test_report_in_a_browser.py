@@ -11,12 +11,12 @@ from playwright.sync_api import expect
 
 from arithmoscope.claims.scoreboard import Row
 from arithmoscope.lab.server import address_of, server_of
-from arithmoscope.modular.study.tables.table_1 import TESTS
 from arithmoscope.report.page import write_report
 from arithmoscope.report.sources import METHODS
 from arithmoscope.report.tables import without_empty_columns
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.records import write_record
+from arithmoscope.studies.manifolds.tables.table_1 import TESTS
 
 pytestmark = pytest.mark.xdist_group("report")
 

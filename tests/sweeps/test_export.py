@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from pdf_files import pdf_facts
 
 from arithmoscope.errors import UserError
-from arithmoscope.exporting.layout import fit_to_width, parse_width
-from arithmoscope.exporting.plotted import plotted_rows
-from arithmoscope.exporting.style import apply_colour_cycle, print_style
+from arithmoscope.report.export.layout import fit_to_width, parse_width
+from arithmoscope.report.export.plotted import plotted_rows
+from arithmoscope.report.export.style import apply_colour_cycle, print_style
 from arithmoscope.report.style import PALETTE
-from arithmoscope.sweeps import learning
+from arithmoscope.studies.sweeps import learning
 
 
 def four_panels():

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import arithmoscope
 from arithmoscope.cli.main import app
 from arithmoscope.errors import UserError
-from arithmoscope.tracking.file_names import steps_in_names
+from arithmoscope.inspection.tracking.file_names import steps_in_names
 
 N = 23
 A, B = np.indices((N, N))

@@ -7,24 +7,22 @@ import os as _os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from arithmoscope import aliases as _aliases
-
 if TYPE_CHECKING:
+    from arithmoscope.adapters.saved.model_files import load_network
+    from arithmoscope.adapters.sources import record
     from arithmoscope.errors import UserError
     from arithmoscope.inspection.api import inspect
+    from arithmoscope.inspection.presentation import as_json, summary, write_page
+    from arithmoscope.inspection.tracking.api import track
+    from arithmoscope.inspection.tracking.recorder import Recorder
     from arithmoscope.instruments.similarity import cka
-    from arithmoscope.modular.api import train
     from arithmoscope.modular.models.network import Activations, Network
     from arithmoscope.painting.api import answers, load_painter, operator_direction, paint, tagged_units
     from arithmoscope.painting.interpret.interventions import zero_operator_slot, zero_random_rows, zero_rows
-    from arithmoscope.presentation import as_json, summary, write_page
     from arithmoscope.recordings.recording import Recording
-    from arithmoscope.recordings.saved.model_files import load_network
-    from arithmoscope.recordings.sources import record
     from arithmoscope.store.results import load_results
+    from arithmoscope.studies.sweeps.training_run import train
     from arithmoscope.tasks.task import Task
-    from arithmoscope.tracking.api import track
-    from arithmoscope.tracking.recorder import Recorder
 
 __all__ = [
     "Activations",
@@ -57,21 +55,20 @@ _HOMES = {
     "errors": "UserError",
     "inspection.api": "inspect",
     "instruments.similarity": "cka",
-    "modular.api": "train",
+    "studies.sweeps.training_run": "train",
     "modular.models.network": "Activations Network",
     "painting.api": "answers load_painter operator_direction paint tagged_units",
     "painting.interpret.interventions": "zero_operator_slot zero_random_rows zero_rows",
-    "presentation": "as_json summary write_page",
-    "recordings.saved.model_files": "load_network",
+    "inspection.presentation": "as_json summary write_page",
+    "adapters.saved.model_files": "load_network",
     "recordings.recording": "Recording",
-    "recordings.sources": "record",
+    "adapters.sources": "record",
     "store.results": "load_results",
     "tasks.task": "Task",
-    "tracking.api": "track",
-    "tracking.recorder": "Recorder",
+    "inspection.tracking.api": "track",
+    "inspection.tracking.recorder": "Recorder",
 }
 
-_aliases.install()
 # Our files appear whole and are never edited, and many cluster file systems refuse HDF5's locks.
 _os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
 

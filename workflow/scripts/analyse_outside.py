@@ -7,9 +7,9 @@ from arithmoscope.pipeline.job import run_job
 snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
-    from arithmoscope.modular.study.outside_model import OutsideModel
     from arithmoscope.store.datasets import write_dataset
     from arithmoscope.studies.calls import analyse_network
+    from arithmoscope.studies.measured.outside_model import OutsideModel
     from arithmoscope.studies.own_analysis import load_module
 
     network = OutsideModel(job.inputs["model"][0], job.inputs["note"])

@@ -7,9 +7,9 @@ from arithmoscope.pipeline.job import run_job
 snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
-    from arithmoscope.painting.study.trained_painter import TrainedPainter
     from arithmoscope.store.datasets import write_dataset
     from arithmoscope.studies.calls import analyse_network
+    from arithmoscope.studies.measured.trained_painter import TrainedPainter
     from arithmoscope.studies.own_analysis import load_module
 
     network = TrainedPainter(job.inputs["checkpoints"], job.inputs["images"][0])

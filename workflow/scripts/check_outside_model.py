@@ -7,6 +7,6 @@ from arithmoscope.pipeline.job import run_job
 snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
-    from arithmoscope.modular.study.outside_model import check_and_write_note
+    from arithmoscope.studies.measured.outside_model import check_and_write_note
 
     check_and_write_note(job.inputs["model"][0], job.output, job.provenance)

@@ -7,10 +7,10 @@ from arithmoscope.pipeline.job import run_job
 snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
-    from arithmoscope.report.drawing import draw_figure
     from arithmoscope.report.style import paper_style
     from arithmoscope.store.atomic import atomic_path
     from arithmoscope.studies.calls import describe_output, read_datasets
+    from arithmoscope.studies.drawing import draw_figure
     from arithmoscope.studies.own_analysis import load_module
 
     module, datasets = load_module(snakemake.params.module), read_datasets(job.inputs["datasets"])

@@ -9,10 +9,10 @@ from arithmoscope.pipeline.job import run_job
 snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
-    from arithmoscope.claims.judge import judge_claims
     from arithmoscope.report.tables import claims_csv
     from arithmoscope.store.atomic import write_atomically
     from arithmoscope.studies.calls import read_datasets
+    from arithmoscope.studies.judge import judge_claims
 
     modules, datasets = map(import_module, snakemake.params.modules), read_datasets(job.inputs["datasets"])
     rows = [asdict(row) for row in judge_claims(modules, datasets, **job.provenance.settings)]

@@ -29,9 +29,9 @@ def export(
     It prints a paragraph of methods. Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
     from arithmoscope.cli.workflow import read_rules
-    from arithmoscope.exporting.files import find_exhibit, write_exhibit
-    from arithmoscope.exporting.layout import parse_width
-    from arithmoscope.exporting.methods import methods_paragraph
+    from arithmoscope.report.export.layout import parse_width
+    from arithmoscope.studies.export.files import find_exhibit, write_exhibit
+    from arithmoscope.studies.export.methods import methods_paragraph
 
     inches = None if width is None else parse_width(width)
     with read_rules(context.args) as staleness:

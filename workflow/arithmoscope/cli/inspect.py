@@ -111,7 +111,7 @@ def track(
 ) -> None:
     """When did a run memorise, form its circuit and generalise? Each checkpoint is read as by `inspect`."""
     options = _options(locals())
-    from arithmoscope.tracking import api
+    from arithmoscope.inspection.tracking import api
 
     _show(api.track(checkpoints, **options), json_only, out)
 
@@ -127,7 +127,7 @@ def _options(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _show(result: "xr.Dataset", json_only: bool, out: Path | None) -> None:
-    from arithmoscope.presentation import as_json, summary, write_page
+    from arithmoscope.inspection.presentation import as_json, summary, write_page
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # not every terminal has ² and ±

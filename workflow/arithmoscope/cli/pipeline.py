@@ -35,8 +35,8 @@ def run(context: typer.Context) -> None:
     """
     from arithmoscope.config.files import split_arguments, with_default_file
     from arithmoscope.config.load import load_settings
-    from arithmoscope.pipeline.memo import digest
     from arithmoscope.store.atomic import write_atomically
+    from arithmoscope.store.memo import digest
 
     config, others = split_arguments(context.args)
     load_settings(with_default_file(config))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.pipeline import memo
+from arithmoscope.store import memo
 
 UNREAD = ("logs", "benchmarks", ".cache", ".locks")
 PASSING = re.compile(r"^/(proc/|sys/fs/|sys/devices/|dev/null)|/(__pycache__|\.snakemake/|source-cache/)")

@@ -13,12 +13,12 @@ from arithmoscope.config.settings import Settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.execution.lock import lock_results
-from arithmoscope.pipeline.digests import code_of
 from arithmoscope.pipeline.finished import is_trained
 from arithmoscope.pipeline.helpers import watch_helpers
 from arithmoscope.pipeline.job import jax_environment, log, require_gpu, start_log
 from arithmoscope.pipeline.results import Results, plain_settings
 from arithmoscope.report.sources import WORKFLOW
+from arithmoscope.source.digests import code_of
 from arithmoscope.store.provenance import Damaged, Provenance
 from arithmoscope.studies.catalogue import Training
 from arithmoscope.validation import did_you_mean

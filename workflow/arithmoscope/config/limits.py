@@ -8,13 +8,13 @@ from typing import Any
 from arithmoscope.config.settings import Settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
-from arithmoscope.modular.study import population as modular
-from arithmoscope.modular.study.trainings import Trainings as ModularTrainings
 from arithmoscope.painting.settings.model import LARGEST
-from arithmoscope.painting.study import population as painting
-from arithmoscope.painting.study.trainings import Trainings as PaintingTrainings
-from arithmoscope.painting.study.trainings import images_cost
 from arithmoscope.pipeline.resources import Cost, total_cost
+from arithmoscope.studies.manifolds import population as modular
+from arithmoscope.studies.painting import population as painting
+from arithmoscope.studies.sweeps.modular_cells import Trainings as ModularTrainings
+from arithmoscope.studies.sweeps.painter_cells import Trainings as PaintingTrainings
+from arithmoscope.studies.sweeps.painter_cells import images_cost
 from arithmoscope.validation import refusal
 
 MOST_SEEDS = 2000

@@ -13,7 +13,7 @@ from arithmoscope.config.layers import merge_configs, nest_dotted_keys
 from arithmoscope.config.paths import check_output_folder, expand_paths
 from arithmoscope.config.settings import Scale, Settings
 from arithmoscope.painting.settings.training import RECIPES
-from arithmoscope.sweeps.settings import Sweep
+from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.validation import bad_value, refusal, unknown_key
 
 SCALES = Path(__file__).parent / "scales"

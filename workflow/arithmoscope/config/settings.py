@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from arithmoscope.experiments.settings import ExperimentSettings
-from arithmoscope.modular.settings.study import ModularSettings
-from arithmoscope.painting.settings.study import PaintingSettings
 from arithmoscope.schema import Section, setting
-from arithmoscope.sweeps.settings import Sweep
+from arithmoscope.studies.settings.experiments import ExperimentSettings
+from arithmoscope.studies.settings.manifolds import ModularSettings
+from arithmoscope.studies.settings.painting import PaintingSettings
+from arithmoscope.studies.settings.sweep import Sweep
 
 Scale = Literal["smoke", "quick", "standard", "paper"]
 

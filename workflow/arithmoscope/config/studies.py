@@ -6,17 +6,17 @@ from typing import Any, NamedTuple, TypeVar
 
 from arithmoscope.config.settings import Settings
 from arithmoscope.errors import UserError
-from arithmoscope.experiments import catalogue as experiments
-from arithmoscope.modular.study import population as modular
-from arithmoscope.modular.study.trainings import Trainings as ModularTrainings
-from arithmoscope.painting.study import population as painting
-from arithmoscope.painting.study.trainings import Trainings as PaintingTrainings
 from arithmoscope.pipeline.resources import Cost
 from arithmoscope.studies.catalogue import Member, Training
+from arithmoscope.studies.experiments import catalogue as experiments
+from arithmoscope.studies.manifolds import population as modular
+from arithmoscope.studies.painting import population as painting
 from arithmoscope.studies.signatures import own_analysis_file
 from arithmoscope.studies.study import Study
-from arithmoscope.sweeps.catalogue import sweep_study
-from arithmoscope.sweeps.cells import Run
+from arithmoscope.studies.sweeps.catalogue import sweep_study
+from arithmoscope.studies.sweeps.cells import Run
+from arithmoscope.studies.sweeps.modular_cells import Trainings as ModularTrainings
+from arithmoscope.studies.sweeps.painter_cells import Trainings as PaintingTrainings
 
 PAPERS = ("modular", "painting")
 EXPERIMENTS = tuple(experiments.EXPERIMENTS)

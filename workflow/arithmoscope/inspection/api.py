@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
 from arithmoscope.modular.settings.analysis import ClusterSettings
-from arithmoscope.recordings.sources import record
 from arithmoscope.tasks.task import TaskLike
 
 if TYPE_CHECKING:

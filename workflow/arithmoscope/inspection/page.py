@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.answer import Answer
 from arithmoscope.inspection.parts import warnings
-from arithmoscope.pipeline.digests import code_digest
 from arithmoscope.report.markup import templates
 from arithmoscope.report.style import paper_style
+from arithmoscope.source.digests import code_digest
 from arithmoscope.store.atomic import atomic_path, write_atomically
 from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance, library_versions

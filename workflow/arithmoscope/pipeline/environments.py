@@ -6,9 +6,9 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from arithmoscope.pipeline.digests import ROOT
-from arithmoscope.pipeline.memo import digest
+from arithmoscope.source.digests import ROOT
 from arithmoscope.store.atomic import write_atomically
+from arithmoscope.store.memo import digest
 
 FOLDER = Path(".snakemake", "environments")
 

@@ -6,9 +6,8 @@ import sysconfig
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.aliases import PACKAGE
-from arithmoscope.pipeline.digests import ROOT, UNCOUNTED, Code, code_files
-from arithmoscope.pipeline.syntax import outline
+from arithmoscope.source.digests import PACKAGE, ROOT, UNCOUNTED, Code, code_files
+from arithmoscope.source.syntax import outline
 from arithmoscope.store.provenance import Provenance
 
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.digests import code_digest, file_digest
 from arithmoscope.pipeline.finished import backup_path, restore_backup
 from arithmoscope.pipeline.helpers import watch_helpers
 from arithmoscope.pipeline.results import Results
+from arithmoscope.source.digests import code_digest, file_digest
 from arithmoscope.store.atomic import link_atomically
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.records import write_record

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.digests import Code, file_digest
 from arithmoscope.pipeline.finished import FINISHED
-from arithmoscope.pipeline.memo import digest, file_state, memoised
 from arithmoscope.schema import stored_fields
+from arithmoscope.source.digests import Code, file_digest
+from arithmoscope.store.memo import digest, file_state, memoised
 from arithmoscope.store.provenance import Provenance, library_versions, versions_behind
 from arithmoscope.store.records import STAMPED, read_provenance
 

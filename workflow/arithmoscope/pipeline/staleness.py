@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.pipeline.digests import import_names
 from arithmoscope.pipeline.helpers import edited_helpers
 from arithmoscope.pipeline.results import Results
+from arithmoscope.source.digests import import_names
 from arithmoscope.store.provenance import Damaged
 
 

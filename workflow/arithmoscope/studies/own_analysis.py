@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.errors import UserError
-from arithmoscope.user_code import errors_at_users_line, import_user_file
+from arithmoscope.source.user_code import errors_at_users_line, import_user_file
 
 
 def load_module(name: str | Path) -> Any:

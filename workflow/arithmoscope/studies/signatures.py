@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.digests import module_path
-from arithmoscope.pipeline.syntax import syntax_tree
+from arithmoscope.source.digests import module_path
+from arithmoscope.source.syntax import syntax_tree
 
 
 @cache

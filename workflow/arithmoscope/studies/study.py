@@ -10,6 +10,7 @@ from arithmoscope.studies.catalogue import Analysis, Catalogue, Member
 from arithmoscope.studies.signatures import decorated_parameters, defined_names, parameters
 
 SETTINGS = "_settings"
+PAPERS = {"modular": "manifolds", "painting": "painting"}
 OWN_COST = Cost(0.1, 1500)
 
 
@@ -76,7 +77,7 @@ class Study:
         for file in catalogue.own:
             self._add_own(file)
         for dataset in (*catalogue.by_value, *(file.stem for file in catalogue.own)):
-            self.tables[dataset] = Product("arithmoscope.report.value_table", (dataset,), {})
+            self.tables[dataset] = Product("arithmoscope.studies.value_table", (dataset,), {})
         self.claim_modules = [self._module("claims", one) for one in catalogue.claims]
         read = (self._reads(module, decorated_parameters(module, "claim")) for module in self.claim_modules)
         self.claims_read = [*dict.fromkeys(dataset for names in read for dataset in names)]
@@ -107,10 +108,14 @@ class Study:
         if "draw" in defined_names(file):
             self.figures[name] = Product(file, (name,), {})
         elif self.dimensions:
-            self.figures[name] = Product("arithmoscope.sweeps.measure_figure", (name,), {})
+            self.figures[name] = Product("arithmoscope.studies.sweeps.measure_figure", (name,), {})
 
     def _module(self, folder: str, name: str) -> str:
-        return f"arithmoscope.{name}" if "." in name else f"arithmoscope.{self.family}.study.{folder}.{name}"
+        return (
+            f"arithmoscope.studies.{name}"
+            if "." in name
+            else f"arithmoscope.studies.{PAPERS[self.family]}.{folder}.{name}"
+        )
 
     def _analysis(self, dataset: str, module: str) -> Product:
         """Its other parameters are what the network offers."""

@@ -11,9 +11,9 @@ from arithmoscope.modular.models.file_kinds import NETWORK
 from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.models.own import import_architecture, initial_own
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.store.networks import read_network
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.sections import restore_settings
+from arithmoscope.store.weights import read_network
 
 
 def initial_network(settings: ModelSettings, seed: int) -> Network:

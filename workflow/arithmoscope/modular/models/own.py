@@ -12,9 +12,9 @@ from arithmoscope.errors import UserError
 from arithmoscope.modular.models.file_kinds import OWN_NETWORK
 from arithmoscope.modular.models.network import Activations, Network
 from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.source.user_code import import_user_file
 from arithmoscope.store.checkpoints import read_header
-from arithmoscope.store.networks import read_network
-from arithmoscope.user_code import import_user_file
+from arithmoscope.store.weights import read_network
 
 
 def import_architecture(file: Path, name: str) -> type[Network]:

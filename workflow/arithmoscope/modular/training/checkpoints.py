@@ -9,10 +9,10 @@ from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.modular.training.loop import run_block
 from arithmoscope.monitor import Diverged
-from arithmoscope.store.networks import divergence_as_result, write_network
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.sections import restore_settings
 from arithmoscope.store.training_state import JobMonitor
+from arithmoscope.store.weights import divergence_as_result, write_network
 from arithmoscope.tasks.task import Task
 
 Inputs = Mapping[

@@ -7,7 +7,7 @@ import jax
 
 from arithmoscope.painting.models.painter import Painter
 from arithmoscope.painting.settings.model import PainterSettings
-from arithmoscope.store.networks import read_network
+from arithmoscope.store.weights import read_network
 
 KIND = "painter"
 

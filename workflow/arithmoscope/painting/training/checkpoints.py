@@ -9,10 +9,10 @@ from arithmoscope.painting.settings.model import PainterSettings
 from arithmoscope.painting.settings.training import Schedule
 from arithmoscope.painting.training.loop import train
 from arithmoscope.painting.training.start import starting_painter
-from arithmoscope.store.networks import divergence_as_result, write_network
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.sections import restore_settings
 from arithmoscope.store.training_state import JobMonitor
+from arithmoscope.store.weights import divergence_as_result, write_network
 
 
 def train_stage(

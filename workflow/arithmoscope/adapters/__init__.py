@@ -1,0 +1,1 @@
+"""Converts PyTorch models, JAX models and saved files into Recordings."""

@@ -1,0 +1,117 @@
+"""The adapter for arrays as people save them, with warnings of whatever looks wrong."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from arithmoscope.adapters.answers import settle_task
+from arithmoscope.adapters.options import ReadingOptions
+from arithmoscope.adapters.saved import roles
+from arithmoscope.adapters.saved.doubts import doubts_about
+from arithmoscope.adapters.saved.files import SavedArray, named_arrays, read_arrays
+from arithmoscope.adapters.saved.reader import ArrayReader, check_values
+from arithmoscope.adapters.saved.splits import given_split, saved_split
+from arithmoscope.adapters.saved.state_dicts import saved_step
+from arithmoscope.adapters.saved.tokens import SavedTokens, read_tokens
+from arithmoscope.errors import UserError
+from arithmoscope.recordings.limits import limit_exceeded
+from arithmoscope.recordings.recording import Layer, Recording
+from arithmoscope.tasks.recognition import name_table
+from arithmoscope.tasks.task import Task, task_of_order, without_zero
+
+SAVED = "the saved answers"
+COSINES = "gradient_cosines"  # as a `Recorder` saves them
+
+
+def record_arrays(
+    arrays: dict[str, SavedArray], reading: ReadingOptions, task: Task | str | None, train: Any = None
+) -> Recording:
+    """`reading.logits` is an array, the name of one of `arrays`, a file, or None to look for them by name."""
+    logits_name, cosines = _find_logits(arrays, reading.logits), arrays.pop(COSINES, None)
+    names = roles.layer_names(arrays, reading.layers, logits_name)
+    if not names and logits_name is None:
+        raise UserError(
+            "Found no floating-point array with two axes or more. "
+            f"The arrays are: {roles.list_names([*arrays])}."
+        )
+    tokens = read_tokens(arrays)
+    if tokens and (nonzero := _on_nonzero_residues(task, tokens, reading.modulus)):
+        task, reading = nonzero, replace(reading, modulus=nonzero.order)
+    reader, source = ArrayReader(arrays, reading, tokens), "given"
+    if task is None and reader.tokens and reader.tokens.answers is not None:
+        task = name_table(reader.tokens.answers, SAVED)
+        source = "given" if task.name == SAVED else "recognised"
+    logits = None if logits_name is None else reader.logits(logits_name, task, names)
+    chosen = reader.layouts(names, any_will_do=not reading.layers and not any(map(roles.PRE.search, names)))
+    assert reader.modulus is not None  # the logits or the first layer settled it
+    if why := limit_exceeded(
+        reader.modulus, [width for layout in chosen.values() for width in layout.widths]
+    ):
+        raise UserError(f"The input {why} Choose fewer layers with --layers.")
+    settled, found, warnings = settle_task(task, reader.modulus, logits)
+    pre: list[Layer] = []
+    origins = []
+    for name, layout in chosen.items():
+        stack = reader.read_as(name, layout)
+        at = (
+            f", position {reader.position(layout) % count}" if (count := layout.sizes.get("position")) else ""
+        )
+        for index, layer in enumerate(stack):
+            called = f"{name}[{index}]" if len(stack) > 1 else name
+            check_values(called, layer)
+            warnings += doubts_about(called, layer, settled)
+            if not pre:
+                reader.doubt_position(name, layout, layer, settled)
+            pre.append(layer)
+            origins.append(f"{called}, read as {layout}{at}")
+    split, said = (
+        saved_split(arrays, reader.modulus, reader.rows)
+        if train is None
+        else (given_split(train, reader.modulus, reader.rows), [])
+    )
+    return Recording(
+        settled,
+        tuple(pre),
+        logits=logits,
+        gradient_cosines=cosines.values if cosines and cosines.values.shape == (settled.order,) * 3 else None,
+        step=saved_step({name: saved.values for name, saved in arrays.items()}),
+        origins=tuple(origins),
+        warnings=(*reader.warnings, *warnings),
+        task_source=source if found == "given" else found,
+        notes=(*reader.notes, *said),
+        settled=reader.settled,
+    ).with_split(split)
+
+
+def _on_nonzero_residues(task: Task | str | None, tokens: SavedTokens, modulus: int | None) -> Task | None:
+    """Products modulo a prime are often saved without the pairs that have a 0."""
+    if task is None or tokens.ids.tolist() != [*range(1, tokens.modulus + 1)] or modulus == tokens.modulus:
+        return None
+    try:
+        return without_zero(task_of_order(task, tokens.modulus + 1))
+    except UserError:
+        return None
+
+
+def _find_logits(arrays: dict[str, SavedArray], logits: Any) -> str | None:
+    """The name of the logits among `arrays`, to which they are added if they come from elsewhere."""
+    if logits is None:
+        return roles.logits_name(arrays)
+    if not isinstance(logits, str | os.PathLike):
+        others = named_arrays(logits, "logits")
+    elif str(logits) in arrays:
+        return str(logits)
+    elif Path(logits).expanduser().exists():
+        others = read_arrays(Path(logits).expanduser())
+    else:
+        raise UserError(
+            f"--logits {logits} is neither a file nor one of the arrays: {roles.list_names([*arrays])}."
+        )
+    name = next(iter(others)) if len(others) == 1 else roles.logits_name(others)
+    if name is None:
+        raise UserError(
+            f"--logits: none of its arrays is named logits. They are: {roles.list_names([*others])}."
+        )
+    arrays["logits"] = others[name]
+    return "logits"

@@ -1,0 +1,213 @@
+"""Settling each saved array's layout, position and classes, and checking its values."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from jaxtyping import Float
+
+from arithmoscope.adapters.answers import describe_classes, numeral_classes
+from arithmoscope.adapters.options import ReadingOptions
+from arithmoscope.adapters.saved import roles
+from arithmoscope.adapters.saved.doubts import ORDERLY, orderliness
+from arithmoscope.adapters.saved.files import SavedArray
+from arithmoscope.adapters.saved.layout import (
+    Layout,
+    NoWholeGrid,
+    arrange_grid,
+    no_whole_grid,
+    possible_layouts,
+)
+from arithmoscope.adapters.saved.positions import doubts_about_position, solving_position, usual_position
+from arithmoscope.adapters.saved.tokens import SavedTokens
+from arithmoscope.errors import UserError
+from arithmoscope.recordings.limits import LARGEST_VALUE, limit_exceeded
+from arithmoscope.tasks.recognition import recognise
+from arithmoscope.tasks.task import Task, task_of_order
+
+
+def check_values(name: str, values: np.ndarray) -> None:
+    if values.max() < LARGEST_VALUE and values.min() > -LARGEST_VALUE:
+        return
+    if missing := int(np.isnan(values).sum()):
+        raise UserError(
+            f"{name} holds NaN in {missing:,} of its {values.size:,} values. Every pair needs a number "
+            "for every neuron: a partial grid, or a network that diverged, cannot be measured."
+        )
+    raise UserError(
+        f"{name} has values that are infinite, or past {LARGEST_VALUE:g}. If float16 overflowed, use float32."
+    )
+
+
+class ArrayReader:
+    """Reads arrays in turn. The first to show the modulus settles it for the rest."""
+
+    def __init__(self, arrays: roles.Arrays, reading: ReadingOptions, tokens: SavedTokens | None) -> None:
+        self.arrays, self.reading = arrays, reading
+        self.warnings: list[str] = []
+        self.tokens = tokens
+        self.modulus = tokens.modulus if tokens else reading.modulus
+        self.settled: dict[str, int] = {}
+        self.by_logits: dict[int, int] = {}  # the position to read, by the number of positions
+        self.rows = tokens.rows if tokens else None
+        self.notes = [tokens.description] if tokens else []
+        if reading.modulus not in (None, self.modulus):
+            raise UserError(f"The modulus given is {reading.modulus}, and the tokens show {self.modulus}.")
+
+    def position(self, layout: Layout) -> int:
+        if self.reading.position is not None:
+            return self.reading.position
+        count = layout.sizes.get("position", 0)
+        return self.by_logits.get(count, usual_position(count, self.tokens))
+
+    def read_as(
+        self, name: str, layout: Layout, position: int | None = None
+    ) -> Float[np.ndarray, "layer a b neuron"]:
+        at = self.position(layout) if position is None else position
+        return arrange_grid(self.arrays[name], layout, at, self.rows)
+
+    def doubt_position(self, name: str, layout: Layout, first: np.ndarray, task: Task) -> None:
+        """Only where neither an option, the logits nor the tokens say what the last position holds."""
+        count, tokens = layout.sizes.get("position", 0), self.tokens
+        shown = tokens and tokens.length == count and (tokens.position is not None or tokens.answers is None)
+        if count > 2 and self.reading.position is None and count not in self.by_logits and not shown:
+            self.warnings += doubts_about_position(
+                name, first, lambda: self.read_as(name, layout, -2)[0], task
+            )
+
+    def layouts(self, names: Sequence[str], any_will_do: bool) -> dict[str, Layout]:
+        """With `any_will_do`, an array that holds no whole grid is passed over, if something else can be
+        measured.
+        """
+        chosen, refusals, had_logits = (
+            {},
+            {},
+            self.modulus is not None and not self.reading.modulus and not self.tokens,
+        )
+        for name in names:
+            try:
+                chosen[name] = self.layout(name)
+            except NoWholeGrid as refusal:
+                refusals[name] = refusal
+        if refusals and not (any_will_do and (chosen or had_logits)):
+            raise next(iter(refusals.values()))
+        self.notes += [
+            f"Passed over, since they hold no whole grid: {roles.list_names([*refusals])}."
+        ] * bool(refusals)
+        return chosen
+
+    def logits(
+        self, name: str, task: Task | str | None, layers: Sequence[str]
+    ) -> Float[np.ndarray, "a b classes"]:
+        """Classes that are no numerals, such as the equals sign, are dropped."""
+        fitting = [
+            layout
+            for layout in self._within_limits(name, None)
+            if layout.modulus <= layout.sizes["neuron"] < layout.modulus**2 and "layer" not in layout.sizes
+        ]
+        if not fitting:
+            raise UserError(
+                f"{name} has shape {self.arrays[name].values.shape}. Logits need at least n classes, and "
+                "all n² pairs: a partial grid cannot be measured."
+            )
+        if self.reading.position is None and len(fitting) == 1 and "position" in fitting[0].sizes:
+            self._settle_position(name, fitting[0], task)
+        readings = [self._numerals(name, one) for one in fitting]
+        scores = [_agreement(logits, task) for logits, *_ in readings]
+        # A cube has two readings, and since c = a − b is a = b + c, each may be right for one of two tasks.
+        best = [index for index, score in enumerate(scores) if score >= max(scores) - 0.01]
+        if (
+            layers
+            and self.arrays[layers[0]].values.shape[1:]
+            == readings[0][0].shape[:2]
+            != self.arrays[layers[0]].values.shape[:2]
+        ):
+            best.reverse()  # the layers have their neurons first, so the logits will have their classes first
+        logits, notes, first = readings[best[0]]
+        if first or (self.tokens and self.tokens.ids[0]):
+            self.settled["first_class"] = first
+        found = {str(fitting[index]): recognise(readings[index][0].argmax(axis=-1)) for index in best}
+        names = {layout: known.name for layout, known in found.items() if known}
+        if task is None and {one[:3] for one in names.values()} == {"a+b", "a-b"}:
+            (taken, one), (second, other) = names.items()
+            self.warnings.append(
+                f"{name} was read as {taken}, and is then the logits of {one}. As {second} it would be "
+                f"those of {other}. "
+                "--task settles it.".replace("neuron", "class")
+            )
+        self.notes += [
+            f"The logits are {name}, read as {str(fitting[best[0]]).replace('neuron', 'class')}.",
+            *notes,
+        ]
+        check_values(name, logits)
+        self.modulus = len(logits)
+        return logits
+
+    def _settle_position(self, name: str, layout: Layout, task: Task | str | None) -> None:
+        count, usual = layout.sizes["position"], self.position(layout)
+        found = solving_position(
+            count, usual, lambda at: _agreement(self._numerals(name, layout, at)[0], task)
+        )
+        self.by_logits[count] = found
+        if found != usual:
+            self.settled["position"] = found
+            self.notes.append(f"Position {found} is read, since the logits solve the task only there.")
+
+    def _numerals(
+        self, name: str, layout: Layout, at: int | None = None
+    ) -> tuple[np.ndarray, list[str], int]:
+        outputs = self.read_as(name, layout, at)[0]
+        classes = numeral_classes(outputs, self.tokens.ids if self.tokens else None, self.reading.first_class)
+        return outputs[..., classes], describe_classes(classes, outputs.shape[-1]), int(classes[0])
+
+    def layout(self, name: str) -> Layout:
+        fitting = self._within_limits(name, self.reading.layout)
+        # A training split of 1,024 neurons fits the shape of a transposed grid modulo 32.
+        doubtful = self.modulus is None and not self.reading.layout and str(fitting[0]) == "neuron,pair"
+        if len({layout.modulus for layout in fitting}) > 1 or doubtful:
+            fitting = self._by_values(name, fitting)
+        if len(fitting) > 1:
+            choices = " or ".join(f"--layout {layout} (modulus {layout.modulus})" for layout in fitting)
+            shape = self.arrays[name].values.shape
+            raise UserError(
+                f"The layout of {name}, of shape {shape}, is ambiguous. Settle it with {choices}."
+            )
+        self.modulus = fitting[0].modulus
+        return fitting[0]
+
+    def _within_limits(self, name: str, given: str | None) -> list[Layout]:
+        array = self.arrays[name]
+        if not array.real:
+            raise UserError(f"{name} holds values of type {array.values.dtype}, not floating-point numbers.")
+        fitting = possible_layouts(name, array, given, self.modulus)
+        if kept := [layout for layout in fitting if not limit_exceeded(layout.modulus, layout.widths)]:
+            return kept
+        if len(fitting) == 1 and str(fitting[0]) == "neuron,pair" and not (given or self.modulus):
+            raise no_whole_grid(name, array, None)
+        raise UserError(
+            f"{name}, read as {fitting[0]}, {limit_exceeded(fitting[0].modulus, fitting[0].widths)}"
+        )
+
+    def _by_values(self, name: str, fitting: list[Layout]) -> list[Layout]:
+        """Those layouts under which the values are functions of a and b, if that leaves one."""
+        array: SavedArray = self.arrays[name]
+        orderly = []
+        for layout in fitting:
+            check_values(name, stack := self.read_as(name, layout))
+            orderly += [layout] * (orderliness(stack[0]) > ORDERLY)
+        if not orderly and len(fitting) == 1:
+            raise no_whole_grid(name, array, None)
+        if len(orderly) == 1 and len(fitting) > 1:
+            moduli = " or ".join(dict.fromkeys(str(layout.modulus) for layout in fitting))
+            self.warnings.append(
+                f"The shape {array.values.shape} of {name} is ambiguous: it fits a modulus of {moduli}. Its "
+                f"values point to {orderly[0].modulus}. --modulus or --layout settles it."
+            )
+        return orderly or fitting
+
+
+def _agreement(logits: np.ndarray, task: Task | str | None) -> float:
+    """With the task or, without one, with the known task that they follow."""
+    if isinstance(task, Task) and task.order != len(logits):
+        return -1
+    known = recognise(logits.argmax(axis=-1)) if task is None else task_of_order(task, len(logits))
+    return known.accuracy(logits) if known else 0

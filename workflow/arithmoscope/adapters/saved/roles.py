@@ -1,0 +1,64 @@
+"""Which of the saved arrays are the layers and the logits, going by their names."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fnmatch import fnmatchcase
+
+from arithmoscope.adapters.saved.files import SavedArray
+from arithmoscope.errors import UserError
+
+Arrays = Mapping[str, SavedArray]
+
+# TransformerLens's `hook_resid_pre` is the stream, and `hook_pre_linear` a gated MLP's other half.
+PRE = re.compile(r"(?<![a-z])(?<!resid_)pre(?!_linear)(_?act[a-z]*)?(?![a-z])", re.IGNORECASE)
+WEIGHT = re.compile(r"(^|[./])(weight|bias|kernel|W_\w+)$")
+# Nanda's `hook_attn_pre` holds attention scores, while an `after_attn_pre` is a layer.
+SCORES = re.compile(r"^(?!.*mlp)(.*[./]|.*hook_|.*self_)?(attn|attention)", re.IGNORECASE)
+OTHER = re.compile(r"^(?!.*mlp).*(attn|attention)|mask", re.IGNORECASE)
+TOKENS = ("tokens", "input_ids", "token_ids", "toks", "all_tokens", "pairs", "all_pairs")
+
+
+def named(arrays: Iterable[str], words: Sequence[str]) -> list[str]:
+    """The arrays that are called one of these, wherever they lie, in the order of the words."""
+    last = {name: re.split(r"[./]", name)[-1].lower() for name in arrays}
+    return [name for word in words for name in sorted(last, key=len) if last[name] == word]
+
+
+def logits_name(arrays: Arrays) -> str | None:
+    names = [name for name in arrays if "logit" in name.lower() and arrays[name].values.ndim >= 2]
+    if len(names) > 1 and "logits" not in names:
+        raise UserError(f"Any of {list_names(names)} could be the logits. Choose one with --logits.")
+    return "logits" if "logits" in names else next(iter(names), None)
+
+
+def layer_names(arrays: Arrays, asked: Sequence[str], logits: str | None) -> list[str]:
+    """Those asked for; or else those named as pre-activations; or else every real array but the logits."""
+    if asked:
+        return list(dict.fromkeys(name for pattern in asked for name in _names_matching(arrays, pattern)))
+    real = [
+        name
+        for name, array in arrays.items()
+        if array.real
+        and array.values.ndim >= 2
+        and name not in (logits, *named(arrays, TOKENS))
+        and "logit" not in name.lower()
+    ]
+    own = [name for name in real if not WEIGHT.search(name)]
+    pre = [name for name in own if PRE.search(name) and not SCORES.search(name)]
+    return _by_number(pre or [name for name in own if not OTHER.search(name)] or real)
+
+
+def list_names(names: Sequence[str]) -> str:
+    return ", ".join(names[:12]) + f" and {len(names) - 12} more" * (len(names) > 12) or "none"
+
+
+def _names_matching(arrays: Arrays, pattern: str) -> list[str]:
+    names = [pattern] if pattern in arrays else [name for name in arrays if fnmatchcase(name, pattern)]
+    if not names:
+        raise UserError(f"--layers: no array is named {pattern}. The arrays are: {list_names([*arrays])}.")
+    return _by_number(names)
+
+
+def _by_number(names: list[str]) -> list[str]:
+    """Layer 2 before layer 10, whatever the file's order. Names without numbers keep that order."""
+    return sorted(names, key=lambda name: [int(digits) for digits in re.findall(r"\d{1,9}", name)])

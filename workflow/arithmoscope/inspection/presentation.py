@@ -1,0 +1,60 @@
+"""What `inspect` and `track` return: in words, as JSON, and as a page."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import xarray as xr
+
+from arithmoscope.inspection import json_object, parts
+from arithmoscope.inspection import summary as inspection_summary
+from arithmoscope.inspection.tracking import summary as tracking_summary
+from arithmoscope.report.tables import as_text
+
+
+def summary(result: xr.Dataset) -> str:
+    """What `arithmoscope inspect` or `arithmoscope track` prints. Warnings come first."""
+    return (tracking_summary if "step" in result.dims else inspection_summary).summary(result)
+
+
+def as_json(result: xr.Dataset) -> dict[str, Any]:
+    """The object that their `--json` prints, with None for what the input cannot give."""
+    return (tracking_summary if "step" in result.dims else json_object).as_json(result)
+
+
+def write_page(result: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
+    """Write the dataset, the JSON, the figures and a page, as `--out` does. It returns the page's path."""
+    # Imported only now, since Matplotlib takes longer to load than a summary does to write.
+    from arithmoscope.inspection import figures as inspection_figures
+    from arithmoscope.inspection.answer import answer_of
+    from arithmoscope.inspection.page import Page, write_folder
+    from arithmoscope.inspection.tracking import figures as tracking_figures
+
+    if "step" in result.dims:
+        table: tuple[str, list[Any], Any] = ("Checkpoints", [], as_text(tracking_summary.step_rows(result)))
+        page = Page(
+            "track",
+            "tracking",
+            tracking_summary.overview(result),
+            None,
+            [table],
+            "",
+            tracking_figures.FIGURES,
+        )
+    else:
+        words = inspection_summary
+        stages = [
+            (words.headline(one), [*words.facts(one)], as_text(words.cluster_rows(one)))
+            for one in parts.stages(result)
+        ]
+        key = words.KEY * words.has_shapes(result)
+        page = Page(
+            "inspect",
+            "inspection",
+            words.overview(result),
+            answer_of(result),
+            stages,
+            key,
+            inspection_figures.FIGURES,
+        )
+    return write_folder(result, as_json(result), page, Path(folder).expanduser())

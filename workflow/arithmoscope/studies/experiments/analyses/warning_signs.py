@@ -1,0 +1,66 @@
+"""Three signs that a circuit is forming, at each checkpoint. None of them knows how the run will end."""
+
+import numpy as np
+import xarray as xr
+from scipy.spatial.distance import pdist
+
+from arithmoscope.adapters.live.jax_models import record_checkpoints
+from arithmoscope.instruments.harmonics import logit_harmonics
+from arithmoscope.instruments.performance import History
+from arithmoscope.instruments.progress import progress_measures
+from arithmoscope.instruments.stages import LOGITS, Cloud, stages_of
+from arithmoscope.measures.forms import ClusterWaves
+from arithmoscope.measures.homology import farthest_points, normalise_cloud, rips_bars
+from arithmoscope.modular.models.network import Network
+from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.recordings.recording import Recording
+from arithmoscope.store.labelled import labelled
+from arithmoscope.studies.settings.experiments import TrackingSettings
+from arithmoscope.tasks.task import Task
+
+LEADING = 3  # harmonics, or clusters
+
+
+def analyse(
+    model: Network,
+    task: Task,
+    history: History,
+    steps: np.ndarray,
+    clusters_settings: ClusterSettings,
+    tracking_settings: TrackingSettings,
+) -> xr.Dataset:
+    checks = [
+        signs_of(recording, clusters_settings, tracking_settings.landmarks).expand_dims(step=[recording.step])
+        for recording in record_checkpoints(model, task, history, steps)
+    ]
+    return xr.concat(checks, "step")
+
+
+def signs_of(recording: Recording, clusters: ClusterSettings, landmarks: int) -> xr.Dataset:
+    """Of this checkpoint's own leading harmonics and largest clusters."""
+    leading = np.argsort(-logit_harmonics(recording).logit_similarity.values)[:LEADING]
+    progress, stages = progress_measures(recording, leading.tolist()), stages_of(recording, clusters)
+    first, last = (
+        sorted(stages.clouds[stage].values(), key=lambda cloud: -cloud.neurons)[:LEADING]
+        for stage in ("layer 1", LOGITS)
+    )
+    locking = [ClusterWaves.of(cloud.points, cloud.frequency).locking.max() for cloud in first]
+    loops = [_longest_loop(cloud, landmarks) for cloud in last]
+    return xr.Dataset(
+        {
+            "accuracy": labelled("", 100 * progress.test_accuracy, "test accuracy (%)"),
+            "train_accuracy": labelled("", 100 * progress.train_accuracy, "training accuracy (%)"),
+            "restricted_loss": progress.restricted_loss,
+            "phase_locking": labelled("", _mean(locking), "how constant φa ∓ φb is in a cluster, 0 to 1"),
+            "homology": labelled("", _mean(loops), "the longest loop in a cluster's logits, in its radii"),
+        }
+    )
+
+
+def _longest_loop(cloud: Cloud, landmarks: int) -> float:
+    chosen, _ = farthest_points(normalise_cloud(cloud.points), landmarks)
+    return float(np.diff(rips_bars(pdist(chosen), 1)[1]).max(initial=0)) if len(chosen) > 3 else 0.0
+
+
+def _mean(values: list[float]) -> float:
+    return float(np.mean(values)) if values else np.nan

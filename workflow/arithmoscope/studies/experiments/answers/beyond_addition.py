@@ -1,0 +1,74 @@
+"""Whether the architectures make their discs and tori on other operations than addition."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.claims.claim import Finding, claim, control, reference
+from arithmoscope.claims.criterion import above
+from arithmoscope.claims.intervals import PERCENT, PERCENT_OF_FEW
+from arithmoscope.report.style import PALETTE
+from arithmoscope.studies.experiments.answers.common import TICKS, arm, criterion_line, dots, finding
+from arithmoscope.studies.experiments.small_networks import TASKS
+from arithmoscope.studies.manifolds.names import NAMES
+
+TITLE = "Discs and tori beyond addition"
+CAPTION = (
+    "The law predicts tori in MLP-Concat, and discs in the other three. Top: the share of the first layer's "
+    "power in clusters of each form. Bottom: test accuracy. Dots are seeds, and bars 95% intervals."
+)
+LEARNED = 90  # the mean test accuracy below which a form says nothing about the task
+
+
+def _tasks(form_shares: xr.Dataset) -> list[str]:
+    return [task for task in TASKS if any(name.startswith(task) for name in form_shares["arm"].values)]
+
+
+@claim("E8.law", "MLP-Concat makes tori, and the other three make discs", evidence="beyond_addition")
+def law(form_shares: xr.Dataset) -> Iterator[Finding]:
+    for task in _tasks(form_shares):
+        for name in NAMES:
+            own, form = arm(form_shares, f"{task}_{name}"), "torus" if name == "mlp_concat" else "disc"
+            share = 100 * own["form_share"]
+            found = finding(
+                own,
+                f"{task}.{name}",
+                f"the first layer's power in clusters that are a {form} (%)",
+                share.sel(form=form),
+                above(50),
+                control(
+                    "untrained network", 100 * own["untrained_form_share"].sel(form=form), PERCENT_OF_FEW
+                ),
+                *(
+                    reference(f"{other} (%)", share.sel(form=other), within=PERCENT_OF_FEW)
+                    for other in share["form"].values
+                    if other != form
+                ),
+                reference("test accuracy (%)", own["accuracy"], within=PERCENT),
+                within=PERCENT_OF_FEW,
+            )
+            unlearned = own.sizes["seed"] and own["accuracy"].mean() < LEARNED
+            yield replace(found, unsettled="The networks did not learn the task.") if unlearned else found
+
+
+def draw(form_shares: xr.Dataset) -> Figure:
+    tasks = _tasks(form_shares)
+    size = (0.8 + 3.1 * len(tasks), 4.6)
+    figure, grid = plt.subplots(
+        2, len(tasks), figsize=size, sharey="row", height_ratios=(3, 1), squeeze=False
+    )
+    for task, (forms, accuracy) in zip(tasks, grid.T, strict=True):
+        columns = {shown: arm(form_shares, f"{task}_{name}") for name, shown in TICKS.items()}
+        for at, form in enumerate(form_shares["form"].values):
+            shares = {shown: 100 * own["form_share"].sel(form=form) for shown, own in columns.items()}
+            dots(forms, shares, PALETTE[at], 0.2 * at - 0.3, form, PERCENT_OF_FEW)
+        criterion_line(forms, 50)
+        forms.set(title=f"{task}: {TASKS[task]}", ylim=(-3, 103), xticklabels=[])
+        dots(accuracy, {shown: own["accuracy"] for shown, own in columns.items()}, "0.2", within=PERCENT)
+    grid[0, 0].set(ylabel="first layer's power (%)")
+    grid[1, 0].set(ylabel="accuracy (%)", ylim=(-3, 103))
+    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+    return figure

@@ -1,0 +1,148 @@
+"""Causal tests of the manifolds."""
+
+from collections.abc import Iterator
+
+import matplotlib.pyplot as plt
+import numpy as np
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.claims.claim import Finding, claim, control, reference
+from arithmoscope.claims.criterion import above, at_least
+from arithmoscope.claims.intervals import PERCENT, PERCENT_OF_FEW, POSITIVE, Range, percent_of
+from arithmoscope.report.style import CONTROL, PALETTE, PAPER
+from arithmoscope.studies.experiments.answers.common import TICKS, arm, criterion_line, dots, finding
+from arithmoscope.studies.manifolds.figures.panels import colour
+from arithmoscope.studies.manifolds.names import NAMES
+from arithmoscope.studies.manifolds.selection import cluster_mean
+
+STEERED = 90
+REBUILDS = (
+    "where the clusters are all of the layer, it rebuilds the activations of (a + s, b + s), whatever the "
+    "network does with them. It checks the rotation, and the test is one cluster alone."
+)
+
+TITLE = "Knocking out clusters, and rotating them"
+CAPTION = (
+    "A cluster matters if losing it costs more than losing random neurons, and if turning it moves the "
+    "answer as predicted. One-layer networks. Left: the loss without each cluster, against the 95th "
+    "percentile of the loss without as many random live neurons. Middle: one cluster is rotated by δ, and "
+    "the logits' wave of that frequency should turn by 2δ. Right: pairs that get the predicted answer, when "
+    "all clusters are rotated together, which checks the rotation, and when one is rotated far enough that "
+    "the answer should move. Dots are seeds, and bars 95% intervals."
+)
+
+
+def _share_above(networks: xr.Dataset, variable: str) -> xr.DataArray:
+    return 100 * cluster_mean((networks[variable] > networks["threshold"]).where(networks["neurons"] > 0))
+
+
+def _moved_as_predicted(networks: xr.Dataset, variable: str = "as_predicted") -> xr.DataArray:
+    hits = networks[variable].where(networks["predicted_shift"] > 0)
+    return hits.sum(["frequency", "angle"], min_count=1) / hits.count(["frequency", "angle"]).clip(min=1)
+
+
+def _of_pairs(networks: xr.Dataset) -> Range:
+    return percent_of(int(networks["pairs"].values.max(initial=1)))
+
+
+@claim("E5.knock_out", "losing a cluster hurts more than losing as many other neurons", evidence="causes")
+def knock_out(interventions: xr.Dataset) -> Iterator[Finding]:
+    for name in NAMES:
+        own = arm(interventions, name)
+        yield finding(
+            own,
+            name,
+            "clusters whose loss beats its null (%)",
+            _share_above(own, "loss"),
+            above(50),
+            control("a random subset", _share_above(own, "random_loss"), PERCENT_OF_FEW),
+            reference("accuracy intact (%)", own["intact_accuracy"], within=_of_pairs(own)),
+            reference("without a cluster (%)", cluster_mean(own["accuracy"]), within=_of_pairs(own)),
+            reference(
+                "without a random subset (%)", cluster_mean(own["null_accuracy"]), within=_of_pairs(own)
+            ),
+            within=PERCENT_OF_FEW,
+        )
+
+
+@claim("E5.together", "rotating every cluster by 2πfs/n adds 2s to the answer", evidence="causes")
+def together(interventions: xr.Dataset) -> Iterator[Finding]:
+    for name in NAMES:
+        own = arm(interventions, name)
+        steered, random = (own["steered"].sel(rotation=kind) for kind in ("predicted", "random"))
+        yield finding(
+            own,
+            name,
+            "pairs answered a + b + 2s (%)",
+            steered,
+            at_least(STEERED),
+            control("random angles", random, _of_pairs(own)),
+            within=_of_pairs(own),
+            cannot_fail=REBUILDS,
+        )
+
+
+@claim("E5.alone", "rotating one cluster moves the answer where its wave predicts", evidence="causes")
+def alone(interventions: xr.Dataset) -> Iterator[Finding]:
+    for name in NAMES:
+        own = arm(interventions, name)
+        error = abs((own["turned"] - 2 * own["angle"] + np.pi) % (2 * np.pi) - np.pi).mean(
+            "angle", skipna=False
+        )
+        moves = (own["predicted_shift"] > 0).where(own["neurons"] > 0).mean("angle", skipna=False)
+        yield finding(
+            own,
+            name,
+            "pairs that get the predicted answer, where it is not a + b (%)",
+            _moved_as_predicted(own),
+            above(50),
+            control("the opposite rotation", _moved_as_predicted(own, "when_reversed"), _of_pairs(own)),
+            reference("rotations that should move it (%)", 100 * cluster_mean(moves), within=PERCENT),
+            reference(
+                "error in the wave's turn (degrees)", np.degrees(1) * cluster_mean(error), within=POSITIVE
+            ),
+            within=_of_pairs(own),
+        )
+
+
+def draw(interventions: xr.Dataset) -> Figure:
+    figure, (losses, turns, answers) = plt.subplots(1, 3, figsize=(11, 3.7), width_ratios=(3, 3, 4))
+    for name, shown in NAMES.items():
+        own, style = arm(interventions, name), {"color": colour(name), "alpha": 0.7}
+        losses.loglog(own["threshold"].values.ravel(), own["loss"].values.ravel(), ".", label=shown, **style)
+        turned = np.degrees(own["turned"].values.reshape(-1, own.sizes["angle"]).T)
+        turns.plot(np.degrees(own["angle"]), turned, linewidth=0.6, **style)
+    ends = [min(losses.get_xlim()[0], losses.get_ylim()[0]), max(losses.get_xlim()[1], losses.get_ylim()[1])]
+    losses.plot(ends, ends, ":", color=PAPER, linewidth=0.9)
+    losses.set(xlabel="loss without random neurons, 95th percentile", ylabel="loss without the cluster")
+    turns.plot([0, 180], [0, 360], ":", color=PAPER, linewidth=0.9)
+    turns.set(
+        xlabel="rotation δ (degrees)", ylabel="turn of the logits' wave (degrees)", yticks=range(0, 361, 90)
+    )
+    arms = {tick: arm(interventions, name) for name, tick in TICKS.items()}
+    for offset, shade, label, kind in (
+        (-0.25, PALETTE[9], "all", "predicted"),
+        (0, CONTROL, "all, at random", "random"),
+    ):
+        dots(
+            answers,
+            {shown: own["steered"].sel(rotation=kind) for shown, own in arms.items()},
+            shade,
+            offset,
+            label,
+            _of_pairs(interventions),
+        )
+    dots(
+        answers,
+        {shown: _moved_as_predicted(own) for shown, own in arms.items()},
+        PALETTE[3],
+        0.25,
+        "one",
+        _of_pairs(interventions),
+    )
+    criterion_line(answers, STEERED)
+    answers.set(ylabel="pairs answered as predicted (%)", ylim=(-2, 102))
+    answers.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1), handletextpad=0)
+    figure.legend(*losses.get_legend_handles_labels(), loc="outside lower left", ncols=4)
+    return figure

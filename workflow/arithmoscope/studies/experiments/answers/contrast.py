@@ -1,0 +1,71 @@
+"""The paper's proposed cure: a contrastive loss between − and ÷ (Section 7.5)."""
+
+from collections.abc import Iterator
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.claims.claim import Finding, claim, control, reference
+from arithmoscope.claims.criterion import above, below
+from arithmoscope.claims.intervals import CORRELATION
+from arithmoscope.report.style import CONTROL, PALETTE
+from arithmoscope.studies.experiments.answers.common import arm, criterion_line, dots, finding
+from arithmoscope.studies.painting.selection import SIGN
+
+ARMS = {"plain": CONTROL, "contrast": PALETTE[0]}
+ALIASED = ("minus", "divide")
+
+TITLE = "Turning − and ÷ apart"
+CAPTION = (
+    "See whether pushing − and ÷ apart gives each a circuit of its own. Phased painters with and without a "
+    "contrastive block in phase 1. Left: the cosine of the two signs' embeddings. Middle: the specificity of "
+    "zeroing the rows that the paper's score tags with each operator. Right: how far that exceeds the 95th "
+    "percentile of random subsets that are as active. Dots are seeds, and bars 95% intervals."
+)
+
+
+@claim("E2.cosine", "a contrastive loss lowers the cosine of − and ÷", evidence="contrast")
+def cosine(circuits: xr.Dataset) -> Iterator[Finding]:
+    plain, cured = (arm(circuits, name) for name in ARMS)
+    beside = (
+        reference("without", plain["cosine"], within=CORRELATION),
+        reference("with", cured["cosine"], within=CORRELATION),
+    )
+    yield finding(
+        cured, "", "change in the cosine, by seed", cured["cosine"] - plain["cosine"], below(0), *beside
+    )
+
+
+@claim("E2.circuit", "with it, − and ÷ have specific circuits", evidence="contrast")
+def circuit(circuits: xr.Dataset) -> Iterator[Finding]:
+    for op in ALIASED:
+        plain, cured = (arm(circuits, name).sel(tagging="prototype", target=op) for name in ARMS)
+        measure = f"Spec of ROW on {SIGN[op]}, less its null's 95th percentile (points)"
+        yield finding(
+            cured, op, measure, cured["excess"], above(0), control("without the loss", plain["excess"])
+        )
+
+
+@claim("E2.gain", "it makes their circuits more specific", evidence="contrast")
+def gain(circuits: xr.Dataset) -> Iterator[Finding]:
+    for op in ALIASED:
+        plain, cured = (arm(circuits, name).sel(tagging="prototype", target=op) for name in ARMS)
+        change = cured["specificity"] - plain["specificity"]
+        beside = reference("Spec without the loss", plain["specificity"])
+        yield finding(cured, op, f"change in Spec on {SIGN[op]}, by seed (points)", change, above(0), beside)
+
+
+def draw(circuits: xr.Dataset) -> Figure:
+    figure, (left, *others) = plt.subplots(1, 3, figsize=(9, 3.1), width_ratios=(2, 4, 4))
+    dots(left, {name: arm(circuits, name)["cosine"] for name in ARMS}, "0.2", within=CORRELATION)
+    left.set(ylabel="cosine of − and ÷")
+    labels = {"specificity": "Spec of ROW (points)", "excess": "Spec less its null's 95th percentile"}
+    for axes, (variable, label) in zip(others, labels.items(), strict=True):
+        for offset, (name, colour) in zip((-0.15, 0.15), ARMS.items(), strict=True):
+            values = arm(circuits, name)[variable].sel(tagging="prototype")
+            dots(axes, {sign: values.sel(target=op) for op, sign in SIGN.items()}, colour, offset, name)
+        axes.set(ylabel=label, xlabel="tag")
+        criterion_line(axes, 0)
+    figure.legend(*others[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
+    return figure

@@ -1,0 +1,100 @@
+"""Is it the Yat layer?"""
+
+from collections.abc import Iterator
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.claims.claim import Finding, claim, reference
+from arithmoscope.claims.criterion import above, at_least
+from arithmoscope.claims.intervals import PERCENT, POSITIVE
+from arithmoscope.report.style import PALETTE
+from arithmoscope.studies.experiments.answers.common import arm, criterion_line, dots, finding
+from arithmoscope.studies.painting.selection import SIGN
+
+ARMS = {"yat": "Yat", "relu": "ReLU", "squared": "squared", "two_layers": "two Yat\nlayers"}
+SPECIFIC = 17  # half the paper's 33.8, as in P13
+
+TITLE = "The knock-out circuit in four trunks"
+CAPTION = (
+    "See whether the × circuit needs the Yat layer, or appears in ordinary ones too. Phased painters on one "
+    "encoder a seed. Left: accuracy. Middle: the specificity of zeroing the rows of the units most active on "
+    "an operator, the same number in every trunk. Right: the same for ×, with units tagged by the paper's "
+    "prototype score, which only a Yat layer has. Dots are seeds, bars 95% intervals, and the dotted line is "
+    "P13's criterion."
+)
+
+
+@claim("E1.circuit", "a trunk has a specific × circuit, among units chosen by activation", evidence="trunks")
+def circuit(circuits: xr.Dataset) -> Iterator[Finding]:
+    for name in ARMS:
+        own = arm(circuits, name).sel(tagging="activation", target="times")
+        accuracy = reference("OCR on × before (%)", own["baseline"].sel(operator="times"), within=PERCENT)
+        yield finding(
+            own, f"{name}.size", "Spec of ROW on × (points)", own["specificity"], at_least(SPECIFIC), accuracy
+        )
+        yield finding(
+            own,
+            f"{name}.null",
+            "that Spec, less the 95th percentile of units as active on ×",
+            own["excess"],
+            above(0),
+        )
+
+
+@claim("E1.yat_leads", "the Yat trunk's circuit is the more specific", evidence="trunks")
+def yat_leads(circuits: xr.Dataset) -> Iterator[Finding]:
+    times = circuits.sel(tagging="activation", target="times")
+    for name in ("relu", "squared"):
+        lead = arm(times, "yat")["specificity"] - arm(times, name)["specificity"]
+        yield finding(arm(times, name), name, "Yat's Spec on × less this trunk's, by seed", lead, above(0))
+
+
+@claim("E1.prototypes", "the paper's own tags find the × circuit", evidence="trunks")
+def prototypes(circuits: xr.Dataset) -> Iterator[Finding]:
+    for name, paper in (("yat", "33.8"), ("two_layers", "fails")):
+        own = arm(circuits.reindex(tagging=["prototype"]), name).sel(tagging="prototype", target="times")
+        beside = (
+            reference("less its null's 95th percentile", own["excess"]),
+            reference("units", own["units"], within=POSITIVE),
+        )
+        yield finding(
+            own,
+            name,
+            "Spec of ROW on × (points)",
+            own["specificity"],
+            at_least(SPECIFIC),
+            *beside,
+            paper=paper,
+        )
+
+
+def draw(circuits: xr.Dataset) -> Figure:
+    figure, (left, middle, right) = plt.subplots(1, 3, figsize=(10, 3.3), width_ratios=(3, 5, 2))
+    arms = {
+        shown: arm(circuits.reindex(tagging=["activation", "prototype"]), name)
+        for name, shown in ARMS.items()
+    }
+    dots(
+        left, {shown: own["baseline"].mean("operator") for shown, own in arms.items()}, "0.2", within=PERCENT
+    )
+    left.set(ylabel="OCR accuracy (%)", title="Before the knock-out")
+    for index, (target, sign) in enumerate(SIGN.items()):
+        spec = {
+            shown: own["specificity"].sel(tagging="activation", target=target) for shown, own in arms.items()
+        }
+        dots(middle, spec, PALETTE[index], 0.18 * (index - 1.5), sign)
+    middle.set(ylabel="Spec of ROW (points)", title="Units chosen by activation")
+    middle.legend(ncols=4, handletextpad=0, columnspacing=0.8)
+    tagged = {
+        ARMS[name]: arms[ARMS[name]].sel(tagging="prototype", target="times")
+        for name in ("yat", "two_layers")
+    }
+    dots(right, {shown: own["specificity"] for shown, own in tagged.items()}, PALETTE[2])
+    right.set(title="×, by the paper's tags")
+    right.sharey(middle)
+    for axes in (middle, right):
+        criterion_line(axes, SPECIFIC)
+    middle.autoscale(axis="y")
+    return figure

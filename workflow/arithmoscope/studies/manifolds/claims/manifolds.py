@@ -1,0 +1,133 @@
+"""Claims about the geometry of clusters: M2, M3, M4 and M11."""
+
+from collections.abc import Iterator
+
+import xarray as xr
+
+from arithmoscope.claims.claim import Finding, control, reference
+from arithmoscope.claims.criterion import above, at_least, at_most, below
+from arithmoscope.claims.estimate import by_construction, over_networks
+from arithmoscope.claims.intervals import POSITIVE, SHARE, Range
+from arithmoscope.claims.margin import smallest_margin
+from arithmoscope.studies.manifolds.claims.findings import (
+    ADDITIVE,
+    claim_at_each_length,
+    finding,
+    first_layers,
+    published_networks,
+    without_short_periods,
+)
+from arithmoscope.studies.manifolds.names import NAMES
+from arithmoscope.studies.manifolds.selection import THE_THREE, at_stage, cluster_mean, select
+
+PCA = "figure_02_cluster_pca"
+GAP = Range(0, 0.75)
+
+
+@claim_at_each_length("M2", "MLP-Add and both attention models form a disc (Figure 2).", evidence=PCA)
+def disc(geometry: xr.Dataset) -> Iterator[Finding]:
+    def in_two(variance_ratio: xr.DataArray) -> xr.DataArray:
+        return cluster_mean(variance_ratio.sel(component=[1, 2]).sum("component", skipna=False))
+
+    published = [
+        control(name, in_two(own.variance_ratio), SHARE, should_hold=True)
+        for name, own in published_networks(at_stage(geometry, "layer 1")).items()
+    ]
+    for architecture, networks in first_layers(geometry, THE_THREE).items():
+        flat, waves = (networks.explained.sel(basis=basis) for basis in ("disc", "torus"))
+        alone = cluster_mean(flat / waves.where(waves > 0))
+        yield finding(
+            networks,
+            architecture,
+            measure="share of a cluster's variance in two components",
+            estimate=over_networks(in_two(networks.variance_ratio), SHARE),
+            criterion=above(0.99),
+            paper="over 99%",
+            controls=[
+                control("untrained network", in_two(networks.untrained_variance_ratio), SHARE),
+                *published,
+                reference("the disc's share of the first-order waves alone", alone, within=SHARE),
+            ],
+        )
+
+
+@claim_at_each_length("M3", "MLP-Concat forms a torus (Figure 2).", evidence=PCA)
+def torus(geometry: xr.Dataset) -> Iterator[Finding]:
+    networks = select(at_stage(geometry, "layer 1"), "mlp_concat")
+    gap, untrained = (
+        abs(ratio.sel(component=[1, 2, 3, 4]) - 0.25).max("component", skipna=False)
+        for ratio in (networks.variance_ratio, networks.untrained_variance_ratio)
+    )
+    clusters, left_out = without_short_periods(networks, gap.notnull())
+    yield finding(
+        networks,
+        measure="largest gap between 25% and the share of one of four components",
+        estimate=over_networks(cluster_mean(gap.where(clusters)), GAP),
+        criterion=at_most(0.05),
+        paper="about 25% each",
+        controls=[control("untrained network", cluster_mean(untrained), GAP)],
+        note=left_out,
+    )
+
+
+@claim_at_each_length(
+    "M4",
+    "Theorem 4.1 describes the first layer, and no Clock occurs there (Remark 4.2).",
+    evidence="factorisations",
+)
+def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding]:
+    clock = reference("a planted Clock", planted.clock_share.min(), must=at_least(0.5))
+    for architecture, networks in first_layers(geometry).items():
+        predicted = "disc" if architecture in THE_THREE else "torus"
+        untrained = cluster_mean(networks.untrained_explained.sel(basis=predicted))
+        yield finding(
+            networks,
+            architecture,
+            predicted,
+            measure=f"share of a cluster's variance that the {predicted} explains",
+            estimate=over_networks(cluster_mean(networks.explained.sel(basis=predicted)), SHARE),
+            criterion=at_least(0.95),
+            controls=[control("untrained network", untrained, SHARE)],
+        )
+        if predicted == "torus":
+            yield finding(
+                networks,
+                architecture,
+                "not_disc",
+                measure="share of a cluster's variance that the disc explains",
+                estimate=over_networks(cluster_mean(networks.explained.sel(basis="disc")), SHARE),
+                criterion=below(0.6),
+            )
+        largest, additive = (
+            networks.explained.sel(basis="clock").to_pandas().max(axis=1),
+            architecture != "attention_1",
+        )
+        yield finding(
+            networks,
+            architecture,
+            "no_clock",
+            measure="largest share of any cluster's variance that Eq. 2 explains",
+            estimate=by_construction(largest) if additive else over_networks(largest, SHARE),
+            criterion=below(0.5),
+            controls=[clock],
+            cannot_fail=ADDITIVE * additive,
+        )
+
+
+@claim_at_each_length(
+    "M11",
+    "Logits are an annulus in the other three, and nearer a circle in MLP-Concat (Figure 4).",
+    evidence="figure_04_torus_to_circle",
+)
+def rounder_logits(geometry: xr.Dataset) -> Iterator[Finding]:
+    networks = select(at_stage(geometry, "logits"))
+    spread = {
+        architecture: cluster_mean(select(networks, architecture).radial_spread) for architecture in NAMES
+    }
+    yield finding(
+        networks,
+        measure="the least relative spread of radius of the three, less MLP-Concat's",
+        estimate=smallest_margin((spread[other], spread["mlp_concat"]) for other in THE_THREE),
+        criterion=above(0),
+        controls=[reference(name, spread[own], within=POSITIVE) for own, name in NAMES.items()],
+    )

@@ -1,0 +1,135 @@
+"""Claims about single neurons and the embedding: M1, M15, M16, M17 and M19."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import xarray as xr
+
+from arithmoscope.claims.claim import Finding, control, reference
+from arithmoscope.claims.criterion import above, at_least, below
+from arithmoscope.claims.estimate import by_construction, over_networks
+from arithmoscope.claims.intervals import SHARE, Range
+from arithmoscope.claims.margin import smallest_margin
+from arithmoscope.studies.manifolds.claims.findings import (
+    ADDITIVE,
+    claim_at_each_length,
+    finding,
+    first_layers,
+    published_networks,
+)
+from arithmoscope.studies.manifolds.names import NAMES
+from arithmoscope.studies.manifolds.selection import DEEP, at_stage, select
+
+FITS = "neuron_fits"
+CHANGE_IN_SHARE = Range(-1, 1)
+
+
+@claim_at_each_length("M1", "First-layer neurons are simple (Fact 3.2).", evidence=FITS)
+def simple_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture, networks in first_layers(geometry).items():
+        yield _simple(networks, architecture)
+
+
+@claim_at_each_length(
+    "M19", "MLPs on one-hot inputs have simple neurons too (Fact 3.2).", evidence="factorisations"
+)
+def one_hot_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in ("mlp_add", "mlp_concat"):
+        yield _simple(select(at_stage(geometry, "layer 1"), architecture, population="one_hot"), architecture)
+
+
+def _simple(networks: xr.Dataset, architecture: str) -> Finding:
+    return finding(
+        networks,
+        architecture,
+        measure="median R² of Eq. 4",
+        estimate=over_networks(networks.simple_r2, SHARE),
+        criterion=at_least(0.9),
+        paper="well approximated",
+        controls=[control("untrained network", networks.untrained_simple_r2, SHARE)],
+    )
+
+
+@claim_at_each_length(
+    "M15", "Only Attention 1.0 has second-order first-layer terms (Appendix F).", evidence=FITS
+)
+def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
+    layers = first_layers(geometry)
+    learned, others = layers.pop("attention_1"), layers
+    yield finding(
+        select(geometry),
+        "attention_1",
+        measure="its share of power at (f, ±f), less the next largest",
+        estimate=smallest_margin(
+            (learned.second_order_share, own.second_order_share) for own in others.values()
+        ),
+        criterion=above(0),
+        paper="a few neurons",
+        controls=[
+            reference("its own share", learned.second_order_share, within=SHARE),
+            control("untrained network", learned.untrained_second_order_share, SHARE),
+        ],
+        cannot_fail="by construction the others have no such terms, so any share is the largest.",
+    )
+    for architecture, networks in others.items():
+        yield finding(
+            networks,
+            architecture,
+            measure="share of power at (f, ±f)",
+            estimate=by_construction(networks.second_order_share),
+            criterion=below(0.01),
+            paper="none",
+            cannot_fail=ADDITIVE,
+        )
+
+
+@claim_at_each_length("M16", "Embeddings are circles (Eq. 1).", evidence="figure_04_torus_to_circle")
+def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in NAMES:
+        networks = select(geometry, architecture)
+        beside = {
+            "with each key frequency's double": networks.doubled_share,
+            "untrained, with those": networks.untrained_doubled_share,
+            **{name: own.embedding_share for name, own in published_networks(geometry).items()},
+        }
+        yield finding(
+            networks,
+            architecture,
+            measure="share of the embedding's power at the key frequencies",
+            estimate=over_networks(networks.embedding_share, SHARE),
+            criterion=at_least(0.9),
+            controls=[
+                control("untrained network", networks.untrained_embedding_share, SHARE),
+                *(reference(name, values, within=SHARE) for name, values in beside.items()),
+            ],
+        )
+
+
+@claim_at_each_length("M17", "Later layers carry second-order terms (Fact 3.2).", evidence=FITS)
+def second_order_in_layer_two(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture, depth in product(NAMES, DEEP):
+        networks = select(geometry, architecture, depth)
+        first, second = (at_stage(networks, f"layer {layer}") for layer in (1, 2))
+        untrained = second.untrained_second_order_share - first.untrained_second_order_share
+        yield finding(
+            networks,
+            architecture,
+            f"depth_{depth}",
+            measure="share of power at (f, ±f) in layer 2, less that in layer 1",
+            estimate=over_networks(second.second_order_share - first.second_order_share, CHANGE_IN_SHARE),
+            criterion=above(0),
+            controls=[control("untrained network", untrained, CHANGE_IN_SHARE)],
+            cannot_fail=ADDITIVE * (architecture != "attention_1"),
+        )
+        yield finding(
+            networks,
+            architecture,
+            f"depth_{depth}",
+            "controlled",
+            measure="share of power at (f, ±f) in layer 2, less that before training",
+            estimate=over_networks(
+                second.second_order_share - second.untrained_second_order_share, CHANGE_IN_SHARE
+            ),
+            criterion=above(0),
+            primary=False,
+        )

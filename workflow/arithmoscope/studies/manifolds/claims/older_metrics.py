@@ -1,0 +1,145 @@
+"""Claims about gradient symmetricity and distance irrelevance: M12 to M14, and M20."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from arithmoscope.claims.claim import Finding, Reference
+from arithmoscope.claims.criterion import above, at_least
+from arithmoscope.claims.estimate import (
+    FEWEST_FOR_INTERVAL,
+    Estimate,
+    by_construction,
+    over_networks,
+    resampled,
+)
+from arithmoscope.claims.intervals import CORRELATION, SHARE
+from arithmoscope.claims.margin import smallest_margin
+from arithmoscope.studies.manifolds.claims.findings import claim_at_each_length, finding
+from arithmoscope.studies.manifolds.claims.orderings import rank_findings
+from arithmoscope.studies.manifolds.names import NAMES
+from arithmoscope.studies.manifolds.selection import select
+
+FIGURE = "figure_08_older_metrics"
+# Appendix E.2 says which MLP is lowest and which highest.
+EXTREMES = {
+    "gradient_symmetricity": ("mlp_concat", "mlp_add"),
+    "distance_irrelevance": ("mlp_add", "mlp_concat"),
+}
+RANGES = {"gradient_symmetricity": CORRELATION, "distance_irrelevance": SHARE}
+SYMMETRIC = "by construction MLP-Add has 1, the greatest possible value, so only a tie would do it."
+# A further network passes the end of a range of n with chance 1/(n + 1), which is 5% at this n.
+FEWEST_FOR_A_GAP = 19
+
+
+@claim_at_each_length(
+    "M12", "The two MLPs sit at opposite extremes of both older metrics (Figure 8).", evidence=FIGURE
+)
+def opposite_extremes(behaviour: xr.Dataset) -> Iterator[Finding]:
+    for metric, (lowest, highest) in EXTREMES.items():
+        values = _averages(behaviour, metric)
+        for end, own, sign in (("lowest", lowest, -1), ("highest", highest, 1)):
+            others = [other for other in NAMES if other != own]
+            symmetric = (metric, own) == ("gradient_symmetricity", "mlp_add")
+            mean = by_construction(values[own]) if symmetric else over_networks(values[own], RANGES[metric])
+            yield finding(
+                select(behaviour),
+                metric,
+                end,
+                measure=f"the margin by which {NAMES[own]} has the {end} mean",
+                estimate=smallest_margin((sign * values[own], sign * values[other]) for other in others),
+                criterion=above(0),
+                controls=[Reference(NAMES[own], mean)],
+                cannot_fail=SYMMETRIC * symmetric,
+            )
+
+
+@claim_at_each_length(
+    "M13", "Neither older metric always tells the attention pair apart (Appendix E).", evidence=FIGURE
+)
+def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
+    networks = select(behaviour)
+    for metric in EXTREMES:
+        values = _averages(behaviour, metric)
+        every = [values[own] for own in ("attention_0", "attention_1")]
+        pair = [side[np.isfinite(side)] for side in every]
+        count, undefined = min(map(len, pair)), max(int((~np.isfinite(side)).sum()) for side in every)
+        overlap = _overlap(*pair) if count >= FEWEST_FOR_INTERVAL else None
+        early_gap = overlap is not None and overlap < 0 and count < FEWEST_FOR_A_GAP
+        yield finding(
+            networks.isel(network=networks.architecture.isin(["attention_0", "attention_1"]).values),
+            metric,
+            measure="overlap of the two ranges, negative for a gap",
+            # More networks can only widen an overlap, and resampling only shrinks it: it has no interval.
+            estimate=Estimate(overlap, networks=count, undefined=undefined, certain=True),
+            criterion=at_least(0),
+            controls=[Reference("AUC, Attention 1.0 above 0.0", resampled(_auc, *pair, draws=500))],
+            note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if overlap is None else "",
+            unsettled=f"A gap among fewer than {FEWEST_FOR_A_GAP} networks may yet close."
+            if early_gap
+            else "",
+        )
+
+
+@claim_at_each_length(
+    "M14", "The attention pair is closest under the older metrics too (Tables 3 and 4).", evidence="table_3"
+)
+def closest_under_older_metrics(behaviour: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
+    for quantity in (f"{metric}{suffix}" for suffix in ("", "_avg") for metric in EXTREMES):
+        table = discrepancies.sel(quantity=quantity, kernel="plain", unit="networks")
+        yield from rank_findings(select(behaviour), table, quantity, farthest=False)
+
+
+@claim_at_each_length(
+    "M20",
+    "Attention 1.0 spans a wide range between the MLPs, and Attention 0.0 lies nearer MLP-Add (Appendix E).",
+    evidence=FIGURE,
+)
+def between_the_mlps(behaviour: xr.Dataset) -> Iterator[Finding]:
+    """Its control is the same rows on the stopped networks."""
+    values = {
+        metric: {own: side[np.isfinite(side)] for own, side in _averages(behaviour, metric).items()}
+        for metric in EXTREMES
+    }
+    sides = [values["gradient_symmetricity"][own] for own in ("attention_1", "mlp_add", "mlp_concat")]
+    too_few = 0 < len(sides[0]) < FEWEST_FOR_INTERVAL
+    yield finding(
+        select(behaviour),
+        "wide",
+        measure="Attention 1.0's 10th to 90th percentile of gradient symmetricity, over the MLPs' gap",
+        estimate=Estimate(None) if too_few else resampled(_span, *sides, draws=1000),
+        criterion=at_least(0.25),
+        paper="a wide range",
+        note=f"A range needs {FEWEST_FOR_INTERVAL} networks." * too_few,
+    )
+    for metric, own in values.items():
+        yield finding(
+            select(behaviour),
+            "nearer",
+            metric,
+            measure="Attention 1.0's distance from MLP-Add's mean, less Attention 0.0's",
+            estimate=resampled(_nearer, own["attention_0"], own["attention_1"], own["mlp_add"], draws=1000),
+            criterion=above(0),
+        )
+
+
+def _span(learned: np.ndarray, add: np.ndarray, concat: np.ndarray) -> float:
+    return float(np.ptp(np.percentile(learned, [10, 90])) / (abs(add.mean() - concat.mean()) or np.nan))
+
+
+def _nearer(constant: np.ndarray, learned: np.ndarray, add: np.ndarray) -> float:
+    return float(abs(learned.mean() - add.mean()) - abs(constant.mean() - add.mean()))
+
+
+def _averages(behaviour: xr.Dataset, metric: str) -> dict[str, np.ndarray]:
+    return {own: select(behaviour, own)[metric].sel(statistic="avg").values for own in NAMES}
+
+
+def _overlap(x: np.ndarray, y: np.ndarray) -> float:
+    return float(min(x.max(), y.max()) - max(x.min(), y.min()))
+
+
+def _auc(x: np.ndarray, y: np.ndarray) -> float:
+    """The chance that a draw from y exceeds one from x, a tie counting half."""
+    return float(np.sign(y[:, None] - x).mean() + 1) / 2

@@ -1,0 +1,119 @@
+"""Claims about where first-layer neurons fire: M5 to M8."""
+
+from collections.abc import Iterator
+
+import xarray as xr
+
+from arithmoscope.claims.claim import Finding, control
+from arithmoscope.claims.criterion import above, below
+from arithmoscope.claims.estimate import by_construction, over_networks
+from arithmoscope.claims.intervals import POSITIVE
+from arithmoscope.studies.manifolds.claims.findings import claim_at_each_length, finding
+from arithmoscope.studies.manifolds.claims.orderings import rank_findings
+from arithmoscope.studies.manifolds.names import NAMES
+from arithmoscope.studies.manifolds.selection import THE_THREE, select
+
+SYMMETRIC = "by construction MLP-Add treats a and b alike, so its two phases are equal."
+RAW, REMAPPED = "Raw coordinates.", "Remapped coordinates."
+CORRECTED = "Raw coordinates, with Appendix G.1 corrected."
+# A formula that misses planted phases cannot test the claim, so its corrected form is the primary one.
+MISPRINTED = "Appendix G.1 as printed misses planted phases."
+
+
+@claim_at_each_length(
+    "M5",
+    "MLP-Add and both attention models fire near a = b, and MLP-Concat evenly (Figure 3).",
+    evidence="figure_03_summed_activations",
+)
+def diagonal_activation(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in NAMES:
+        networks, even = select(geometry, architecture), architecture not in THE_THREE
+        yield finding(
+            networks,
+            architecture,
+            measure="summed activation near the diagonal over that farthest from it",
+            estimate=over_networks(networks.diagonal_ratio, POSITIVE),
+            criterion=below(1.25) if even else above(2),
+            controls=[
+                control("untrained network", networks.untrained_diagonal_ratio, POSITIVE, should_hold=even)
+            ],
+        )
+
+
+@claim_at_each_length(
+    "M6",
+    "Phases align in MLP-Add and both attention models, and not in MLP-Concat (Figures 5 and 7).",
+    evidence="figure_07_torus_distances",
+)
+def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
+    for architecture in NAMES:
+        networks, free = select(geometry, architecture), architecture not in THE_THREE
+        peak, centre = (networks.sel(estimator=name) for name in ("maximum", "centre_of_mass"))
+        for part, (own, shuffled, untrained), note in (
+            ("maximum.as_published", _paired(peak, "raw_distance"), RAW),
+            ("maximum", _remapped(peak), REMAPPED),
+            ("centre_of_mass.as_published", _paired(networks, "printed_distance"), MISPRINTED),
+            ("centre_of_mass.corrected", _paired(centre, "raw_distance"), CORRECTED),
+            ("centre_of_mass.controlled", _remapped(centre), REMAPPED),
+        ):
+            symmetric = architecture == "mlp_add"
+            yield finding(
+                networks,
+                architecture,
+                part,
+                measure="mean torus distance over that of uniform phases",
+                estimate=by_construction(own) if symmetric else over_networks(own, POSITIVE),
+                criterion=above(0.75) if free else below(0.25),
+                primary=note in (RAW, CORRECTED),
+                controls=[
+                    control("phases shuffled between neurons", shuffled, POSITIVE, should_hold=free),
+                    control("untrained network", untrained, POSITIVE, should_hold=free),
+                ],
+                note=note,
+                cannot_fail=SYMMETRIC * symmetric,
+            )
+
+
+def _paired(networks: xr.Dataset, variable: str) -> tuple[xr.DataArray, ...]:
+    """The distance, then its shuffled and its untrained control."""
+    own, untrained = networks[variable], networks[f"untrained_{variable}"]
+    return own.sel(pairing="own"), own.sel(pairing="shuffled"), untrained.sel(pairing="own")
+
+
+def _remapped(networks: xr.Dataset) -> tuple[xr.DataArray, ...]:
+    return networks.torus_distance, networks.shuffled_distance, networks.untrained_torus_distance
+
+
+@claim_at_each_length(
+    "M7",
+    "The attention pair has the closest PADs, and the two MLPs the farthest (Table 1).",
+    evidence="table_1",
+)
+def closest_pads(geometry: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
+    return _each_way(geometry, discrepancies, "pad", "wrapping", "Whole networks, and a kernel that wraps.")
+
+
+@claim_at_each_length(
+    "M8", "The same holds for the distributions of torus distance (Table 2).", evidence="table_2"
+)
+def closest_distances(geometry: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
+    return _each_way(geometry, discrepancies, "distance", "plain", "Whole networks.")
+
+
+def _each_way(
+    geometry: xr.Dataset, discrepancies: xr.Dataset, quantity: str, kernel: str, controlled: str
+) -> Iterator[Finding]:
+    networks, pooled = select(geometry), discrepancies.sel(kernel="plain", unit="points")
+    for estimator, version, name, note in (
+        ("maximum", "as_published", f"raw_{quantity}_maximum", RAW),
+        ("centre_of_mass", "as_published", f"printed_{quantity}", MISPRINTED),
+        ("centre_of_mass", "corrected", f"raw_{quantity}_centre_of_mass", CORRECTED),
+    ):
+        table, primary = pooled.sel(quantity=name), note != MISPRINTED
+        yield from rank_findings(
+            networks, table, estimator, version, primary=primary, note=f"{note} Neurons pooled."
+        )
+    for estimator in map(str, geometry.estimator.values):
+        table = discrepancies.sel(quantity=f"{quantity}_{estimator}", kernel=kernel, unit="networks")
+        note = f"{REMAPPED} {controlled}"
+        yield from rank_findings(networks, table, estimator, "controlled", primary=False, note=note)

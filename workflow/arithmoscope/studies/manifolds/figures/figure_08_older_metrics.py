@@ -1,0 +1,56 @@
+"""Figure 8 of Manifolds: the two metrics of Zhong et al."""
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.figure import Figure
+
+from arithmoscope.report.style import CONTROL
+from arithmoscope.studies.manifolds.figures import panels
+from arithmoscope.studies.manifolds.names import NAMES, PUBLISHED
+from arithmoscope.studies.manifolds.selection import select
+
+TITLE = "Figure 8. Gradient symmetricity and distance irrelevance"
+CAPTION = (
+    "See whether the architectures fall into separate groups, or overlap. Each point is one network with one "
+    "hidden layer: the mean and standard deviation of gradient symmetricity over all n³ triples (left and "
+    "middle), and of distance irrelevance over the n distances (right). Zhong et al.'s checkpoints appear "
+    "where configured, and a cross marks one that gets some pair wrong. Your own models appear at any depth: "
+    "on the left given their weights, on the right given their logits."
+)
+PANELS = {
+    "Gradient symmetricity": "gradient_symmetricity",
+    "Its corner, enlarged": "gradient_symmetricity",
+    "Distance irrelevance": "distance_irrelevance",
+}
+MARKERS = dict(zip([*NAMES, *PUBLISHED], "osD^P*", strict=True))
+
+
+def draw(behaviour: xr.Dataset) -> Figure:
+    figure, row = plt.subplots(1, 3, figsize=(11, 4))
+    others = (behaviour.population == "published") & ~behaviour.architecture.isin(list(PUBLISHED))
+    right = behaviour.accuracy == 1
+    markers = MARKERS | panels.user_model_markers(behaviour)
+    sets = [(panels.display_name(own), select(behaviour, own), own) for own in markers]
+    styled = [
+        (
+            name if own in PUBLISHED else f"{name} ({panels.count_caption(networks)})",
+            networks,
+            panels.colour(own),
+            markers[own],
+        )
+        for name, networks, own in sets
+    ]
+    styled += [
+        ("Zhong's others", behaviour.isel(network=(others & right).values), CONTROL, "h"),
+        ("Zhong's others, with errors", behaviour.isel(network=(others & ~right).values), CONTROL, "X"),
+    ]
+    for axes, (title, metric) in zip(row, PANELS.items(), strict=True):
+        for label, networks, colour, marker in styled:
+            if count := networks.sizes["network"]:
+                x, y = networks[metric].transpose("statistic", "network").values
+                size, alpha = (45, 0.85) if count <= 30 else (10, 0.5)
+                axes.scatter(x, y, size, color=colour, marker=marker, alpha=alpha, linewidths=0, label=label)
+        axes.set(title=title, xlabel="mean", ylabel="standard deviation")
+    row[1].set(xlim=(0.955, 1.003), ylim=(-0.002, 0.036))
+    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    return figure

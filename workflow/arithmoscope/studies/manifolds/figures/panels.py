@@ -1,0 +1,77 @@
+"""What the modular figures share: one colour an architecture, and the words that head a panel."""
+
+from itertools import cycle
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+
+from arithmoscope.report.style import PALETTE, wrap_name
+from arithmoscope.studies.manifolds.names import NAMES, PUBLISHED
+from arithmoscope.studies.manifolds.selection import select, user_model_names
+
+COLOURS = dict(zip(NAMES, (*PALETTE[:3], PALETTE[4]), strict=True)) | dict.fromkeys(PUBLISHED, "black")
+USER_COLOUR, USER_MARKERS = "#5d3a9b", "v<>pHd8"
+NO_WEIGHTS = "needs weights"
+
+
+def colour(architecture: str) -> str:
+    """A user's models share one colour, and differ in their panel or their marker."""
+    return COLOURS.get(architecture, USER_COLOUR)
+
+
+def display_name(architecture: str) -> str:
+    return (NAMES | PUBLISHED).get(architecture) or wrap_name(architecture)
+
+
+def user_model_markers(dataset: xr.Dataset) -> dict[str, str]:
+    return dict(zip(user_model_names(dataset), cycle(USER_MARKERS)))
+
+
+def set_heading(axes: Axes, architecture: str, detail: str = "") -> None:
+    title = "\n".join(filter(None, [display_name(architecture), detail]))
+    axes.set_title(title, color=colour(architecture))
+
+
+def count_caption(networks: xr.Dataset) -> str:
+    """How many networks a panel shows, and how many of them were capped, and if an outside model errs."""
+    count, capped = networks.sizes["network"], int(networks.capped.sum())
+    wrong = int(((networks.population == "outside") & (networks.accuracy < 1)).sum())
+    return (
+        f"{count} network{'s' * (count != 1)}" + f", {capped} capped" * bool(capped) + ", with errors" * wrong
+    )
+
+
+def shown_architectures(examples: xr.Dataset) -> list[str]:
+    """Ours, then those of the paper's two checkpoints that this run has, then the user's."""
+    return [
+        *NAMES,
+        *(name for name in PUBLISHED if name in examples.architecture),
+        *user_model_names(examples),
+    ]
+
+
+def example_network(examples: xr.Dataset, architecture: str, depth: int = 1) -> xr.Dataset | None:
+    """The example network, cut to its own modulus; None if there is none, or it has no cluster."""
+    found = select(examples, architecture, depth)
+    if not found.sizes["network"] or not found.key_frequency[0]:
+        return None
+    n = int(found.modulus[0])
+    return found.isel(network=0, pair=slice(n * n), token=slice(n), i=slice(n), j=slice(n))
+
+
+def example_caption(network: xr.Dataset) -> str:
+    accuracy = float(network.accuracy)
+    return f"f = {int(network.key_frequency)}" + f", {np.floor(1000 * accuracy) / 10}% right" * (accuracy < 1)
+
+
+def plot_network_lines(axes: Axes, values: xr.DataArray, architecture: str, linestyle: str = "-") -> None:
+    """A line for each network along the array's other dimension, fainter the more there are."""
+    count, along = (
+        values.sizes["network"],
+        next(values[dim].values for dim in values.dims if dim != "network"),
+    )
+    for own in values.transpose("network", ...).values:
+        known = np.isfinite(own)
+        style = {"color": colour(architecture), "alpha": max(0.05, count**-0.5), "rasterized": count > 50}
+        axes.plot(along[known], own[known], linestyle, linewidth=1.1, **style)

@@ -1,0 +1,1 @@
+"""What an analysis may ask for of each kind of network."""

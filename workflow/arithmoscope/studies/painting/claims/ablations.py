@@ -1,0 +1,128 @@
+"""What the variants of Table 1, and training in phases, cost (Sections 3 and 4.2)."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import xarray as xr
+
+from arithmoscope.claims.claim import Finding, Reference, control, reference
+from arithmoscope.claims.criterion import above, at_least, between
+from arithmoscope.claims.estimate import Estimate
+from arithmoscope.claims.intervals import PERCENT
+from arithmoscope.claims.margin import smallest_margin
+from arithmoscope.studies.painting import published
+from arithmoscope.studies.painting.claims.findings import JOINT, PHASED, claim_on, finding, lead
+from arithmoscope.studies.painting.selection import select_painters
+
+CHANGED = ("v3_no_slots", "v3_mse_slots", "v3_mse")
+
+
+def _groups(*variants: str) -> tuple[str, ...]:
+    return tuple(f"ablation_{name}" for name in variants)
+
+
+def _budget(networks: xr.Dataset, who: str) -> str:
+    return f"{who} had {networks['steps'].item(0):,} steps." if networks.sizes["network"] else ""
+
+
+def _terms(performance: xr.Dataset) -> str:
+    """What the variants were trained with, which can favour v3."""
+    variants = performance.isel(network=(performance["population"] == "ablation").values)
+    tuned = " On the pooled recipe all inherit settings tuned on v3."
+    return _budget(variants, "Each variant") + (tuned if "pooled" in variants["recipe"].values else "")
+
+
+@claim_on(
+    _groups(*published.TABLE_1),
+    "P5",
+    "v3 beats v1, which beats v2, which beats v3 with pixel MSE",
+    evidence="table_1",
+)
+def order(performance: xr.Dataset) -> Iterator[Finding]:
+    accuracy = {
+        name: select_painters(performance, "ablation", name)["accuracy"].sel(measure="answer")
+        for name in published.TABLE_1
+    }
+    orderings = {
+        f"{better} less {worse}": (accuracy[better], accuracy[worse]) for better, worse in pairwise(accuracy)
+    }
+    yield finding(
+        "",
+        "smallest margin between means in that order (points)",
+        xr.concat([*accuracy.values()], "network"),
+        above(0),
+        *(Reference(name, smallest_margin([pair])) for name, pair in orderings.items()),
+        paper="2.41",
+        note=_terms(performance),
+        estimate=smallest_margin(orderings.values()),
+    )
+
+
+@claim_on(_groups("v3", *CHANGED), "P6", "removing the slot heads alone costs 34 points", evidence="table_1")
+def slot_heads(performance: xr.Dataset) -> Iterator[Finding]:
+    full = select_painters(performance, "ablation")
+    cost = {name: lead(full, select_painters(performance, "ablation", name)) for name in CHANGED}
+    yield finding(
+        "",
+        "OCR lost without the slot heads (points)",
+        cost["v3_no_slots"],
+        at_least(17),
+        control("pixel loss changed alone", cost["v3_mse_slots"]),
+        reference("both changed, as in Table 1", cost["v3_mse"]),
+        paper="34",
+        note=_terms(performance),
+    )
+
+
+@claim_on(
+    _groups("v3_mse", "v3"), "P24", "with pixel MSE the decoder leaves the tens blank", evidence="errors"
+)
+def blank_tens(performance: xr.Dataset) -> Iterator[Finding]:
+    mse, full = (select_painters(performance, "ablation", name) for name in ("v3_mse", "v3"))
+    yield finding(
+        "",
+        "errors on two-digit results that are read as one digit (%)",
+        mse["error_share"].sel(kind="tens_blank"),
+        above(50),
+        control("v3", full["error_share"].sel(kind="tens_blank"), PERCENT),
+        reference("v3-MSE's OCR accuracy (%)", mse["accuracy"].sel(measure="answer"), within=PERCENT),
+        within=PERCENT,
+        note=_terms(performance),
+    )
+
+
+@claim_on(
+    (*_groups("v3_one_layer"), *PHASED, *JOINT),
+    "P27",
+    "training in phases costs about 8 points",
+    evidence="table_1",
+)
+def phasing(performance: xr.Dataset) -> Iterator[Finding]:
+    phased, one_layer = (
+        select_painters(performance, "phased"),
+        select_painters(performance, "ablation", "v3_one_layer"),
+    )
+    unlike = len({*phased["depth"].values, *one_layer["depth"].values}) > 1
+    tuned = "pooled" in phased["recipe"].values
+    notes = [
+        "The phased painter's trunk has another depth, so the two are not compared." if unlike else "",
+        _budget(one_layer, "The joint one-layer painter"),
+        _budget(phased, "Over its three phases, the phased painter"),
+        "On the pooled recipe the phases have their own tuning, and the other side inherits v3's."
+        if tuned
+        else "",
+    ]
+    yield finding(
+        "",
+        "OCR lost against a joint one-layer painter (points)",
+        lead(one_layer, phased),
+        between(4, 12),
+        control(
+            "against the joint two-layer painter",
+            lead(select_painters(performance, "joint"), phased),
+            should_hold=True,
+        ),
+        paper="8.13, against two layers",
+        note=" ".join(filter(None, notes)),
+        estimate=Estimate(None) if unlike else None,
+    )

@@ -1,0 +1,82 @@
+"""A finding from one number per painter, with what its training recipe means for the verdict."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import wraps
+
+import numpy as np
+import xarray as xr
+
+from arithmoscope.claims.claim import Claim, Control, Finding, Judge, Reference, claim
+from arithmoscope.claims.criterion import Criterion
+from arithmoscope.claims.estimate import Estimate, over_networks
+from arithmoscope.claims.failures import failure_note
+from arithmoscope.claims.intervals import UNBOUNDED, Range
+from arithmoscope.studies.painting.selection import select_painters
+
+JOINT, PHASED = ("joint",), ("phased",)
+VERSIONS = ("as_published", "controlled")
+
+
+def claim_on(groups: tuple[str, ...], id: str, says: str, *, evidence: str) -> Callable[[Judge], Claim]:
+    """Declare a claim about these groups of painters, each of whose rows ends with their `caveats`."""
+
+    def declare(judge: Judge) -> Claim:
+        @wraps(judge)
+        def with_caveats(*datasets: xr.Dataset) -> Iterator[Finding]:
+            said = caveats(datasets[0], groups)
+            return (replace(found, note=f"{found.note} {said}".strip()) for found in judge(*datasets))
+
+        return claim(id, says, evidence=evidence)(with_caveats)
+
+    return declare
+
+
+def caveats(dataset: xr.Dataset, groups: tuple[str, ...]) -> str:
+    """Whether a phased painter is out of the paper's regime, and which painters are missing."""
+    phased = select_painters(dataset, "phased")
+    short = "phased" in groups and phased.get("short_embeddings", phased["recipe"] == "pooled").any()
+    rescaled = "The phased painter's embeddings are rescaled so that ‖W‖ ≈ ‖x‖, unlike the paper's."
+    by_any_recipe = [f"{group}{recipe}" for group in groups for recipe in ("", "_paper", "_pooled")]
+    return f"{rescaled if short else ''} {failure_note(dataset, by_any_recipe)}".strip()
+
+
+def finding(
+    part: str,
+    measure: str,
+    values: xr.DataArray,
+    criterion: Criterion,
+    *controls: Control | Reference,
+    within: Range = UNBOUNDED,
+    primary: bool | None = None,
+    paper: str = "",
+    note: str = "",
+    estimate: Estimate | None = None,
+) -> Finding:
+    """`values` has one number per network, with their `recipe`. `estimate` replaces their mean.
+
+    By default a row is primary unless it is the `controlled` version of the paper's measure.
+    """
+    recipes, estimate = np.unique(values["recipe"]).tolist(), estimate or over_networks(values, within)
+    if "best" in recipes:
+        controls, estimate = (Reference("on the recipe best", estimate), *controls), Estimate(None)
+        note = f"No verdict rests on the recipe best, which augments the digits. {note}".strip()
+    return Finding(
+        part=part,
+        measure=measure,
+        estimate=estimate,
+        criterion=criterion,
+        recipe=", ".join(recipes),
+        primary=not part.endswith("controlled") if primary is None else primary,
+        paper=paper,
+        controls=controls,
+        note=note,
+    )
+
+
+def lead(first: xr.Dataset, second: xr.Dataset) -> xr.DataArray:
+    """Points of accuracy by which `first` leads `second`, for each seed that both have."""
+    one, other = xr.align(*(networks.swap_dims(network="seed") for networks in (first, second)), join="inner")
+    difference = one["accuracy"].sel(measure="answer").values - other["accuracy"].sel(measure="answer").values
+    recipe = np.where(other["recipe"] == "best", "best", one["recipe"])
+    return xr.DataArray(difference, {"seed": one["seed"].values, "recipe": ("seed", recipe)}, "seed")
