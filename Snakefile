@@ -1,23 +1,19 @@
 # Train small networks to do arithmetic, and measure how they do it.
-# This file has the targets, and rules/ says what each file is made from. See docs/architecture.md.
+# This file has the targets, and rules/ has the kinds of job. See docs/architecture.md.
 
 
 include: "rules/common.smk"
-include: "rules/data.smk"
-include: "rules/modular.smk"
-include: "rules/painting.smk"
+include: "rules/networks.smk"
 include: "rules/datasets.smk"
 include: "rules/report.smk"
-include: "rules/experiments.smk"
-include: "rules/sweeps.smk"
 
 
 rule all:
     """Both papers' studies, their scoreboard and the report."""
     default_target: True
     input:
-        products_of("modular", "painting"),
-        onnx_export,
+        files_of(targets.products, "all"),
+        files_of(targets.onnx_graphs),
         f"{RESULTS}/tables/claims.csv",
         f"{RESULTS}/tables/verdicts.csv",
         f"{RESULTS}/report/index.html",
@@ -26,22 +22,22 @@ rule all:
 rule modular:
     """The Manifolds of Modular Addition."""
     input:
-        products_of("modular"),
+        files_of(targets.products, "modular"),
         f"{RESULTS}/report/modular/index.html",
 
 
 rule painting:
     """Painting Arithmetic."""
     input:
-        products_of("painting"),
-        onnx_export,
+        files_of(targets.products, "painting"),
+        files_of(targets.onnx_graphs),
         f"{RESULTS}/report/painting/index.html",
 
 
 rule networks:
     """Only the two studies' checkpoints."""
     input:
-        lambda wildcards: checkpoints_of("modular", "painting"),
+        files_of(targets.checkpoints, "all"),
 
 
 rule publish:
@@ -50,5 +46,12 @@ rule publish:
         f"{RESULTS}/published.json",
 
 
-onsuccess:
-    remove_backups(STALENESS.results.root)
+# What the default run leaves out: the experiments, the other recipes and a user's sweeps, together and singly.
+for target in ("experiments", *EXPERIMENTS, *OTHER_RECIPES, "sweeps", *PLAN.sweeps):
+
+    rule:
+        name:
+            target
+        input:
+            files_of(targets.products, target),
+            f"{RESULTS}/report/{target}/index.html",

@@ -1,101 +1,57 @@
-# From each network's datasets to those of a whole study or experiment.
+# From each network's checkpoint to its datasets, and from those to the datasets of a whole study.
+# The studies' catalogues list the analyses, and each one's parameters say what it reads.
+
+TOGETHER = PLAN.studies["modular"].together
+TRAINED = r"datasets/modular/(?!outside/|zhong/)[\w-]+/seed_\d+"
 
 
-def datasets_of(study, names=None):
-    """A study's gathered datasets and summaries: all of them, or those named."""
-    names = STUDIES[study].datasets if names is None else names
-    return [f"{RESULTS}/datasets/{study}/{name}.nc" for name in names]
-
-
-def catalogue_entry(wildcards, kind, name):
-    """An entry of a study's catalogue: its module, and the datasets and settings that its function asks for."""
-    return look_up(getattr(STUDIES[wildcards.study], kind), name, f"{name} for {wildcards.study}")
-
-
-def measured_networks(wildcards):
-    catalogue_entry(wildcards, "analyses", wildcards.analysis)
-    return STUDIES[wildcards.study].measured_by(wildcards.analysis)
-
-
-def network_datasets(wildcards):
-    """An experiment's networks, and their datasets, lie with those of the study whose kind they are."""
-    folder = f"{RESULTS}/datasets/{STUDIES[wildcards.study].family}"
-    return [f"{folder}/{member.name}/{wildcards.analysis}.nc" for member in measured_networks(wildcards)]
-
-
-def network_labels(wildcards):
-    return {
-        "networks": [member.labels for member in measured_networks(wildcards)],
-        "excluded": STUDIES[wildcards.study].excluded_from(wildcards.analysis),
-        "dimensions": [*STUDIES[wildcards.study].dimensions],
-    }
-
-
-def gather_cost(wildcards):
-    count = len(measured_networks(wildcards))
-    return Cost(0.05 + 0.001 * count, 500 + 2 * count, 0.05 * count)
-
-
-rule gather_networks:
-    """One analysis of every network that the catalogue runs it on, joined along `network`."""
-    input:
-        datasets=network_datasets,
+# The cheap analyses of one of the paper's modular networks, in one job.
+use rule job as measure_modular with:
     output:
-        f"{RESULTS}/datasets/{{study}}/{{analysis}}.nc",
-    log:
-        f"{LOGS}/datasets/{{study}}/{{analysis}}.log",
-    benchmark:
-        f"{BENCHMARKS}/datasets/{{study}}/{{analysis}}.tsv"
+        [f"{RESULTS}/{{name}}/{analysis}.nc" for analysis in TOGETHER],
     wildcard_constraints:
-        study=ANY_STUDY,
-        analysis=names_of("analyses"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **CPU_QUEUE,
-        mem_mb=memory(gather_cost),
-        runtime=runtime(gather_cost),
-    params:
-        settings=network_labels,
-        code=code_digest("gather_networks.py"),
-        cost=gather_cost,
-    script:
-        "../workflow/scripts/gather_networks.py"
+        name=TRAINED,
+    priority: 1
 
 
-def summary_entry(wildcards):
-    return catalogue_entry(wildcards, "summaries", wildcards.summary)
-
-
-def summary_cost(wildcards):
-    return STUDIES[wildcards.study].summary_costs[wildcards.summary]
-
-
-rule summarise:
-    """A dataset across networks, from the datasets that its `summarise` names as parameters."""
-    input:
-        datasets=lambda w: datasets_of(w.study, summary_entry(w).reads),
+# Any other analysis of one modular network.
+use rule job as analyse_modular with:
     output:
-        f"{RESULTS}/datasets/{{study}}/{{summary}}.nc",
-    log:
-        f"{LOGS}/datasets/{{study}}/{{summary}}.log",
-    benchmark:
-        f"{BENCHMARKS}/datasets/{{study}}/{{summary}}.tsv"
+        f"{RESULTS}/{{name}}.nc",
     wildcard_constraints:
-        study=ANY_STUDY,
-        summary=names_of("summaries"),
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        **CPU_QUEUE,
-        mem_mb=memory(summary_cost),
-        runtime=runtime(summary_cost),
-    params:
-        module=lambda w: summary_entry(w).module,
-        settings=lambda w: plain_settings(summary_entry(w).settings),
-        code=lambda w: code_digest("summarise.py", summary_entry(w).module),
-        cost=summary_cost,
-    script:
-        "../workflow/scripts/summarise.py"
+        name=rf"{TRAINED}/(?!{any_of(TOGETHER)}\b){listed('analyses')}",
+    priority: 1
+
+
+# One analysis of one of `modular.outside_models`, or of a checkpoint in `modular.zhong_folder`.
+use rule job as analyse_outside with:
+    output:
+        f"{RESULTS}/{{name}}.nc",
+    wildcard_constraints:
+        name=rf"datasets/modular/(?:outside|zhong)/[\w-]+/{listed('analyses')}",
+    priority: 1
+
+
+# One analysis of one painter: of its one checkpoint if it is joint, or else of its three phases.
+use rule job as analyse_painter with:
+    output:
+        f"{RESULTS}/{{name}}.nc",
+    wildcard_constraints:
+        name=rf"datasets/painting/[\w-]+/seed_\d+/{listed('analyses')}",
+    priority: 1
+
+
+# One analysis of every network that the catalogue runs it on, joined along `network`.
+use rule job as gather_networks with:
+    output:
+        f"{RESULTS}/{{name}}.nc",
+    wildcard_constraints:
+        name=f"datasets/{STUDY}/{listed('analyses')}",
+
+
+# A dataset across networks, from gathered datasets or from settings alone.
+use rule job as summarise with:
+    output:
+        f"{RESULTS}/{{name}}.nc",
+    wildcard_constraints:
+        name=f"datasets/{STUDY}/{listed('summaries')}",

@@ -4,18 +4,29 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from arithmoscope.cli.status import target_jobs, upstream_jobs
-from arithmoscope.cli.workflow import read_rules
+from arithmoscope.cli.pipeline import plan_for
 
 REPO = Path(__file__).resolve().parents[1]
 
 
+class Run(subprocess.Popen):
+    def wait_for(self, condition):
+        while not condition():
+            assert self.poll() is None
+            time.sleep(0.005)
+
+
 class Checkout:
+    SMOKE = ("--config", "scale=smoke")
+
     def __init__(self, folder, environment=None, source=REPO):
         self.folder = folder
         for name in ("workflow", "rules", "profiles", "envs"):
@@ -25,6 +36,13 @@ class Checkout:
             shutil.copy(source / name, folder / name)
         self.results = folder / "results" / "smoke"
         self.environment = {**(environment or os.environ), "PYTHONPATH": str(folder / "workflow")}
+
+    def duplicate(self, folder):
+        """The same working folder in another place, with its results and Snakemake's records."""
+        copy = Checkout(folder, self.environment, self.folder)
+        for name in ("results", ".snakemake"):
+            shutil.copytree(self.folder / name, folder / name)
+        return copy
 
     def command(self, *arguments, **config):
         text = json.dumps({"scale": "smoke", **config})
@@ -46,6 +64,19 @@ class Checkout:
     def snakemake(self, *arguments, check=True, **config):
         return self.call(self.command(*arguments, **config), check)
 
+    @contextmanager
+    def running(self, *arguments, **config):
+        """Snakemake in the background, in a process group of its own."""
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        command = self.command(*arguments, **config)
+        run = Run(command, cwd=self.folder, env=self.environment, start_new_session=True, **quiet)
+        try:
+            yield run
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
+            run.wait()
+
     def cli(self, *arguments, check=True):
         return self.call([Path(sys.executable).with_name("arithmoscope"), *arguments], check)
 
@@ -57,17 +88,32 @@ class Checkout:
     def module(self, name):
         return self.folder / "workflow" / "arithmoscope" / name
 
+    @contextmanager
+    def edited(self, *modules, line="EDITED = True"):
+        originals = {self.module(name): self.module(name).read_text() for name in modules}
+        for path, text in originals.items():
+            path.write_text(f"{text}\n{line}\n")
+        try:
+            yield
+        finally:
+            for path, text in originals.items():
+                path.write_text(text)
+
+    def stored(self):
+        """The bytes of each file of the store."""
+        return {path: path.read_bytes() for path in self.results.glob("store/*/*")}
+
 
 def planned_jobs(config, target="all"):
-    """Every job that a target needs, as the project's own rules give it."""
-    with read_rules(
-        ["--config", *(f"{key}={json.dumps(value)}" for key, value in config.items())], target
-    ) as staleness:
-        needs = upstream_jobs(staleness, target_jobs(staleness, target))
-        return {
-            staleness.results.name(job.outputs[0]): (job, staleness.fingerprint(job.outputs[0]))
-            for job in needs
-        }
+    """Each job behind a target's report, and its fingerprint, by its first output."""
+    plan = plan_for(config, target)
+    waiting = [plan.job("report/index" if target == "all" else f"report/{target}/index")]
+    jobs = {}
+    for job in waiting:
+        if job.outputs[0] not in jobs:
+            jobs[job.outputs[0]] = job, plan.fingerprints.of(job)
+            waiting += [file.job for file in job.needs]
+    return jobs
 
 
 def broken_links(page, root=None):

@@ -31,5 +31,5 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="module", params=ENGINES)
 def browser(request):
-    with launched(request.param) as one:
-        yield one
+    with launched(request.param) as opened:
+        yield opened

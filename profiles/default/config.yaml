@@ -1,7 +1,6 @@
-# Snakemake applies this to every run, under any --profile.
+# Snakemake applies this to every run, over any --profile, so it holds only what the workflow needs.
 
-# One job's failure does not stop the others, and a killed job is simply run again.
-keep-going: true
+# A killed job is simply run again. Training continues from its saved state.
 rerun-incomplete: true
 # The jobs are many and alike, so the ILP scheduler costs more than it saves.
 scheduler: greedy

@@ -2,6 +2,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
+from arithmoscope.pipeline.results import plain_settings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from arithmoscope.config.settings import Settings
 from arithmoscope.errors import UserError
 from arithmoscope.painting.settings.training import RECIPES
 from arithmoscope.pipeline.resources import time_limit
-from arithmoscope.pipeline.results import plain_settings
 from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.settings.user_models import OutsideModel, OwnArchitecture
 

@@ -49,13 +49,27 @@ def test_keep_lets_its_networks_be_measured_again_without_retraining(tmp_path):
 
 
 @pytest.mark.xdist_group("upgrade")
-def test_its_painters_can_still_be_kept_after_a_run_has_drawn_the_images_again(tmp_path):
+@pytest.mark.parametrize("release", [RUN, RUN.parents[1] / "version_2"], ids=["version 1", "version 2"])
+def test_a_first_run_without_keep_loses_nothing_and_keep_still_works_afterwards(tmp_path, release):
     checkout = Checkout(tmp_path)
-    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
-    output = checkout.snakemake("results/smoke/data/painting.safetensors", "--cores", 1).stdout
+    shutil.copytree(release, tmp_path, dirs_exist_ok=True)
+    released = {path: path.read_bytes() for path in checkout.results.rglob("*.safetensors")}
+    network = checkout.results / "checkpoints/modular/mlp_add_depth1/seed_0.safetensors"
+    painter = checkout.results / "checkpoints/painting/phased/seed_0_phase_3.safetensors"
+    output = checkout.snakemake(network.relative_to(tmp_path), "--cores", 1).stdout
     assert "`arithmoscope keep` keeps them" in output
-    assert "Kept 5 files" in checkout.cli("keep").stdout
-    assert checkout.would_make("networks") == set()
+    assert network.read_bytes() != released[network]
+
+    with checkout.edited("painting/training/loop.py", line="undefined_name"):
+        checkout.snakemake(painter.relative_to(tmp_path), "--cores", 1, check=False)
+    assert not painter.with_name("seed_0_phase_1.safetensors").exists()
+    everywhere = [path.read_bytes() for path in checkout.results.rglob("*.safetensors")]
+    assert [path for path, content in released.items() if content not in everywhere] == []
+
+    checkout.cli("keep")
+    checkout.snakemake(painter.relative_to(tmp_path), "--cores", 1)
+    phases = [path for path in released if path.parent == painter.parent]
+    assert [path.read_bytes() == released[path] for path in phases] == [True] * 3
     assert len(checkout.would_make("networks", painting={"data": {"glyphs_per_operator": 3}})) == 4
 
 
@@ -63,21 +77,16 @@ def test_its_painters_can_still_be_kept_after_a_run_has_drawn_the_images_again(t
 def test_keep_takes_networks_of_two_versions_but_none_with_other_settings(tmp_path):
     checkout, two = Checkout(tmp_path), {"seeds": {"phased": 2}}
     shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    checkout.cli("keep")
     second = "checkpoints/painting/phased/seed_1_phase_"
     checkout.snakemake(f"results/smoke/{second}3.safetensors", "--cores", 1, painting=two)
     first_phases = checkout.results.glob("checkpoints/painting/phased/*_phase_1.safetensors")
     assert len({read_provenance(path).code for path in first_phases}) == 2
 
     longer = two | {"training": {"phase3": {"steps": 61}}}
-    checkout.cli("keep", "--config", f"painting={json.dumps(longer)}")
     last_phases = {f"{second}3", "checkpoints/painting/phased/seed_0_phase_3"}
-    assert checkout.would_make("networks", painting=longer) == last_phases
-
-    assert "Kept 1 file" in checkout.cli("keep", "--config", f"painting={json.dumps(two)}").stdout
-    assert checkout.would_make("networks", painting=two) == set()
-    assert checkout.would_make("networks", painting=longer) == last_phases
-
-    # What is trained again from a kept phase is current too.
-    (checkout.results / f"{second}3.safetensors").unlink()
-    checkout.snakemake("networks", "--cores", 1, painting=two)
-    assert checkout.would_make("networks", painting=two) == set()
+    with checkout.edited("painting/training/loop.py"):
+        assert "Kept 4 files" in checkout.cli("keep", "--config", f"painting={json.dumps(longer)}").stdout
+        assert checkout.would_make("networks", painting=longer) == last_phases
+        assert "Kept 2 files" in checkout.cli("keep", "--config", f"painting={json.dumps(two)}").stdout
+        assert checkout.would_make("networks", painting=two) == set()

@@ -74,12 +74,17 @@ def test_a_record_keeps_its_content_and_provenance():
 def test_keep_leaves_none_of_its_networks_to_train(tmp_path):
     checkout = Checkout(tmp_path)
     shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
-    with checkout.module("store/checkpoints.py").open("a") as module:
-        module.write("\nA_LATER_RELEASE = True\n")
+    released = {path.read_bytes() for path in checkout.results.rglob("*.safetensors")}
+    assert "It trains 2 checkpoints" in checkout.cli("status", "sweeps").stdout
+    assert "Kept 8 files" in checkout.cli("keep").stdout
+    assert checkout.would_make("networks") == set()
+    cells = [name for name in checkout.would_make("sweeps") if name.startswith("checkpoints/")]
+    checkout.snakemake(*(f"results/smoke/{name}.safetensors" for name in cells), "--cores", 1)
+    assert (len(cells), {*checkout.stored().values()}) == (2, released)
 
-    def trainings():
-        return {name for name in checkout.would_make("networks", "sweeps") if name.startswith("checkpoints/")}
 
-    assert len(trainings()) == 7
-    checkout.cli("keep")
-    assert trainings() == set()
+def test_settings_that_it_left_out_are_read_as_what_they_were():
+    about, provenance = read_header(checkpoint("modular/mlp_add_depth1/seed_0"))
+    training = provenance.settings["training"]
+    assert (training["task"], training["weight_decay"], training["beta_2"]) == ("a+b", 0, 0.999)
+    assert ("operation" in training, about["model"]["biases"]) == (False, True)

@@ -47,9 +47,9 @@ def test_every_seed_knows_its_helpers_and_a_block_on_a_table_keeps_its_finished_
         f"import sys; sys.path.insert(0, 'lib'); import my_numbers\n{source}"
     )
     (tmp_path / "table.csv").write_text("1,0,2\n0,2,1\n2,1,0")
-    own = [{"name": "product", "source": "product.py:Product", "seeds": 2}]
+    product = [{"name": "product", "source": "product.py:Product", "seeds": 2}]
     sweep = {"task": "table.csv", "recipe": "chughtai", "set": {"steps": 2, "hidden_width": 8}, "seeds": 1}
-    config = {"modular": {"block": 2, "own_architectures": own}, "sweeps": {"s": sweep}}
+    config = {"modular": {"block": 2, "own_architectures": product}, "sweeps": {"s": sweep}}
     (tmp_path / "config.yaml").write_text(json.dumps({"scale": "smoke", **config}))
     checkout.cli("train", "modular/own_product", "sweep_s")
 

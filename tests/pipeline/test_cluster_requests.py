@@ -1,38 +1,49 @@
-from types import SimpleNamespace
+import yaml
+from checkout import REPO, planned_jobs
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-import snakemake.dag
-from snakemake.jobs import GroupJob
+from arithmoscope.config.settings import Slurm
+from arithmoscope.pipeline.job import Job
+from arithmoscope.pipeline.resources import SIZES, queue, request, request_alone
+from arithmoscope.studies.cost import Cost
 
-from arithmoscope.execution.slurm import estimate_groups, final_states
-from arithmoscope.pipeline.resources import Cost, runtime
+COMPONENTS = yaml.safe_load((REPO / "profiles/slurm/config.yaml").read_text())["group-components"]
 
 
 def test_a_gpu_job_asks_for_less_time_and_no_job_for_more_than_the_partition_allows():
     painter = Cost(minutes=120)
-    assert [runtime(painter)(None, attempt) for attempt in (1, 2)] == [362, 724]
-    assert runtime(painter, gpu=True)(None, 1) == 26
-    assert [runtime(painter, most=400)(None, attempt) for attempt in (1, 2)] == [362, 400]
-
-
-def test_a_job_is_given_up_only_once_it_has_ended_for_good():
-    earlier = {}
-    polls = [
-        {"1": "CANCELLED by 1000", "2": "PREEMPTED", "3": "PREEMPTED", "4": "RUNNING"},
-        {"1": "CANCELLED by 1000", "2": "PREEMPTED", "3": "PENDING"},
+    assert [request_alone(painter, Slurm()).runtime(attempt) for attempt in (1, 2)] == [362, 724]
+    assert request_alone(painter, Slurm(), gpu=True).runtime(1) == 26
+    assert [request_alone(painter, Slurm(max_minutes=400)).runtime(attempt) for attempt in (1, 2)] == [
+        362,
+        400,
     ]
-    assert [[*final_states(poll, earlier).values()] for poll in polls] == [
-        ["CANCELLED", "PREEMPTED", "PREEMPTED", "RUNNING"],
-        ["CANCELLED", "CANCELLED", "PENDING", "UNKNOWN"],
-    ]
+    assert request_alone(painter, Slurm(max_minutes=400, gpu_max_minutes=20), gpu=True).runtime(1) == 20
 
 
-def test_groups_on_a_gpu_are_cut_by_its_speed_and_its_partitions_limit(monkeypatch):
-    for owner, name in ((GroupJob, "resources"), (snakemake.dag, "group_into_chunks")):
-        monkeypatch.setattr(owner, name, getattr(owner, name))  # so that they are put back
-    estimate_groups(["train"], most=1000, gpu_most=30)
+def test_the_profile_has_every_size_of_group():
+    assert {f"{kind}_{size}": size for kind, sizes in SIZES.items() for size in sizes} == COMPONENTS
 
-    def sizes(gpu):
-        job = SimpleNamespace(rule="train", params=SimpleNamespace(cost=Cost(20)), resources={"gpu": gpu})
-        return [*map(len, snakemake.dag.group_into_chunks(20, [[job]] * 7))]
 
-    assert (sizes(gpu=0), sizes(gpu=1)) == ([7], [3, 3, 1])
+@settings(derandomize=True, deadline=None)
+@given(
+    st.sampled_from(["train_modular", "figure"]), st.floats(0, 200), st.integers(1, 3000), st.integers(1, 3)
+)
+def test_a_full_group_fits_the_partition_on_every_attempt(rule, minutes, limit, attempt):
+    asked = request(Job(rule, "name", [], "", Cost(minutes)), Slurm(max_minutes=limit))
+    assert COMPONENTS.get(asked.group, 1) * asked.runtime(attempt) <= limit
+    assert asked.runtime(1) >= min(limit, 3 * minutes)
+
+
+def test_no_job_is_in_the_group_of_one_that_it_needs():
+    jobs = [job for job, _ in planned_jobs({"scale": "smoke"}).values()]
+    groups = {job: request(job, Slurm()).group for job in jobs}
+    assert {*groups.values()} == {None, "training_20", "analyses_100", "gathering_5", "report_100"}
+    assert not [job for job in jobs for file in job.needs if groups[job] and groups[file.job] == groups[job]]
+
+
+def test_the_queue_has_only_what_the_config_names():
+    slurm = Slurm(partition="cpus", gpu_partition="gpus", qos="long")
+    assert queue(slurm) == {"slurm_partition": "cpus", "qos": "long"}
+    assert queue(slurm, gpu=True)["slurm_partition"] == "gpus"

@@ -41,7 +41,7 @@ def test_other_weights_from_the_same_recipe_make_their_own_results_stale_and_no_
     retrain(copied, 1.001)
     due = copied.would_make()
     assert {name for name in due if "/seed_" in name} == {
-        f"{OWN}/{name}" for name in ("behaviour", "geometry", "topology", "examples", "representations")
+        f"{OWN}/{name}" for name in ("behaviour", "topology", "examples", "representations")
     }
     assert {FIGURE, "tables/claims", "report/index"} <= due
     assert not any("painting" in name for name in due)
@@ -49,8 +49,10 @@ def test_other_weights_from_the_same_recipe_make_their_own_results_stale_and_no_
 
     shutil.rmtree(copied.results / OWN)  # with nothing between the weights and the figure
     target = f"results/smoke/{FIGURE}.png"
-    assert copied.would_make(target) == {FIGURE} | {
-        f"{folder}/{name}" for folder in (OWN, "datasets/modular") for name in ("examples", "geometry")
+    assert copied.would_make(target) == {
+        FIGURE,
+        *(f"{OWN}/{name}" for name in ("examples", "behaviour")),
+        *(f"datasets/modular/{name}" for name in ("examples", "geometry")),
     }
     copied.snakemake(target, "--cores", 1)
     assert copied.would_make(target) == set()

@@ -56,7 +56,8 @@ def test_a_report_without_its_files_is_not_done_nor_are_damaged_images(copied):
 
 
 def test_a_damaged_dataset_is_left_alone_if_remaking_it_would_take_training(copied):
-    shutil.rmtree(copied.results / "checkpoints")
+    for folder in ("checkpoints", "store"):
+        shutil.rmtree(copied.results / folder)
     spoil(copied.results / DATASET, zero_a_sector)
     done = copied.snakemake("--cores", 1, check=False)
     assert (done.returncode, f"{DATASET} is damaged" in done.stdout) == (1, True)

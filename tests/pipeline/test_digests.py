@@ -2,6 +2,7 @@ import ast
 
 import pytest
 
+from arithmoscope.pipeline.network_jobs import BESIDE_THE_WEIGHTS
 from arithmoscope.source import digests, syntax
 
 BASE = '''"""A module."""
@@ -37,29 +38,20 @@ def test_any_change_to_what_runs_counts(old, new):
     assert spelled(BASE.replace(old, new)) != spelled(BASE)
 
 
-def test_training_depends_on_its_own_study_and_on_no_analysis_or_setting():
-    modules = digests.imported_modules("arithmoscope.modular.training.checkpoints")
-    assert {
-        "arithmoscope.modular.models.mlp",
-        "arithmoscope.measures.purity",
-        "arithmoscope.tasks.task",
-    } <= modules
-    rooms = {part for module in modules for part in module.split(".")}
-    assert not rooms & {
-        "painting",
-        "analyses",
-        "figures",
-        "settings",
-        "catalogue",
-        "config",
-        "pipeline",
-        "study",
-        "recordings",
-    }
+def imported_modules(module, ignoring=()):
+    return {*digests.package_files(digests.Code((f"arithmoscope.{module}",), ignoring=ignoring))}
+
+
+def test_training_depends_on_its_own_models_and_on_no_analysis_setting_or_file_format():
+    modules = imported_modules("modular.training.checkpoints", BESIDE_THE_WEIGHTS)
+    needed = ("modular.models.mlp", "measures.purity", "tasks.harmonics", "tasks.splits")
+    assert {f"arithmoscope.{name}" for name in needed} <= modules
+    parts = {part for module in modules for part in module.split(".")}
+    assert not parts & {"painting", "studies", "settings", "config", "pipeline", "store", "table_files"}
 
 
 def test_the_packages_that_hold_a_module_count_with_it():
-    assert {"arithmoscope", "arithmoscope.measures"} <= digests.imported_modules("arithmoscope.measures.pca")
+    assert "arithmoscope.measures" in imported_modules("measures.pca")
 
 
 @pytest.mark.parametrize(
@@ -82,8 +74,8 @@ def test_code_that_runs_counts_and_the_wording_of_a_message_does_not(code, count
     assert (spelled(code) != spelled(code.replace("old", "new"))) == counts
 
 
-@pytest.mark.parametrize("network", ["modular.study.trained_network", "painting.study.trained_painter"])
+@pytest.mark.parametrize("network", ["trained_network", "trained_painter"])
 def test_analyses_do_not_depend_on_the_training_loop(network):
-    modules = digests.imported_modules(f"arithmoscope.{network}")
+    modules = imported_modules(f"studies.measured.{network}")
     assert any(".models." in module for module in modules)
     assert not any(".training" in module for module in modules)

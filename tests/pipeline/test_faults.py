@@ -3,10 +3,9 @@
 import csv
 import os
 import shlex
+import shutil
 import signal
-import subprocess
 import sys
-import time
 from dataclasses import replace
 
 import pytest
@@ -31,19 +30,13 @@ def log_of(checkout, output):
     return (checkout.folder / output.replace("smoke/", "smoke/logs/")).with_suffix(".log").read_text()
 
 
-def interrupt(checkout, output, how, *more):
+def interrupt(checkout, output, how):
     """Signal Snakemake and its job, as Slurm does, once the job has saved a state."""
     state = (checkout.folder / output).with_suffix(".resume")
-    command = checkout.command(output, *more, "--cores", 1, save_every=0, **LONG)
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    run = subprocess.Popen(
-        command, cwd=checkout.folder, env=checkout.environment, start_new_session=True, **quiet
-    )
-    while not state.exists():
-        assert run.poll() is None
-        time.sleep(0.002)
-    os.killpg(run.pid, how)
-    run.wait()
+    with checkout.running(output, "--cores", 1, save_every=0, **LONG) as run:
+        run.wait_for(state.exists)
+        os.killpg(run.pid, how)
+        run.wait()
     assert not (checkout.folder / output).exists()
     if how == signal.SIGKILL:
         checkout.snakemake("--unlock")
@@ -55,6 +48,7 @@ def test_a_killed_job_continues_and_ends_bit_identical_to_an_unbroken_one(checko
     checkout.snakemake(output, "--cores", 1, **LONG)
     unbroken = (checkout.folder / output).read_bytes()
     (checkout.folder / output).unlink()
+    shutil.rmtree(checkout.results / "store")
 
     state = interrupt(checkout, output, how)
     assert ("Told to stop" in log_of(checkout, output)) == (how == signal.SIGTERM)
@@ -66,7 +60,7 @@ def test_a_killed_job_continues_and_ends_bit_identical_to_an_unbroken_one(checko
 
 
 @pytest.mark.parametrize("change", ["code", "settings"])
-def test_a_state_from_other_code_or_settings_is_never_resumed(checkout, change):
+def test_a_state_from_other_code_or_settings_is_set_aside_for_its_own_training(checkout, change):
     interrupt(checkout, NETWORK, signal.SIGTERM)
     other = {**LONG["modular"]}
     if change == "code":
@@ -75,8 +69,11 @@ def test_a_state_from_other_code_or_settings_is_never_resumed(checkout, change):
     else:
         other["architectures"] = {"mlp_add": {"l2_penalty": 0.002}}
     checkout.snakemake(NETWORK, "--cores", 1, modular=other)
-    assert "the saved state is from other code or settings" in log_of(checkout, NETWORK)
+    assert "a saved state that is from other code or settings" in log_of(checkout, NETWORK)
     assert "Continuing" not in log_of(checkout, NETWORK)
+    if change == "settings":
+        checkout.snakemake(NETWORK, "--cores", 1, **LONG)
+        assert "Continuing" in log_of(checkout, NETWORK)
 
 
 def test_a_state_that_began_from_other_inputs_is_never_resumed(checkout):
@@ -87,7 +84,8 @@ def test_a_state_that_began_from_other_inputs_is_never_resumed(checkout):
         path, replace(images, arrays={**images.arrays, "train_glyphs": images.arrays["test_glyphs"]})
     )
     checkout.snakemake(PAINTER, "--cores", 1, **LONG)
-    assert "Starting afresh" in log_of(checkout, PAINTER)
+    assert "Setting aside" in log_of(checkout, PAINTER)
+    assert "Continuing" not in log_of(checkout, PAINTER)
 
 
 def on_a_small_disk(checkout, folder, script):
@@ -156,22 +154,6 @@ def test_the_gpu_profile_never_falls_back_to_the_cpu(checkout):
     assert not (checkout.folder / NETWORK).exists()
 
 
-def test_a_block_trains_only_the_seeds_that_are_missing_each_into_its_own_checkpoint(checkout):
-    paths = [NETWORK.replace("seed_0", f"seed_{seed}") for seed in range(3)]
-    checkout.snakemake(*paths[:2], "--cores", 1, modular={"block": 4, "seeds": {"depth_1": 2}})
-    first = (checkout.folder / paths[0]).stat()
-    more = {"block": 4, "seeds": {"depth_1": 3}}
-    checkout.snakemake(*paths, "--cores", 1, "--no-hooks", modular=more)
-
-    assert '"trained": [\n  2\n ]' in next(checkout.results.glob(".finished/blocks/*/*.json")).read_text()
-    assert (checkout.folder / paths[0]).stat().st_mtime == first.st_mtime
-    assert [read_header(checkout.folder / path)[1].seed for path in paths] == [0, 1, 2]
-    assert checkout.would_make(*paths, modular={"seeds": {"depth_1": 3}}) == set()
-
-    forced = checkout.snakemake(paths[0], "--cores", 1, "--force", check=False, modular=more)
-    assert "is trained in a block of seeds" in forced.stdout  # and never alone, on a login node's CPU
-
-
 def test_jobs_run_from_an_environment_with_a_space_in_its_path(checkout):
     environment = checkout.folder / "my environment"
     environment.symlink_to(sys.prefix)
@@ -202,17 +184,9 @@ def test_a_run_from_another_folder_is_kept_out_of_the_same_results(tmp_path):
     shared = {"results": str(tmp_path / "shared")}
     target = tmp_path / NETWORK.replace("results", "shared")
     endless = {"training": {"max_epochs": 10**6, "check_every": 1000, "early_stop": False}}
-    command = first.command(target, "--cores", 1, modular=endless, **shared)
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    run = subprocess.Popen(command, cwd=first.folder, env=first.environment, start_new_session=True, **quiet)
-    try:
-        while not [*tmp_path.glob("shared/smoke/.locks/*.json")]:
-            assert run.poll() is None
-            time.sleep(0.05)
+    with first.running(target, "--cores", 1, modular=endless, **shared) as run:
+        run.wait_for(lambda: [*tmp_path.glob("shared/smoke/.locks/*.json")])
         refused = second.snakemake(target, "--cores", 1, check=False, **shared)
-    finally:
-        os.killpg(run.pid, signal.SIGKILL)
-        run.wait()
     assert (refused.returncode, f"is in use by a run in {first.folder}" in refused.stdout) == (1, True)
     second.snakemake(target, "--cores", 1, **shared)  # a dead run holds nothing
 
@@ -232,11 +206,6 @@ def test_a_full_or_read_only_disk_is_called_that(checkout):
     assert "Traceback" not in output
 
 
-def test_forked_jobs_save_their_state_when_told_to_stop(checkout):
-    interrupt(checkout, NETWORK, signal.SIGTERM, "modular", "--prioritize", NETWORK)
-    assert "Told to stop" in log_of(checkout, NETWORK)
-
-
 def test_names_in_snakemakes_own_options_arrive_as_typed_and_no_gpu_is_none(checkout):
     (checkout.folder / "mine.yaml").write_text("scale: smoke\nslurm: {account: 00417}\n")
     options = ("--configfile", "mine.yaml", "--config", "results=2.50", "--resources", "gpu=0")
@@ -244,19 +213,3 @@ def test_names_in_snakemakes_own_options_arrive_as_typed_and_no_gpu_is_none(chec
     assert "output: 2.50/smoke/" in output
     assert "slurm_account=00417" in output
     assert "gpu=1" not in output
-
-
-def test_a_helper_that_is_found_through_the_path_counts_as_code(checkout):
-    (checkout.folder / "lib").mkdir()
-    helper = checkout.folder / "lib/my_numbers.py"
-    helper.write_text("SIZE = 1\n")
-    (checkout.folder / "mine.py").write_text(
-        "import sys\nsys.path.insert(0, 'lib')\nimport my_numbers\n"
-        "def analyse(recording):\n    return {'size': my_numbers.SIZE}\n"
-    )
-    name, config = "datasets/modular/mlp_add_depth1/seed_0/mine", {"own_analyses": ["mine.py"]}
-    checkout.snakemake(f"results/smoke/{name}.nc", "--cores", 1, **config)
-    helper.write_text("SIZE = 1  # a comment\n")
-    assert checkout.would_make(f"results/smoke/{name}.nc", **config) == set()
-    helper.write_text("SIZE = 2\n")
-    assert checkout.would_make(f"results/smoke/{name}.nc", **config) == {name}

@@ -60,14 +60,14 @@ def test_a_newer_script_reruns_nothing_and_an_edited_one_reruns_its_own_jobs(run
         script.write_text(original)
 
 
-def test_options_that_name_the_first_releases_rules_still_reach_their_jobs(run):
-    due = run.would_make("--forcerun", "analyse")
-    assert {name.split("/")[1] for name in due if "/seed_" in name} == {"modular", "painting"}
+def test_options_that_name_a_rule_reach_its_jobs(run):
+    due = run.would_make("--forcerun", "analyse_painter")
+    assert {name.split("/")[1] for name in due if "/seed_" in name} == {"painting"}
     assert not any(name.startswith("checkpoints") for name in due)
-    options = ("--forcerun", "train_painter", "--set-resources", "train_painter:runtime=77")
+    options = ("--forcerun", "train_phase", "--set-resources", "train_phase:runtime=77")
     output = run.snakemake("networks", "--dry-run", "--cores", 1, *options).stdout
     jobs = re.findall(r"rule (train_\w+):\n((?:    .*\n)+)", output)
-    assert {rule for rule, _ in jobs} == {"train_joint", "train_phase"}
+    assert [rule for rule, _ in jobs] == ["train_phase"] * 3
     assert all("runtime=77" in text for _, text in jobs)
 
 

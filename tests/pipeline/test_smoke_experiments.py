@@ -81,9 +81,9 @@ def test_the_whole_report_fits_a_phone_with_everything_unfolded(everything, brow
 def test_snakemakes_own_report_has_the_same_captions(everything):
     everything.snakemake("causes", "--report", "own.html", "--cores", 1)
     record = json.loads((everything.results / "figures/causes/causes.json").read_bytes())
-    own = (everything.folder / "own.html").read_text(encoding="utf-8")
-    assert record["title"] in own
-    assert record["caption"][:100] in own
+    page = (everything.folder / "own.html").read_text(encoding="utf-8")
+    assert record["title"] in page
+    assert record["caption"][:100] in page
 
 
 def test_published_pages_say_what_made_them_and_their_links_lead_somewhere(everything):
@@ -112,10 +112,10 @@ def test_what_is_published_names_each_networks_code_and_is_what_claims_reads(eve
     listed = {row["network"]: row["code"] for row in read_rows(folder / "pooled_recipe/networks.csv")}
     checkpoint = everything.results / "checkpoints/painting/joint_pooled/seed_0.safetensors"
     assert listed == {"joint_pooled/seed_0": read_provenance(checkpoint).code}
-    published, own = (
-        read_record(one / "verdicts.json")[0] for one in (folder, everything.results / "tables")
+    published, local = (
+        read_record(place / "verdicts.json")[0] for place in (folder, everything.results / "tables")
     )
-    assert [line["claim"] for line in published["rows"]] == [line["claim"] for line in own["rows"]]
+    assert [line["claim"] for line in published["rows"]] == [line["claim"] for line in local["rows"]]
     assert str(everything.folder) not in (folder / "verdicts.json").read_text(encoding="utf-8")
 
 

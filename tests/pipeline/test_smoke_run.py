@@ -4,7 +4,6 @@ import csv
 import json
 import re
 import shutil
-from contextlib import contextmanager
 
 import pytest
 import xarray as xr
@@ -14,18 +13,6 @@ pytestmark = pytest.mark.xdist_group("smoke run")
 
 REPORT = {"report/index"}
 FIGURE = "figures/modular/figure_02_cluster_pca"
-
-
-@contextmanager
-def edited(checkout, *modules, line="EDITED = True"):
-    originals = {checkout.module(name): checkout.module(name).read_text() for name in modules}
-    for path, text in originals.items():
-        path.write_text(f"{text}\n{line}\n")
-    try:
-        yield
-    finally:
-        for path, text in originals.items():
-            path.write_text(text)
 
 
 def trained(outputs):
@@ -86,14 +73,14 @@ def test_the_report_is_one_folder_whose_links_all_lead_somewhere(run):
 def test_datasets_open_in_plain_xarray_and_say_how_they_were_made(run):
     dataset = xr.load_dataset(run.results / "datasets/modular/mlp_add_depth1/seed_0/geometry.nc")
     provenance = json.loads(dataset.attrs["arithmoscope"])
-    assert (provenance["format_version"], provenance["seed"]) == (2, 0)
+    assert (provenance["format_version"], provenance["seed"]) == (3, 0)
     assert {"jax", "xarray"} <= set(provenance["libraries"])
     assert provenance["code"]
     assert provenance["settings"]["clusters_settings"]["smallest"] == 5
 
 
 def test_editing_a_figure_redraws_it_and_the_report_even_without_the_checkpoints(copied):
-    for folder in ("checkpoints", "data", "export", "logs", "benchmarks"):
+    for folder in ("checkpoints", "store", "data", "export", "logs", "benchmarks"):
         shutil.rmtree(copied.results / folder)
     assert copied.would_make() == set()
     module = copied.module("studies/manifolds/figures/figure_02_cluster_pca.py")
@@ -106,7 +93,7 @@ def test_editing_a_figure_redraws_it_and_the_report_even_without_the_checkpoints
 
 
 def test_editing_an_analysis_reruns_it_and_what_follows_and_trains_nothing(run):
-    with edited(run, "studies/manifolds/analyses/topology.py"):
+    with run.edited("studies/manifolds/analyses/topology.py"):
         due = run.would_make()
     assert {name.split("/")[-1] for name in due if "/seed_" in name} == {"topology"}
     assert {"datasets/modular/topology", "figures/modular/figure_06_betti_numbers", "tables/claims"} <= due
@@ -119,7 +106,7 @@ def test_editing_an_analysis_reruns_it_and_what_follows_and_trains_nothing(run):
     [("modular/models/mlp.py", "modular", "painting"), ("painting/models/yat.py", "painting", "modular")],
 )
 def test_editing_one_studys_model_leaves_the_other_alone(run, module, study, other):
-    with edited(run, module):
+    with run.edited(module):
         due = run.would_make()
     stored = {
         path.relative_to(run.results / "checkpoints") for path in run.results.glob(f"checkpoints/{study}/*/*")
@@ -130,8 +117,8 @@ def test_editing_one_studys_model_leaves_the_other_alone(run, module, study, oth
 
 def test_comments_and_docstrings_rerun_nothing(run):
     modules = [path.relative_to(run.module("")) for path in run.module("").rglob("*.py")]
-    with edited(
-        run, *modules, *run.folder.glob("workflow/scripts/*.py"), line='# A comment.\n"""A docstring."""'
+    with run.edited(
+        *modules, *run.folder.glob("workflow/scripts/*.py"), line='# A comment.\n"""A docstring."""'
     ):
         assert run.would_make() == set()
 
@@ -166,8 +153,9 @@ def test_copied_results_are_current_until_code_or_settings_differ(copied):
     assert trained(copied.would_make(painting={"phased_depth": 2})) == {
         f"painting/phased/seed_0_phase_{phase}" for phase in (1, 2, 3)
     }
-    shutil.rmtree(copied.results / "checkpoints")
-    with edited(copied, "modular/training/loop.py"):
+    for folder in ("checkpoints", "store"):
+        shutil.rmtree(copied.results / folder)
+    with copied.edited("modular/training/loop.py"):
         assert "modular/mlp_add_depth1/seed_0" in trained(copied.would_make())
 
 
@@ -177,9 +165,9 @@ def test_status_says_why_and_keep_keeps_networks_through_a_harmless_edit(copied)
     assert re.search(r"train_modular +\d+ +4 +0", status)
     assert "settings changed: max_epochs: checkpoints/modular/attention_0_depth2/seed_0" in status
     assert "core-hours" in status
-    with edited(copied, "modular/training/loop.py"):
+    with copied.edited("modular/training/loop.py"):
         assert "code changed: checkpoints/modular/" in copied.cli("status", *smoke).stdout
         assert "Kept" in copied.cli("keep", *smoke).stdout
         assert copied.would_make() == set()
-    with edited(copied, "modular/training/loop.py", line="ANOTHER_EDIT = True"):
+    with copied.edited("modular/training/loop.py", line="ANOTHER_EDIT = True"):
         assert "code changed" in copied.cli("status", *smoke).stdout

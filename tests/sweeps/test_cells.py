@@ -6,9 +6,11 @@ from checkout import planned_jobs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arithmoscope.cli.pipeline import plan_for
 from arithmoscope.config.load import load_settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
+from arithmoscope.pipeline.blocks import block_size, form_blocks
 from arithmoscope.studies.gather import gather_datasets
 
 
@@ -39,10 +41,10 @@ def test_a_default_that_is_written_out_is_the_same_cell():
 
 
 def test_each_setting_reaches_the_network():
-    (one,) = members(
+    (member,) = members(
         recipe="zhong", seeds=1, set={"steps": 7, "hidden_width": 9}, vary={"embedding_width": [12]}
     )
-    model, training = (one.trainings[0].settings[name] for name in ("model", "training"))
+    model, training = (member.trainings[0].settings[name] for name in ("model", "training"))
     assert (model.hidden_width, model.embedding_width, training.max_epochs) == (9, 12, 7)
 
 
@@ -50,10 +52,10 @@ def test_painters_share_the_phases_that_they_have_in_common():
     swept = members(
         recipe="pooled", seeds=1, set={"steps": 5, "phase3": {"steps": 2}}, vary={"trunk_width": [8, 16]}
     )
-    assert [len({one.trainings[phase].name for one in swept}) for phase in range(3)] == [1, 2, 2]
-    assert [own.settings["schedule"].steps for own in swept[0].trainings] == [5, 5, 2]
+    assert [len({member.trainings[phase].name for member in swept}) for phase in range(3)] == [1, 2, 2]
+    assert [stage.settings["schedule"].steps for stage in swept[0].trainings] == [5, 5, 2]
     encoders = members(recipe="pooled", seeds=1, vary={"embedding": [8, 16]})
-    assert [one.trainings[0].settings["model"].embedding for one in encoders] == [8, 16]
+    assert [member.trainings[0].settings["model"].embedding for member in encoders] == [8, 16]
 
 
 @pytest.mark.parametrize(
@@ -87,15 +89,15 @@ def test_a_mistake_is_named_before_anything_trains(sweep, said):
 def test_on_a_gpu_a_cells_seeds_train_as_one_block(tmp_path):
     sweep = {"recipe": "nanda", "seeds": 5, "vary": {"weight_decay": [0.3, 1]}}
     config = {"results": str(tmp_path), "sweeps": {"s": sweep}}
-    rules = [job.rule for job, _ in planned_jobs(config | {"gpu": True}, "sweep_s").values()]
-    assert (rules.count("train_block"), rules.count("train_modular")) == (2, 0)
+    blocks = form_blocks([plan_for(config).studies["sweep_s"]], block_size(load_settings({"gpu": True})))
+    assert [len(block.trainings) for block in blocks] == [5, 5]
     assert not any("cell_" in name for name in planned_jobs(config))
 
 
 @pytest.mark.parametrize("other", [{"modulus": [23, 31]}, {"recipe": ["zhong", "nanda"]}])
 def test_a_task_has_one_label_whatever_it_is_crossed_with(other):
     swept = members(seeds=1, vary={"task": ["a+b", "a * b"], **other})
-    assert sorted(one.labels["task"] for one in swept) == ["a*b", "a*b", "a+b", "a+b"]
+    assert sorted(member.labels["task"] for member in swept) == ["a*b", "a*b", "a+b", "a+b"]
 
 
 def test_two_tables_of_one_name_are_two_cells(tmp_path):
@@ -114,3 +116,24 @@ def test_a_stopping_rule_that_stops_nothing_is_refused():
 def test_a_measure_may_not_take_the_name_of_a_label():
     with pytest.raises(UserError, match="named depth"):
         gather_datasets([xr.Dataset({"depth": 0.5})], [{"network": "a", "depth": 1}])
+
+
+def test_equal_specifications_are_one_network_whichever_study_asks():
+    (cell,) = members(recipe="modular", seeds=1, task="C11", set={"architecture": "mlp_concat"})
+    assert cell.trainings[0].same_as.name == "mlp_concat_depth1/seed_0"
+    (painter,) = members(recipe="painting", seeds=1)
+    assert [stage.original.name for stage in painter.trainings] == [
+        f"phased/seed_0_phase_{n}" for n in (1, 2, 3)
+    ]
+    swept = members(
+        recipe="zhong", seeds=1, vary={"architecture": ["mlp_add", "attention_1"], "heads": [2, 4]}
+    )
+    assert (len(swept), len({member.name for member in swept})) == (4, 3)  # an MLP has no heads
+
+
+@pytest.mark.parametrize(
+    "change", [{"beta_2": 0.99}, {"weight_decay": 0.1}, {"task": "a-b"}, {"biases": False}]
+)
+def test_a_setting_that_reaches_the_weights_makes_another_network(change):
+    (cell,) = members(recipe="modular", seeds=1, set=change)
+    assert cell.trainings[0].same_as is None

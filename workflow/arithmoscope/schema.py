@@ -5,7 +5,8 @@ Sections are standard-library dataclasses, so that training runs where pydantic 
 digests, because a job is given their values. They must therefore hold fields and checks, never logic.
 """
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, make_dataclass
 from typing import Any, ClassVar, get_type_hints
 
@@ -29,19 +30,9 @@ def setting(default: Any, description: str, **limits: float) -> Any:
     return field(default=default, metadata=metadata)
 
 
-def added_setting(default: Any, description: str, **limits: float) -> Any:
-    """Declare a field that format version 1 lacks. Its default must be what happened without it."""
-    return setting(default, description, added=True, **limits)
-
-
-def stored_fields(section: Any) -> dict[str, Any]:
-    """A section as provenance holds it. An added field is left out at its default, so older files match."""
-    values = {item: getattr(section, item.name) for item in fields(section)}
-    return {
-        item.name: value
-        for item, value in values.items()
-        if not (item.metadata.get("added") and value == item.default)
-    }
+def plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Write settings out as a provenance stores them: every field of each section, as JSON's types."""
+    return json.loads(json.dumps(dict(settings), default=vars, sort_keys=True))
 
 
 def differences(section: Any, usual: Any, ignore: Collection[str] = ()) -> list[str]:

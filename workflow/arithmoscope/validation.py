@@ -56,7 +56,9 @@ def checked_value(kind: Any, value: Any, name: str = "") -> Any:
     try:
         return _adapter(kind).validate_python(_with_powers_of_ten(value))
     except ValidationError as error:
-        problems = ({**one, "loc": (*filter(None, [name]), *one["loc"])} for one in error.errors())
+        problems = (
+            {**problem, "loc": (*filter(None, [name]), *problem["loc"])} for problem in error.errors()
+        )
         raise UserError(" ".join(map(bad_value, problems))) from None
 
 
@@ -69,9 +71,9 @@ def checked_section(section: Settings, changes: Mapping[str, Any]) -> Settings:
 
 
 def _with_powers_of_ten(value: Any) -> Any:
-    """YAML leaves 1e5 as text, which would pass for a real number and not for a whole one."""
+    """Read text such as 1e5 as a number. As text, it would pass for a real number but not a whole one."""
     if isinstance(value, dict):
-        return {name: _with_powers_of_ten(own) for name, own in value.items()}
+        return {name: _with_powers_of_ten(item) for name, item in value.items()}
     return float(value) if isinstance(value, str) and re.fullmatch(r"\d+\.?\d*[eE]\+?\d\d?", value) else value
 
 

@@ -1,8 +1,8 @@
-"""One analysis of one modular network."""
+"""Some analyses of one modular network."""
 
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -12,9 +12,11 @@ with run_job(snakemake) as job:
     from arithmoscope.studies.measured.trained_network import TrainedNetwork
     from arithmoscope.studies.own_analysis import load_module
 
-    network = TrainedNetwork(
-        job.inputs["checkpoint"][0], job.inputs["source"], job.provenance.settings["stopped"]
+    network = TrainedNetwork(job.inputs["checkpoints"][0], job.order.source, job.settings["stopped"])
+    first, *others = (
+        analyse_network(load_module(module), network, job.inputs["earlier"], job.settings)
+        for module in job.order.modules
     )
-    module = load_module(snakemake.params.module)
-    dataset = analyse_network(module, network, job.inputs["earlier"], job.provenance.settings)
-    write_dataset(job.output, dataset, job.provenance)
+    for path, dataset in zip(job.order.outputs[1:], others, strict=True):
+        write_dataset(path, dataset, job.provenance)
+    write_dataset(job.output, first, job.final_provenance())

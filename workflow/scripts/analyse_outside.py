@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -13,6 +13,6 @@ with run_job(snakemake) as job:
     from arithmoscope.studies.own_analysis import load_module
 
     network = OutsideModel(job.inputs["model"][0], job.inputs["note"])
-    module = load_module(snakemake.params.module)
-    dataset = analyse_network(module, network, job.inputs["earlier"], job.provenance.settings)
+    module = load_module(job.order.modules[0])
+    dataset = analyse_network(module, network, job.inputs["earlier"], job.settings)
     write_dataset(job.output, dataset, job.provenance)

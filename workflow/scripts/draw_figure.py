@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -13,9 +13,10 @@ with run_job(snakemake) as job:
     from arithmoscope.studies.drawing import draw_figure
     from arithmoscope.studies.own_analysis import load_module
 
-    module, datasets = load_module(snakemake.params.module), read_datasets(job.inputs["datasets"])
+    module = load_module(job.order.modules[0])
+    datasets = read_datasets(job.inputs["datasets"])
     with paper_style():
-        figure = draw_figure(module, job.provenance.settings, datasets)
+        figure = draw_figure(module, job.settings, datasets)
         with atomic_path(job.output.with_suffix(".png")) as scratch:
             figure.savefig(scratch, format="png")
         with atomic_path(job.output.with_suffix(".pdf")) as scratch:

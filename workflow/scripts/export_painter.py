@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -10,4 +10,4 @@ with run_job(snakemake) as job:
     from arithmoscope.painting.export.files import write_export
 
     outcome = write_export(job.output.parent, job.inputs["painter"][0], job.inputs["images"][0])
-    job.write_record(network=job.provenance.settings["network"], **outcome)
+    job.write_record(network=job.settings["network"], **outcome)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -10,5 +10,5 @@ with run_job(snakemake) as job:
     from arithmoscope.store.datasets import write_dataset
     from arithmoscope.studies.gather import gather_files
 
-    dataset = gather_files(job.inputs["datasets"], **job.provenance.settings)
+    dataset = gather_files(job.inputs["datasets"], **job.settings)
     write_dataset(job.output, dataset, job.provenance)

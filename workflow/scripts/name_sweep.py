@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -10,6 +10,6 @@ with run_job(snakemake) as job:
     from arithmoscope.store.atomic import write_atomically
     from arithmoscope.store.datasets import read_dataset, write_dataset
 
-    for source, copy in zip(job.inputs["figure"][1:], job.other_outputs, strict=True):
+    for source, copy in zip(job.inputs["figure"][1:], job.order.outputs[1:], strict=True):
         write_atomically(copy, source.read_bytes())
     write_dataset(job.output, read_dataset(job.inputs["dataset"][0]), job.final_provenance())

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -17,6 +17,6 @@ with run_job(snakemake) as job:
     if without_networks(datasets):
         summary = xr.Dataset(coords={"network": []})
     else:
-        summarise = import_module(snakemake.params.module).summarise
-        summary = call_by_names(summarise, job.provenance.settings, datasets)
+        summarise = import_module(str(job.order.modules[0])).summarise
+        summary = call_by_names(summarise, job.settings, datasets)
     write_dataset(job.output, summary, job.provenance)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from arithmoscope.pipeline.job import run_job
+from arithmoscope.pipeline.running import run_job
 
 snakemake: Any  # Snakemake defines it before this script runs
 
@@ -12,12 +12,9 @@ with run_job(snakemake) as job:
     from arithmoscope.store.atomic import write_atomically
     from arithmoscope.studies.calls import call_by_names, describe_output, read_datasets, without_networks
 
-    module, datasets = import_module(snakemake.params.module), read_datasets(job.inputs["datasets"])
-    rows = (
-        []
-        if without_networks(datasets)
-        else call_by_names(module.tabulate, job.provenance.settings, datasets)
-    )
+    module = import_module(str(job.order.modules[0]))
+    datasets = read_datasets(job.inputs["datasets"])
+    rows = [] if without_networks(datasets) else call_by_names(module.tabulate, job.settings, datasets)
     record: dict[str, Any] = describe_output(module, datasets) | {"empty": not rows}
     rows = rows or [{"note": "This run has no networks for this table."}]
     for suffix, render in ((".csv", tables.as_csv), (".md", tables.as_markdown), (".tex", tables.as_latex)):

@@ -22,7 +22,7 @@ CHECKPOINTS, IMAGES = "checkpoints/painting", "data/painting.safetensors"
 
 @dataclass(frozen=True)
 class ChosenPainter:
-    """`root` is the results folder that the checkpoint lies in, if it lies in one."""
+    """A painter with its images. `root` is the results folder that its checkpoint lies in, if any."""
 
     path: Path
     root: Path | None
@@ -32,7 +32,7 @@ class ChosenPainter:
 
 
 def choose_painter(checkpoint: Path | None, preferred: Sequence[str]) -> ChosenPainter:
-    """A painter comes with the images of its own run, or else with the default ones."""
+    """Load a painter with the images of its own run, or else with the default ones."""
     path, whose = (checkpoint, f"The painter is {checkpoint}.") if checkpoint else _own_or_shipped(preferred)
     model = load_painter(path)
     decoder_of(model)
@@ -52,8 +52,8 @@ def _own_or_shipped(names: Sequence[str]) -> tuple[Path, str]:
         if (path := root / CHECKPOINTS / name).exists():
             return path, f"The painter is this folder's own: {path}."
     others = [path for name in names for path in sorted(root.parent.glob(f"*/{CHECKPOINTS}/{name}"))]
-    own = f"pass --checkpoint {others[0]}" if others else "train one with `arithmoscope run painting`"
+    remedy = f"pass --checkpoint {others[0]}" if others else "train one with `arithmoscope run painting`"
     return SHIPPED_PAINTERS / names[0], (
         f"The painter is the {Path(names[0]).parent} one that comes with arithmoscope, trained by the "
-        f"paper's recipe. To use your own, {own}."
+        f"paper's recipe. To use your own, {remedy}."
     )

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from arithmoscope.cli.pipeline import plan_for
 from arithmoscope.errors import UserError
 
 
@@ -28,21 +29,23 @@ def export(
 
     It prints a paragraph of methods. Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
-    from arithmoscope.cli.workflow import read_rules
+    from arithmoscope.config.files import config_from_arguments
+    from arithmoscope.pipeline.dataset_jobs import study_datasets
     from arithmoscope.report.export.layout import parse_width
     from arithmoscope.studies.export.files import find_exhibit, write_exhibit
     from arithmoscope.studies.export.methods import methods_paragraph
 
     inches = None if width is None else parse_width(width)
-    with read_rules(context.args) as staleness:
-        root = staleness.results.root
-        exhibit = find_exhibit(name, staleness.workflow.globals["STUDIES"].values(), root)
-        if not staleness.are_current([*map(str, exhibit.paths(root))]):
-            print(
-                "WARNING: these results are older than the config or the code. `arithmoscope run "
-                f"{exhibit.study.name}` renews them.",
-                file=sys.stderr,
-            )
+    plan = plan_for(config_from_arguments(context.args))
+    root = plan.root
+    exhibit = find_exhibit(name, plan.studies.values(), root)
+    datasets = study_datasets(plan, exhibit.study.name, exhibit.reads)
+    if not all(plan.staleness.is_current(file.job) for file in datasets):
+        print(
+            "WARNING: these results are older than the config or the code. `arithmoscope run "
+            f"{exhibit.study.name}` renews them.",
+            file=sys.stderr,
+        )
     if out.expanduser().is_file():
         raise UserError(f"--out must be a folder, and {out} is a file.")
     for line in write_exhibit(exhibit, root, out.expanduser(), inches, style):

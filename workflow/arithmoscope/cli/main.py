@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arithmoscope.cli import claims, export, inspect, painter, pipeline
+from arithmoscope.cli import claims, export, inspect, painter, pipeline, store
 from arithmoscope.errors import UserError
 
 app = typer.Typer(
@@ -14,10 +14,11 @@ app = typer.Typer(
 FOR_SNAKEMAKE = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app.command()(pipeline.init)
-app.command(context_settings=FOR_SNAKEMAKE)(pipeline.run)
+app.command(context_settings=FOR_SNAKEMAKE, cls=pipeline.PassingOn)(pipeline.run)
 app.command(context_settings=FOR_SNAKEMAKE)(pipeline.status)
 app.command(context_settings=FOR_SNAKEMAKE)(pipeline.train)
-app.command(context_settings=FOR_SNAKEMAKE)(pipeline.keep)
+app.command(context_settings=FOR_SNAKEMAKE)(store.keep)
+app.command(context_settings=FOR_SNAKEMAKE)(store.clean)
 app.command(context_settings=FOR_SNAKEMAKE)(export.export)
 app.command()(claims.claims)
 app.command()(inspect.inspect)

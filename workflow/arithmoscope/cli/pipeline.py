@@ -1,16 +1,33 @@
-"""Commands that run the pipeline, or look after its results."""
+"""Commands that run the pipeline, or say what it would do."""
 
-import json
 import os
 import shutil
 import sys
+from itertools import takewhile
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from arithmoscope.errors import UserError
 from arithmoscope.report.sources import WORKFLOW
+
+if TYPE_CHECKING:
+    from arithmoscope.pipeline.plan import Plan
+
+# With one of these, the user has chosen where the jobs run, and on how many cores.
+CHOSEN_ELSEWHERE = ("--profile", "--executor", "-e", "--jobs", "-j")
+
+
+class PassingOn(TyperCommand):
+    """A command that is given its arguments as they were typed. The usual parser drops a `--`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        as_typed = [*args]
+        super().parse_args(ctx, args)
+        ctx.args = as_typed
+        return as_typed
 
 
 def init(folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path()) -> None:
@@ -33,24 +50,20 @@ def run(context: typer.Context) -> None:
 
     For example: arithmoscope run modular --config scale=smoke
     """
+    from arithmoscope.cli.snakemake_calls import check_target, snakemake_command
     from arithmoscope.config.files import split_arguments, with_default_file
     from arithmoscope.config.load import load_settings
-    from arithmoscope.store.atomic import write_atomically
-    from arithmoscope.store.memo import digest
 
-    config, others = split_arguments(context.args)
-    load_settings(with_default_file(config))
-    # Snakemake gets the config as JSON: its own reader is stricter about encodings, and can run templates.
-    text = json.dumps(config)
-    plain = Path(".snakemake", "configs", f"{digest(text)}.json")
-    write_atomically(plain, text)
-    ours = ["--configfile", plain, "--workflow-profile", WORKFLOW / "profiles" / "default"]
-    # A later --cores wins over this one, but a profile's or an executor's own choice would not.
-    elsewhere = ("--profile", "--executor", "-e", "--jobs", "-j")
-    if "SNAKEMAKE_PROFILE" not in os.environ and not any(word.startswith(elsewhere) for word in others):
-        ours += ["--cores", "all"]
-    command = [sys.executable, "-m", "snakemake", *ours, "--snakefile", WORKFLOW / "Snakefile", *others]
-    os.execv(sys.executable, [*map(str, command)])
+    config, arguments = split_arguments(context.args)
+    settings = load_settings(with_default_file(config))
+    for target in takewhile(lambda word: not word.startswith("-"), arguments):
+        check_target(target, settings, config)
+    command = snakemake_command(config, arguments)
+    if "SNAKEMAKE_PROFILE" not in os.environ and not any(
+        word.startswith(CHOSEN_ELSEWHERE) for word in arguments
+    ):
+        os.environ["SNAKEMAKE_PROFILE"] = str(WORKFLOW / "profiles" / "local")
+    os.execv(sys.executable, command)
 
 
 def status(
@@ -61,20 +74,18 @@ def status(
 
     Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
-    from arithmoscope.cli.status_memo import remembered_status
+    from arithmoscope.cli.snakemake_calls import check_target
+    from arithmoscope.cli.status import describe_status
+    from arithmoscope.config.files import config_from_arguments
+    from arithmoscope.store import memo
 
-    arguments = ["--target", target] * (target != "all") + context.args
     if context.args and not context.args[0].startswith("-"):  # as a target is given to `run`
         target = context.args.pop(0)
-
-    def describe() -> tuple[str, Path]:
-        from arithmoscope.cli.status import describe_status
-        from arithmoscope.cli.workflow import read_rules
-
-        with read_rules(context.args, target) as staleness:
-            return describe_status(staleness, target), staleness.results.root
-
-    print(remembered_status(arguments, describe))
+    config = config_from_arguments(context.args)
+    memo.make_folder()
+    plan = plan_for(config, target)
+    check_target(target, plan.settings, config)
+    print(describe_status(plan, config, target))
 
 
 def train(context: typer.Context) -> None:
@@ -85,26 +96,15 @@ def train(context: typer.Context) -> None:
 
     arithmoscope train painting/joint modular/mlp_add_depth1 --config scale=paper
     """
-    from arithmoscope.cli.train import train_networks
     from arithmoscope.config.files import split_arguments, with_default_file
-    from arithmoscope.config.load import load_settings
+    from arithmoscope.pipeline.bare_training import train_networks
 
     config, names = split_arguments(context.args)
-    print(train_networks(names, load_settings(with_default_file(config))))
+    print(train_networks(names, plan_for(with_default_file(config))))
 
 
-def keep(context: typer.Context) -> None:
-    """Keep the trained networks through an upgrade, or an edit that you know changes nothing.
+def plan_for(config: dict[str, Any], *targets: str) -> "Plan":
+    from arithmoscope.config.load import load_settings
+    from arithmoscope.pipeline.plan import Plan
 
-    Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
-    """
-    from arithmoscope.cli.keep import keep_networks
-    from arithmoscope.cli.workflow import read_rules
-
-    with read_rules(context.args) as staleness:
-        kept = keep_networks(staleness)
-    print(
-        f"Kept {kept} files."
-        if kept
-        else "Nothing to keep: no checkpoint here is stale through its code alone."
-    )
+    return Plan(load_settings(config), lambda: targets)

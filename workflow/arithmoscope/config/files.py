@@ -16,7 +16,7 @@ OPTIONS = {"--config": "pairs", "-C": "pairs", "--configfile": "files", "--confi
 
 
 def read_config(path: Path) -> dict[str, Any]:
-    """YAML or JSON, in UTF-8, UTF-16 or Windows-1252."""
+    """Read YAML or JSON, in UTF-8, UTF-16 or Windows-1252."""
     try:
         text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     except OSError as error:
@@ -38,7 +38,10 @@ def split_arguments(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]
     """What Snakemake's --configfile and --config options say, and the other arguments."""
     found: dict[str, list[str]] = {"files": [], "pairs": [], "other": []}
     taking = "other"
-    for argument in arguments:
+    for index, argument in enumerate(arguments):
+        if argument == "--":  # all that follows is a target
+            found["other"] += arguments[index:]
+            break
         option, equals, value = argument.partition("=")
         if option in OPTIONS:
             taking = OPTIONS[option]
@@ -49,7 +52,7 @@ def split_arguments(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]
             taking = "other"
         found[taking].append(argument)
     layers = [read_config(Path(file).expanduser()) for file in found["files"]]
-    return reduce(merge_configs, [*layers, *map(_read_pair, found["pairs"])], {}), found["other"]
+    return reduce(merge_configs, [*layers, *map(read_pair, found["pairs"])], {}), found["other"]
 
 
 def config_from_arguments(arguments: Sequence[str]) -> dict[str, Any]:
@@ -60,19 +63,7 @@ def config_from_arguments(arguments: Sequence[str]) -> dict[str, Any]:
     return with_default_file(config)
 
 
-def config_as_typed(config: dict[str, Any], workflow: Any) -> dict[str, Any]:
-    """The config of a Snakemake run. Its files and options are read again, since Snakemake retypes names."""
-    from snakemake.cli import parse_config
-
-    given = workflow.config_settings
-    files = sorted(map(Path, workflow.configfiles), key=given.configfiles.__contains__)
-    layers = [layer for layer in map(read_config, files) if "__use_yte__" not in layer]
-    # Through Snakemake's API, the options were never text.
-    typed = given.config_args and parse_config(given.config_args) == given.config
-    layers += map(_read_pair, given.config_args) if typed else [nest_dotted_keys(given.config)]
-    return with_default_file(reduce(merge_configs, layers, nest_dotted_keys(config)))
-
-
-def _read_pair(pair: str) -> dict[str, Any]:
+def read_pair(pair: str) -> dict[str, Any]:
+    """Read one KEY=VALUE of --config."""
     key, _, value = pair.partition("=")
     return nest_dotted_keys({key: parse_yaml(value, f"--config {key}", key)})

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def nest_dotted_keys(config: Mapping[Any, Any]) -> dict[str, Any]:
-    """`a.b: 1` means `a: {b: 1}`."""
+    """Write `a.b: 1` as `a: {b: 1}`."""
     whole: dict[str, Any] = {}
     for key, value in config.items():
         first, *rest = str(key).strip().split(".")
@@ -20,9 +20,7 @@ def merge_configs(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]
     whole = dict(under)
     for key, value in over.items():
         if isinstance(under.get(key), dict) and (value is None or isinstance(value, dict)):
-            whole[key] = merge_configs(
-                under[key], value or {}
-            )  # None is a heading whose lines are commented out
+            whole[key] = merge_configs(under[key], value or {})  # None is a heading with nothing under it
         else:
             whole[key] = value
     return whole

@@ -9,12 +9,10 @@ from arithmoscope.config.settings import Settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.painting.settings.model import LARGEST
-from arithmoscope.pipeline.resources import Cost, total_cost
-from arithmoscope.studies.manifolds import population as modular
+from arithmoscope.studies.cost import Cost, total_cost
+from arithmoscope.studies.manifolds import population as manifolds
+from arithmoscope.studies.networks import Networks
 from arithmoscope.studies.painting import population as painting
-from arithmoscope.studies.sweeps.modular_cells import Trainings as ModularTrainings
-from arithmoscope.studies.sweeps.painter_cells import Trainings as PaintingTrainings
-from arithmoscope.studies.sweeps.painter_cells import images_cost
 from arithmoscope.validation import refusal
 
 MOST_SEEDS = 2000
@@ -36,7 +34,7 @@ LIMITS = {
 
 
 def checked_studies(settings: Settings) -> Studies:
-    """The run's studies, unless a setting is past its limit."""
+    """List the run's studies, unless a setting is past its limit."""
     if settings.modular.model.modulus < 3:
         raise refusal(["modular.model.modulus: should be at least 3, since modulo 2 there is no circle."])
     past = [key for key, limit in LIMITS.items() if _value(settings, key) > limit]
@@ -50,7 +48,7 @@ def checked_studies(settings: Settings) -> Studies:
 
 
 def _estimate(settings: Settings) -> Cost:
-    """Planning a billion seeds would itself take too long, so what a second seed adds is multiplied up."""
+    """Estimate a run from what a second seed adds, since planning a billion would itself take too long."""
     many = [key for key in SEEDS if _value(settings, key) > MOST_SEEDS]
     few = reduce(lambda so_far, key: _with(so_far, key, 1), many, settings)
     base = _cost(few)
@@ -63,14 +61,10 @@ def _estimate(settings: Settings) -> Cost:
 
 
 def _cost(settings: Settings) -> Cost:
-    """Of the default run's trainings and analyses, which are nearly all of it."""
-    networks, painters = (
-        ModularTrainings(settings.modular, settings.gpu),
-        PaintingTrainings(settings.painting),
-    )
-    papers = [modular.study(networks, []), painting.study(painters)]
-    trainings = {one for study in papers for member in study.members for one in member.trainings}
-    costs = [images_cost(settings.painting.data), *(one.cost for one in trainings)]
+    """Add up the default run's trainings and analyses, which are nearly all of it."""
+    networks = Networks(settings.modular, settings.painting)
+    papers = [manifolds.study(networks, []), painting.study(networks)]
+    costs = [training.cost for study in papers for training in study.trainings if not training.same_as]
     for study in papers:
         costs += [
             study.analysis_cost(name, member) for name in study.analyses for member in study.measured_by(name)

@@ -20,15 +20,15 @@ SCALES = Path(__file__).parent / "scales"
 
 
 def load_settings(config: Mapping[str, Any]) -> Settings:
-    """Later layers win: the defaults, the painter's recipe, the scale, then `config`."""
+    """Check a config and fill it in. Later layers win: the defaults, the recipe, the scale, `config`."""
     defaults = asdict(Settings())
-    own = expand_paths(nest_dotted_keys(config))
-    if isinstance(own.get("sweeps"), dict):
-        defaults["sweeps"] = {name: asdict(Sweep()) for name in own["sweeps"]}
-    if problems := [*_misfits(own, defaults, (), defaults)]:
+    given = expand_paths(nest_dotted_keys(config))
+    if isinstance(given.get("sweeps"), dict):
+        defaults["sweeps"] = {name: asdict(Sweep()) for name in given["sweeps"]}
+    if problems := [*_misfits(given, defaults, (), defaults)]:
         raise refusal(problems)
-    scale = own.get("scale", Settings.scale)
-    layers = [read_config(SCALES / f"{scale}.yaml"), own] if scale in get_args(Scale) else [own]
+    scale = given.get("scale", Settings.scale)
+    layers = [read_config(SCALES / f"{scale}.yaml"), given] if scale in get_args(Scale) else [given]
     recipe = reduce(merge_configs, layers, defaults)["painting"]["recipe"]
     if str(recipe) in RECIPES:
         layers.insert(0, {"painting": {"training": asdict(RECIPES[recipe])}})
@@ -38,7 +38,7 @@ def load_settings(config: Mapping[str, Any]) -> Settings:
     except ValidationError as error:
         raise refusal([bad_value(problem) for problem in error.errors()]) from None
     check_output_folder("results", results_root(settings))
-    if "publish_to" in own:
+    if "publish_to" in given:
         check_output_folder("publish_to", Path(settings.publish_to).expanduser())
     return settings
 
@@ -48,22 +48,24 @@ def results_root(settings: Settings) -> Path:
 
 
 def _with_empty_lists(value: Any, default: Any) -> Any:
-    """A list whose items are all commented out is an empty one. In a list's entry, it is left out."""
+    """Read a list whose items are all commented out as empty, and leave out an entry's empty keys."""
     if isinstance(value, dict) and isinstance(default, dict):
-        return {key: _with_empty_lists(own, default.get(key)) for key, own in value.items()}
+        return {key: _with_empty_lists(item, default.get(key)) for key, item in value.items()}
     if isinstance(value, list) and default == ():
         return [
-            {key: own for key, own in entry.items() if own is not None} if isinstance(entry, dict) else entry
+            {key: item for key, item in entry.items() if item is not None}
+            if isinstance(entry, dict)
+            else entry
             for entry in value
         ]
     return () if value is None and isinstance(default, tuple) else value
 
 
 def _misfits(
-    own: dict[str, Any], known: dict[str, Any], at: tuple[str, ...], root: dict[str, Any]
+    given: dict[str, Any], known: dict[str, Any], at: tuple[str, ...], root: dict[str, Any]
 ) -> Iterator[str]:
-    """What pydantic would explain badly or let through: unknown keys, and values of the wrong build."""
-    for key, value in own.items():
+    """Yield what pydantic would explain badly or let through: unknown keys, and values of the wrong build."""
+    for key, value in given.items():
         name = ".".join((*at, key))
         if key not in known:
             yield unknown_key((*at, key), known, root)

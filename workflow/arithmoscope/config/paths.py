@@ -15,7 +15,9 @@ PATHS |= {"task"}  # which may be a file of answers
 def expand_paths(value: Any, at: tuple[str, ...] = ()) -> Any:
     """A config with each `$NAME` in a path filled in from the environment, as a shell would."""
     if isinstance(value, Mapping):
-        return {key: own if key == "options" else expand_paths(own, (*at, key)) for key, own in value.items()}
+        return {
+            key: item if key == "options" else expand_paths(item, (*at, key)) for key, item in value.items()
+        }
     if isinstance(value, list):
         return [expand_paths(item, at) for item in value]
     if not (isinstance(value, str) and at[-1] in PATHS):

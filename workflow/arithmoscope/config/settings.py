@@ -17,6 +17,7 @@ class Slurm(Section):
     account: str | None = setting(None, "The account to charge. Empty lets the executor guess.")
     partition: str | None = setting(None, "Where jobs go. Empty means the cluster's default.")
     gpu_partition: str | None = setting(None, "Where jobs that ask for a GPU go. Empty means `partition`.")
+    qos: str | None = setting(None, "The quality of service to ask for. Empty means the cluster's default.")
     max_minutes: int | None = setting(
         None, "The partition's time limit. No job asks for more, and groups are cut to fit.", ge=1, le=10**6
     )

@@ -1,1 +1,1 @@
-"""What the rules need beyond Snakemake: digests, provenance checks and resources. It knows no study."""
+"""The jobs behind the rules: what each is made from, whether it is stale, and how it runs."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arithmoscope.source.digests import ROOT
 from arithmoscope.store.atomic import write_atomically
-from arithmoscope.store.memo import digest
+from arithmoscope.store.digests import digest
 
 FOLDER = Path(".snakemake", "environments")
 

@@ -1,134 +1,81 @@
-"""A job's own process: its log, threads, device, provenance and errors."""
+"""A job of one of our rules, as it is planned."""
 
-import gc
-import logging
-import os
-import platform
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-from arithmoscope.errors import UserError
-from arithmoscope.pipeline.finished import backup_path, restore_backup
-from arithmoscope.pipeline.helpers import watch_helpers
-from arithmoscope.pipeline.results import Results
-from arithmoscope.source.digests import code_digest, file_digest
-from arithmoscope.store.atomic import link_atomically
-from arithmoscope.store.provenance import Provenance
-from arithmoscope.store.records import write_record
+from arithmoscope.report.sources import WORKFLOW
+from arithmoscope.source.digests import Code
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.networks import Training
 
-log = logging.getLogger("arithmoscope")
+SCRIPTS = WORKFLOW / "workflow" / "scripts"
 
 
-class Job(NamedTuple):
-    """A script's inputs by their names in the rule, its first output, and the provenance for that."""
+class File(NamedTuple):
+    """A result, by the job that makes it and its path in the results folder."""
 
-    inputs: dict[str, list[Path]]
-    output: Path
-    provenance: Provenance
-    results: Results
-    other_outputs: list[Path]
-
-    def final_provenance(self, beside: Iterable[Path] = ()) -> Provenance:
-        """With a digest of each other output, and of any files `beside` them. All must be written by now."""
-        written = {self.results.name(path): file_digest(path) for path in (*self.other_outputs, *beside)}
-        return replace(self.provenance, outputs=written)
-
-    def write_record(self, beside: Iterable[Path] = (), **content: Any) -> None:
-        """Write a first output that is a JSON record. It comes last, and vouches for the others."""
-        write_record(self.output, self.final_provenance(beside), **content)
+    job: "Job"
+    name: str
 
 
-@contextmanager
-def run_job(snakemake: Any) -> Iterator[Job]:
-    """Set a script's process up, and end it after the block, which is where the script imports its work.
+@dataclass(frozen=True, eq=False)
+class Job:
+    """All that decides a job's results, and what it is expected to take.
 
-    Most of a short job is importing libraries. Collecting garbage during that, and taking them all apart at
-    the end, would add half as much again. JAX also reads its settings as it is imported.
+    Attributes:
+        name: The wildcard `name` of its rule, which also names its log.
+        outputs: Their paths in the results folder. The first holds the provenance.
+        settings: Its slice of the config, as JSON's types.
+        modules: The modules of a study's catalogue, or a user's files, that its script calls.
+        inputs: Other jobs' results, by the names under which its script gets them.
+        files: The same for files that no rule makes. They count by their content, wherever they are.
+        source: The file of a user's own architecture.
+        training: What it trains, or copies if that is the same as another training.
+        stored_code: For a job whose result goes to the store, the code that decides that result.
     """
-    gc.set_threshold(500_000)
-    output, params, seed = Path(snakemake.output[0]), snakemake.params, snakemake.wildcards.get("seed")
-    root, gpu = Path(os.path.commonpath([output, snakemake.log[0]])), bool(snakemake.resources.get("gpu"))
-    start_log(Path(snakemake.log[0]), name="/".join(output.relative_to(root).with_suffix("").parts[1:]))
-    os.environ.update(jax_environment(snakemake.threads, gpu, root))
-    try:
-        if code_digest(*params.code.modules) != params.code.digest:
-            raise UserError(f"The code that makes {output} has been edited since this run began. Run again.")
-        results, paths = Results(root), [*map(Path, snakemake.input)]
-        provenance = results.new_provenance(
-            params.code, params.settings, paths, None if seed is None else int(seed)
-        )
-        if restore_backup(root, output, provenance):
-            log.debug("Took the checkpoint that an earlier job had finished.")
-            _end_process()
-        if gpu:
-            require_gpu()
-        named = {
-            name: [paths] if isinstance(paths, str) else paths for name, paths in snakemake.input.items()
-        }
-        inputs = {name: [*map(Path, paths)] for name, paths in named.items()}
-        watch_helpers(params.code, results.helpers)
-        yield Job(inputs, output, provenance, results, [*map(Path, snakemake.output[1:])])
-        if output.suffix == ".safetensors" and "SLURM_JOB_ID" in os.environ:
-            link_atomically(output, backup_path(root, output))
-        output.with_suffix(".resume").unlink(missing_ok=True)
-    except UserError as error:
-        log.error("Error: %s", error)
-        sys.exit(1)
-    except Exception:
-        log.exception("This is a fault in the code, not in its input.")
-        sys.exit(1)
-    _end_process()
+
+    rule: str
+    name: str
+    outputs: Sequence[str]
+    script: str
+    cost: Cost
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    modules: Sequence[str | Path] = ()
+    inputs: Mapping[str, Sequence[File]] = field(default_factory=dict)
+    files: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+    seed: int | None = None
+    source: Path | None = None
+    training: Training | None = None
+    stored_code: Code | None = None
+
+    @property
+    def record(self) -> File:
+        return File(self, self.outputs[0])
+
+    @property
+    def results(self) -> list[File]:
+        return [File(self, name) for name in self.outputs]
+
+    @property
+    def needs(self) -> list[File]:
+        return [file for files in self.inputs.values() for file in files]
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it only copies a network that another job trains."""
+        return bool(self.training and self.training.same_as)
+
+    @property
+    def user_files(self) -> tuple[Path, ...]:
+        return tuple(file for file in (*self.modules, self.source) if isinstance(file, Path))
+
+    @property
+    def code(self) -> Code:
+        modules = tuple(module for module in self.modules if isinstance(module, str))
+        return self.stored_code or Code(modules, (SCRIPTS / self.script, *self.user_files))
 
 
-def _end_process() -> NoReturn:
-    log.debug("Done.")
-    logging.shutdown()
-    sys.stdout.flush()
-    os._exit(0)
-
-
-def start_log(path: Path, name: str) -> None:
-    """Everything goes to the log file. Progress and problems go to the terminal too."""
-    logging.raiseExceptions = False  # a log on a full disk must not bury the error that says so
-    path.parent.mkdir(parents=True, exist_ok=True)
-    file, terminal = logging.FileHandler(path, encoding="utf-8"), logging.StreamHandler()
-    file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    terminal.setFormatter(logging.Formatter("%(job)s: %(message)s", defaults={"job": name}))
-    terminal.setLevel(logging.INFO)
-    log.setLevel(logging.DEBUG)
-    log.propagate = False
-    log.addHandler(file)
-    log.addHandler(terminal)
-    logging.captureWarnings(True)
-    logging.getLogger("py.warnings").addHandler(file)
-    log.debug("Started on %s.", platform.node())
-
-
-def jax_environment(threads: int, gpu: bool, root: Path) -> dict[str, str]:
-    """What JAX must find in the environment as it is imported. Snakemake limits BLAS itself."""
-    unless_set = {
-        # One cache a machine, because compiled code may use instructions that another lacks.
-        "JAX_COMPILATION_CACHE_DIR": str(root / ".cache" / platform.node()),
-        "JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS": "0.05",
-        "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
-    }
-    chosen = {name: os.environ.get(name, value) for name, value in unless_set.items()}
-    return chosen | {"PJRT_NPROC": str(threads)} | ({} if gpu else {"JAX_PLATFORMS": "cpu"})
-
-
-def require_gpu() -> None:
-    import jax
-
-    try:
-        backend = jax.default_backend()
-    except RuntimeError as error:
-        backend = f"nothing ({error})"
-    if backend != "gpu":
-        raise UserError(
-            f"This job asked for a GPU, and on {platform.node()} JAX would run on {backend}. "
-            "Install JAX's CUDA build (envs/gpu.yaml) and use a machine with a GPU, or set gpu: false."
-        )
+def with_suffixes(name: str, suffixes: Sequence[str]) -> list[str]:
+    return [name + suffix for suffix in suffixes]

@@ -1,57 +1,64 @@
-"""What a job is expected to take, and what it asks a cluster for."""
+"""What a job asks a cluster for, and which jobs share one submission."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
+
+from arithmoscope.config.settings import Slurm
+from arithmoscope.pipeline.job import Job
+from arithmoscope.studies.cost import Cost
 
 SNAKEMAKE_MB = 400  # for the two Snakemake processes that a cluster runs around each job
 # Assumed, not measured: a GPU does the work of this many cores, after this many minutes of compiling.
 GPU_SPEED, GPU_START = 20, 2
+# Each rule's kind of group, and the sizes that profiles/slurm gives that kind, largest first.
+GROUPS = {
+    **dict.fromkeys(["train_modular", "check_outside_model"], "training"),
+    **dict.fromkeys(["measure_modular", "analyse_modular", "analyse_outside", "analyse_painter"], "analyses"),
+    **dict.fromkeys(["gather_networks"], "gathering"),
+    **dict.fromkeys(["figure", "table", "judge"], "report"),
+}
+SIZES = {"training": (20, 5, 2), "analyses": (100, 20, 5, 2), "gathering": (5, 2), "report": (100, 20, 5, 2)}
 
 
-@dataclass(frozen=True)
-class Cost:
-    """Minutes on one core, peak memory, and the size of the outputs."""
+class Request(NamedTuple):
+    """A job's first request. Snakemake adds up the minutes of a group, so `most_minutes` is its share."""
 
-    minutes: float = 0.2
-    mem_mb: int = 1000
-    disk_mb: float = 0.2
+    mem_mb: int
+    minutes: int
+    most_minutes: int | None
+    group: str | None = None
 
-    def __str__(self) -> str:
-        hours = self.minutes / 60
-        return (
-            f"about {hours:,.{2 if hours < 1 else 1}f} core-hours and {self.disk_mb / 1000:,.2f} GB of disk, "
-            f"with up to {self.mem_mb / 1000:,.1f} GB of memory a job"
-        )
+    def memory(self, attempt: int) -> int:
+        return self.mem_mb * attempt
 
-
-Estimate = Cost | Callable[[Any], Cost]  # the function is given a job's wildcards
+    def runtime(self, attempt: int) -> int:
+        return min(self.minutes * attempt, self.most_minutes or self.minutes * attempt)
 
 
-def total_cost(costs: Sequence[Cost]) -> Cost:
-    return Cost(sum(c.minutes for c in costs), max(c.mem_mb for c in costs), sum(c.disk_mb for c in costs))
+def request_alone(cost: Cost, slurm: Slurm, gpu: bool = False) -> Request:
+    """Ask for one job's estimate, with room for a slower machine."""
+    minutes = GPU_START + cost.minutes / GPU_SPEED if gpu else cost.minutes
+    limit = (slurm.gpu_max_minutes if gpu else None) or slurm.max_minutes
+    return Request(cost.mem_mb + SNAKEMAKE_MB, math.ceil(2 + 3 * minutes), limit)
 
 
-def memory(cost: Estimate) -> Callable[[Any, int], int]:
-    """A rule's `mem_mb`, which grows with each retry."""
-    return lambda wildcards, attempt: (_cost_of(cost, wildcards).mem_mb + SNAKEMAKE_MB) * attempt
+def request(job: Job, slurm: Slurm, gpu: bool = False) -> Request:
+    """Put a job in the largest group of its kind that fits the partition's limit, if any does."""
+    alone = request_alone(job.cost, slurm, gpu)
+    kind = GROUPS.get(job.rule)
+    # Snakemake joins the jobs of a group that need each other, which would make it larger than its size.
+    if kind is None or any(GROUPS.get(file.job.rule) == kind for file in job.needs):
+        return alone
+    minutes = alone.minutes - 1  # a group starts only once
+    for size in SIZES[kind]:
+        share = alone.most_minutes // size if alone.most_minutes else None
+        if share is None or minutes <= share:
+            return Request(alone.mem_mb, minutes, share, f"{kind}_{size}")
+    return alone
 
 
-def runtime(cost: Estimate, most: int | None = None, gpu: bool = False) -> Callable[[Any, int], int]:
-    """A rule's `runtime`. `most` is the partition's limit."""
-    return lambda wildcards, attempt: time_limit(minutes_of(_cost_of(cost, wildcards), gpu), attempt, most)
-
-
-def minutes_of(cost: Cost, gpu: bool) -> float:
-    return GPU_START + cost.minutes / GPU_SPEED if gpu else cost.minutes
-
-
-def time_limit(minutes: float, attempt: int = 1, most: int | None = None) -> int:
-    """What to ask for work of so many minutes, with room for a slower machine. It grows with each retry."""
-    asked = math.ceil(2 + 3 * minutes) * attempt
-    return min(asked, most or asked)
-
-
-def _cost_of(cost: Estimate, wildcards: Any) -> Cost:
-    return cost(wildcards) if callable(cost) else cost
+def queue(slurm: Slurm, gpu: bool = False) -> dict[str, str]:
+    """Say where a job goes on SLURM. What the config leaves empty is left to the cluster."""
+    partition = (slurm.gpu_partition if gpu else None) or slurm.partition
+    asked = {"slurm_account": slurm.account, "slurm_partition": partition, "qos": slurm.qos}
+    return {name: value for name, value in asked.items() if value}

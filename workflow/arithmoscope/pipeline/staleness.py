@@ -1,111 +1,133 @@
-"""Whether a stored result is what its rule would make now, going by the provenance inside the file."""
+"""How a result differs from what its job would make now, going by the provenance inside the file."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from arithmoscope.pipeline.helpers import edited_helpers
-from arithmoscope.pipeline.results import Results
-from arithmoscope.source.digests import import_names
-from arithmoscope.store.provenance import Damaged
+from arithmoscope.pipeline.contents import content_digest
+from arithmoscope.pipeline.fingerprints import Fingerprints
+from arithmoscope.pipeline.job import Job
+from arithmoscope.pipeline.notes import read_note
+from arithmoscope.pipeline.user_files import edited_user_files
+from arithmoscope.source.digests import code_digest
+from arithmoscope.store.checkpoints import check_checkpoint
+from arithmoscope.store.memo import once_per_change
+from arithmoscope.store.networks import NetworkStore, StoredNetwork
+from arithmoscope.store.provenance import Damaged, Provenance
+from arithmoscope.store.records import read_provenance
+
+CODE_CHANGED = "code changed"
+CONTENT_CHANGED = "an input's content changed"
 
 
-@dataclass(frozen=True, eq=False)
-class RuleJob:
-    """One of Snakemake's rules with its wildcards filled in. The first output holds the provenance."""
+class Change(NamedTuple):
+    """One reason why a result is stale.
 
-    rule: str
-    inputs: list[Path]
-    outputs: list[Path]
-    params: Any
+    Attributes:
+        why: The reason in words.
+        state: What things have changed to, by which `--touch` accepts it. Damage has none.
+        in_params: Whether the job's params show it, so that Snakemake sees it wherever it has a record.
+    """
+
+    why: str
+    state: str = ""
+    in_params: bool = False
 
 
 class Staleness:
-    """Reads the rules whose scripts stamp a provenance. Any other is left to Snakemake's own triggers."""
+    """Compares the files of one results folder with their jobs. It looks at one job at a time."""
 
-    def __init__(self, workflow: Any, results: Results) -> None:
-        self.workflow, self.results, self._jobs = workflow, results, dict[object, RuleJob]()
-        self.job_of, self.fingerprint = cache(self._job_of), cache(self._fingerprint)
-        self._content = cache(self._current_content)
+    def __init__(self, root: Path, fingerprints: Fingerprints) -> None:
+        self._root = root
+        self._fingerprints = fingerprints
+        self.store = NetworkStore(root)
+        self.changes = cache(self._changes)
+        self.provenance = cache(self._provenance)
+        self._content = cache(self._content_if_present)
 
-    @cached_property
-    def rules(self) -> list[Any]:
-        scripts = {rule: Path(str(rule.basedir), rule.script) for rule in self.workflow.rules if rule.script}
-        python = {rule: path for rule, path in scripts.items() if path.suffix == ".py" and path.is_file()}
-        return [
-            rule for rule, path in python.items() if "arithmoscope.pipeline.job" in import_names("", path)
-        ]
+    def exists(self, job: Job) -> bool:
+        return (self._root / job.outputs[0]).exists()
 
-    def why_stale(self, job: RuleJob) -> str | None:
-        """None if the result is current, or is not there at all."""
-        if not job.outputs[0].exists():
-            return None
-        if always := job.params.get("always"):
-            return always
+    def is_current(self, job: Job) -> bool:
+        is_whole = all((self._root / name).exists() for name in job.outputs)
+        return is_whole and not self.changes(job)
+
+    def note(self, job: Job) -> list[str] | None:
+        """Return the changes that `--touch` has accepted, or None if Snakemake has no record of it."""
+        return read_note(self._root / job.outputs[0], self.provenance(job).fingerprint)
+
+    def in_store(self, job: Job) -> StoredNetwork | None:
+        """Find the newest stored network that a job could take, whatever its inputs turn out to hold."""
+        versions = self.store.versions(self._fingerprints.of(job))
+        return next((version for version in versions if not edited_user_files(version.provenance)), None)
+
+    def needs_training(self, job: Job) -> bool:
+        return bool(job.training) and not job.is_copy and not self.in_store(job)
+
+    def _changes(self, job: Job) -> list[Change]:
+        """List what makes a result stale. A result that is not there has no changes."""
+        if not self.exists(job):
+            return []
         try:
-            stored = self.results.checked_provenance(job.outputs[0])
+            stored = self.provenance(job)
         except Damaged:
-            if self._takes_training(job):
-                raise
-            return f"damaged: {self.results.name(job.outputs[0])}"
-        expected = self.fingerprint(job.outputs[0])
-        if stored.fingerprint not in (expected, self.results.kept_digests.get(expected)):
-            if changed := [*_changed_keys(stored.settings, job.params.settings)]:
-                return f"settings changed: {', '.join(changed)}"
-            return "code changed" if stored.code != self.results.code(job.params.code) else "inputs changed"
-        for name, was in stored.outputs.items():
-            if (now := self._content(name)) != was and (now or self.results.root / name not in job.outputs):
-                return f"{'damaged' if now else 'missing'}: {name}"
-        if any(self._content(name) not in (None, was) for name, was in stored.inputs.items()):
-            return "an input's content changed"
-        if edited := edited_helpers(stored):
-            return f"code changed: {edited[0]}"
-        return None
+            if job.training or self._takes_training(job):
+                raise  # training need not give the same network again, so that is the user's choice
+            return [Change(f"damaged: {job.outputs[0]}")]
+        changes = [*self._spoiled_outputs(job, stored), *self._changed_contents(job, stored)]
+        changes += [Change(f"edited: {name}", state) for name, state in edited_user_files(stored).items()]
+        if stored.fingerprint != (wanted := self._fingerprints.of(job)):
+            changes.insert(0, Change(_explain(job, stored), wanted, in_params=True))
+        accepted = (self.note(job) or []) if changes else []
+        return [change for change in changes if change.state not in accepted]
 
-    def is_kept(self, job: RuleJob) -> bool:
-        """Whether `arithmoscope keep` has declared its code, or this one result, equal to an earlier one."""
-        kept = self.results.kept_digests
-        return job.params.code.digest in kept or self.fingerprint(job.outputs[0]) in kept
+    def _provenance(self, job: Job) -> Provenance:
+        """Read the provenance of a result that is whole. A checkpoint is checked once for each change."""
+        path = self._root / job.outputs[0]
+        if path.suffix == ".safetensors":
+            once_per_change(check_checkpoint, path)
+        return read_provenance(path)
 
-    def are_current(self, paths: Iterable[str]) -> bool:
-        """Whether all these results are there, and not stale."""
-        files = [*map(Path, paths)]
-        return all(map(Path.exists, files)) and not any(self.why_stale(job) for job in self.jobs_of(files))
+    def _spoiled_outputs(self, job: Job, stored: Provenance) -> Iterator[Change]:
+        for name, written in stored.outputs.items():
+            content = self._content(name)
+            if content is None and name not in job.outputs:  # Snakemake knows only of the job's outputs
+                yield Change(f"missing: {name}")
+            elif content not in (None, written):
+                yield Change(f"damaged: {name}")
 
-    def jobs_of(self, paths: Iterable[Path]) -> list[RuleJob]:
-        return [*dict.fromkeys(filter(None, map(self.job_of, paths)))]
+    def _changed_contents(self, job: Job, stored: Provenance) -> Iterator[Change]:
+        """Yield a change for each input that is not as it was read. One that is absent is not compared."""
+        expected: dict[str, Any]
+        if job.is_copy:
+            expected = {job.needs[0].name: {self._content(job.outputs[0])}}
+        elif job.training:  # a stored network may have been trained under other names
+            expected = {file.name: {*stored.inputs.values()} for file in job.needs if stored.inputs}
+        else:
+            expected = {name: {content} for name, content in stored.inputs.items()}
+        for name, contents in expected.items():
+            if (content := self._content(name)) and content not in contents:
+                yield Change(CONTENT_CHANGED, content)
 
-    def _job_of(self, path: Path) -> RuleJob | None:
-        rule = next((rule for rule in self.rules if rule.is_producer(path.as_posix())), None)
-        if rule is None:
-            return None
-        wildcards = rule.get_wildcards(path.as_posix())
-        if (key := (rule.name, *sorted(wildcards.items()))) not in self._jobs:
-            inputs, outputs = rule.expand_input(wildcards)[0], rule.expand_output(wildcards)[0]
-            params = rule.expand_params(wildcards, inputs, outputs, None)[0]
-            self._jobs[key] = RuleJob(rule.name, [*map(Path, inputs)], [*map(Path, outputs)], params)
-        return self._jobs[key]
-
-    def _takes_training(self, job: RuleJob) -> bool:
-        """Whether making its output again means training, which need not give the same network."""
-        missing = self.jobs_of(path for path in job.inputs if not path.exists())
-        trains = self.results.name(job.outputs[0]).startswith("checkpoints/")
-        return trains or any(map(self._takes_training, missing))
-
-    def _fingerprint(self, path: Path) -> str:
-        if (job := self.job_of(path)) is None:
-            return self.results.provenance(path).fingerprint
-        return self.results.fingerprint(job.params.code, job.params.settings, job.inputs, self.fingerprint)
-
-    def _current_content(self, name: str) -> str | None:
-        """None for an input that is not here. It may have stayed on the cluster."""
-        path = self.results.root / name
+    def _content_if_present(self, name: str) -> str | None:
+        path = self._root / name
         try:
-            return self.results.content(path) if path.exists() else None
+            return content_digest(path) if path.exists() else None
         except Damaged:
             return "damaged"
+
+    def _takes_training(self, job: Job) -> bool:
+        """Tell whether running a job again would need a network that is neither in place nor stored."""
+        missing = [file.job for file in job.needs if not (self._root / file.name).exists()]
+        return any(self.needs_training(other) or self._takes_training(other) for other in missing)
+
+
+def _explain(job: Job, stored: Provenance) -> str:
+    """Say which part of a fingerprint differs."""
+    if changed := [*_changed_keys(stored.settings, job.settings)]:
+        return f"settings changed: {', '.join(changed)}"
+    return CODE_CHANGED if stored.code != code_digest(job.code) else "inputs changed"
 
 
 def _changed_keys(old: Any, new: Any, name: str = "") -> Iterator[str]:

@@ -39,12 +39,12 @@ def publish(inputs: Mapping[str, Sequence[Path]], provenance: Provenance) -> lis
         sections = (
             ("modular", "painting", "experiments", "sweeps") if study["question"] else (study["family"],)
         )
-        own = {
+        about = {
             "kept": name in provenance.settings["kept"],
             "mixed_libraries": mixed_versions(read_record(path)[1] for path in records_of(name, inputs)),
             "settings": origin.without_folders({section: settings[section] for section in sections}),
         }
-        parts[name] = read_part(study, inputs) | {"origin": made_by | own}
+        parts[name] = read_part(study, inputs) | {"origin": made_by | about}
         if networks := origin.trained_by(map(Path, provenance.settings["checkpoints"][name])):
             write_atomically(folder / name / "networks.csv", as_csv(networks))
             parts[name]["origin"]["lists_networks"] = True

@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arithmoscope.errors import UserError
-from arithmoscope.store.memo import digest, memoised
+from arithmoscope.store.digests import digest
+from arithmoscope.store.memo import memoised
 
 _THIS_READER = digest(Path(__file__).read_bytes())
-_MESSAGES = ("UserError", "unreadable", "warn", "debug", "info", "warning", "error", "exception")
+_ERRORS = ("UserError", "unreadable")
+_MESSAGES = (*_ERRORS, "warn", "debug", "info", "warning", "error", "exception")
 
 
 class Outline(NamedTuple):
-    """`digest` leaves out comments, docstrings and the wording of errors and of the log.
+    """What a file does and imports.
 
-    `imports` has whatever the imports could mean: in `from a import b`, both a and a.b may be modules. A
-    relative one begins with its dots.
+    `digest` leaves out comments, docstrings and the wording of errors and of the log. `imports` has whatever
+    the imports could mean: in `from a import b`, both a and a.b may be modules. A relative import begins
+    with its dots.
     """
 
     digest: str
@@ -67,8 +70,10 @@ def _imports(node: ast.AST) -> Iterator[str]:
         if isinstance(child, ast.Import):
             yield from (alias.name for alias in child.names)
         elif isinstance(child, ast.ImportFrom):
-            yield (base := "." * child.level + (child.module or ""))
-            yield from (f"{base}{'.' * bool(child.module)}{alias.name}" for alias in child.names)
+            base = "." * child.level + (child.module or "")
+            prefix = f"{base}." if child.module else base
+            yield base
+            yield from (prefix + alias.name for alias in child.names)
         elif not isinstance(child, ast.expr) and not _is_inert(child):
             yield from _imports(child)
 
@@ -84,7 +89,7 @@ def _is_message(node: ast.AST) -> bool:
     """Whether a statement raises an error, or only makes one or logs. Its text then reaches no result."""
     call = node.value if isinstance(node, ast.Expr | ast.Return) else None
     if isinstance(call, ast.Call):
-        return _last_name(call.func) in (_MESSAGES if isinstance(node, ast.Expr) else _MESSAGES[:2])
+        return _last_name(call.func) in (_MESSAGES if isinstance(node, ast.Expr) else _ERRORS)
     return isinstance(node, ast.Raise)
 
 

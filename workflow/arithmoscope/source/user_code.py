@@ -9,7 +9,19 @@ from pathlib import Path
 from types import ModuleType
 
 from arithmoscope.errors import UserError
-from arithmoscope.source.digests import module_name, search_path
+
+
+def search_path(file: Path) -> list[Path]:
+    """List where a user's file imports from: its folder or its package's, then the working folder."""
+    root = file.resolve().parent
+    while (root / "__init__.py").is_file() and root != root.parent:
+        root = root.parent
+    return [*dict.fromkeys([root, Path.cwd().resolve()])]
+
+
+def module_name(file: Path) -> str:
+    parts = file.resolve().relative_to(search_path(file)[0]).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
 
 
 def import_user_file(file: Path) -> ModuleType:
@@ -24,7 +36,7 @@ def import_user_file(file: Path) -> ModuleType:
 
 @contextmanager
 def errors_at_users_line(file: Path) -> Iterator[None]:
-    """Whatever goes wrong under the user's code is told as the last line of theirs that was running."""
+    """Turn whatever goes wrong under the user's code into an error at the last line of theirs that ran."""
     try:
         yield
     except Exception as error:

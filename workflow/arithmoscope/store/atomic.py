@@ -35,8 +35,13 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
+def copy_atomically(source: Path, target: Path) -> None:
+    with atomic_path(target) as scratch:
+        shutil.copyfile(source, scratch)
+
+
 def link_atomically(source: Path, target: Path) -> None:
-    """A hard link where the file system has them, and otherwise a copy. No result is ever edited in place."""
+    """Make a hard link where the file system has them, and otherwise a copy."""
     with atomic_path(target) as scratch:
         try:
             os.link(source, scratch)

@@ -14,12 +14,13 @@ import safetensors.numpy
 
 from arithmoscope.errors import UserError
 from arithmoscope.store.atomic import write_atomically
+from arithmoscope.store.migrations import upgrade_settings
 from arithmoscope.store.provenance import KEY, Provenance, damaged, decode, unreadable
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """`about` says what the arrays are: their `kind`, and for a network the settings that rebuild it."""
+    """A file's arrays. `about` gives their `kind`, and for a network the settings that rebuild it."""
 
     arrays: Mapping[str, np.ndarray]
     about: dict[str, Any]
@@ -53,17 +54,18 @@ def read_checkpoint(path: Path, kind: str) -> Checkpoint:
         arrays = _arrays(file)
     if digest and digest != _digest(arrays, about):
         raise damaged(path, "is damaged: its arrays no longer match the digest that it was written with")
-    return Checkpoint(arrays, about, provenance)
+    return Checkpoint(arrays, upgrade_settings(about), provenance)
 
 
 def read_header(path: Path) -> tuple[dict[str, Any], Provenance]:
     """A checkpoint's description and provenance, without reading its arrays."""
     with _open_safetensors(path) as file:
-        return _header(file, path)[:2]
+        about, provenance, _ = _header(file, path)
+    return upgrade_settings(about), provenance
 
 
 def check_checkpoint(path: Path) -> str:
-    """Its kind. This raises unless the whole file is as it was written."""
+    """Raise an error unless the whole file is as it was written, and return its kind."""
     return read_checkpoint(path, read_header(path)[0].get("kind", "")).about["kind"]
 
 

@@ -38,7 +38,7 @@ def write_dataset(path: Path, dataset: xr.Dataset, provenance: Provenance) -> No
 
 
 def read_dataset(path: Path) -> xr.Dataset:
-    """HDF5 is given the bytes that were checked, and not the file, so it needs no lock on it either."""
+    """Read a dataset. HDF5 is given the bytes that were checked, so it needs no lock on the file."""
     import netCDF4
 
     content, _ = read_sealed(path)

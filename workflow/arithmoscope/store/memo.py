@@ -1,50 +1,35 @@
-"""Small results kept between commands, under .snakemake/. Losing any of them costs only time."""
+"""What was worked out from a file, kept between commands. Losing any of it costs only time."""
 
-import hashlib
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-FOLDER = Path(".snakemake", "memo")
+from arithmoscope.store.digests import digest
 
-
-def digest(*parts: str | bytes) -> str:
-    joined = b"\0".join(os.fsencode(part) for part in parts)
-    return hashlib.sha256(joined).hexdigest()[:20]
+SCRATCH = Path(".snakemake", "arithmoscope")  # ours, beside Snakemake's own records of this working folder
+FOLDER = SCRATCH / "memo"
 
 
 def make_folder() -> None:
+    """Start keeping answers. Without this nothing is kept, so a library call leaves no trace."""
     with suppress(OSError):
         FOLDER.mkdir(parents=True, exist_ok=True)
 
 
-def recall(key: str) -> Any:
-    """None if nothing whole is kept under this key."""
-    try:
+def memoised(key: str, compute: Callable[[], Any]) -> Any:
+    """Return what is kept under `key`, or else compute it and keep it."""
+    with suppress(OSError, ValueError):
         return json.loads((FOLDER / key).read_bytes())
-    except (OSError, ValueError):
-        return None
-
-
-def remember(key: str, value: Any) -> None:
-    """Nothing is kept without `make_folder`, so a library call leaves no trace. Nor in a read-only folder."""
+    value = compute()
     with suppress(OSError):
         (FOLDER / key).write_text(json.dumps(value))
-
-
-def memoised(key: str, compute: Callable[[], Any]) -> Any:
-    if (value := recall(key)) is None:
-        remember(key, value := compute())
     return value
 
 
-def file_state(path: str | Path) -> list[int] | None:
-    """What any write to a file changes. Unlike the modification time, the change time cannot be set back."""
-    try:
-        state = os.stat(path)
-    except OSError:
-        return None
-    return [state.st_ctime_ns, state.st_size, state.st_ino]
+def once_per_change(read: Callable[[Path], Any], path: Path) -> Any:
+    """Return `read(path)`, which is called again only after the file has been written to."""
+    state = path.stat()  # unlike the modification time, the change time cannot be set back
+    key = digest(read.__name__, str(path), str((state.st_ctime_ns, state.st_size, state.st_ino)))
+    return memoised(key, lambda: read(path))

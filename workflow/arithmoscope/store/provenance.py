@@ -10,20 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from arithmoscope.errors import UserError
+from arithmoscope.store.migrations import upgrade_settings
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 KEY = "arithmoscope"
 LIBRARIES = ("arithmoscope", "jax", "jaxlib", "equinox", "optax", "numpy", "scipy", "xarray", "ripser")
 
 
 @dataclass(frozen=True)
 class Provenance:
-    """`fingerprint` digests the recipe: the code, the settings and the inputs' own fingerprints.
+    """How a file was made. docs/formats.md describes each field.
 
-    `inputs` ties the file to what was really read. It has a digest of the content of each input, and of every
-    checkpoint behind those. `input_libraries` has the versions that made them. `outputs` has a digest of each
-    other file that the job wrote, and `helpers` one of each Python file that a user's code turned out to run.
-    Format version 1 has none of these four.
+    Format version 1 has no `inputs`, `input_libraries`, `outputs` or `helpers`.
     """
 
     fingerprint: str = ""
@@ -36,17 +34,12 @@ class Provenance:
     outputs: dict[str, str] = field(default_factory=dict)
     helpers: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def identity(self) -> str:
-        """The recipe and the content of the inputs. Work that was begun under another is not taken up."""
-        return " ".join([self.fingerprint, *self.inputs.values()])
-
     def encode(self) -> str:
         return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
 
 
 def library_versions() -> dict[str, str]:
-    """Of those that are installed. A machine that only trains has no need of them all."""
+    """Look up the version of each library that is installed. A machine that only trains lacks some."""
     versions = {"python": platform.python_version()}
     for name in LIBRARIES:
         with suppress(PackageNotFoundError):
@@ -59,8 +52,8 @@ def versions_behind(records: Iterable[Provenance]) -> dict[str, list[str]]:
     found: dict[str, set[str]] = {}
     for record in records:
         for name in {**record.libraries, **record.input_libraries}:
-            own = [record.libraries[name]] if name in record.libraries else []
-            found.setdefault(name, set()).update(own, record.input_libraries.get(name, ()))
+            direct = [record.libraries[name]] if name in record.libraries else []
+            found.setdefault(name, set()).update(direct, record.input_libraries.get(name, ()))
     return {name: sorted(versions) for name, versions in found.items()}
 
 
@@ -89,6 +82,8 @@ def decode(text: str | None, path: Path) -> Provenance:
     try:
         record = json.loads(text or "")
         written = record.pop("format_version")
+        if written < FORMAT_VERSION:
+            record["settings"] = upgrade_settings(record["settings"])
         if written <= FORMAT_VERSION:
             return Provenance(**record)
     except (ValueError, KeyError, TypeError, AttributeError):

@@ -33,7 +33,7 @@ def read_record(path: Path) -> tuple[dict[str, Any], Provenance]:
 
 
 def read_provenance(path: Path) -> Provenance:
-    """That of a checkpoint, a dataset or a record. Only a checkpoint's needs NumPy."""
+    """Read the provenance of a checkpoint, a dataset or a record. Only a checkpoint's needs NumPy."""
     if path.suffix == ".safetensors":
         from arithmoscope.store.checkpoints import read_header
 

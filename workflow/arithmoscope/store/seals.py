@@ -9,6 +9,7 @@ from pathlib import Path
 
 from arithmoscope.store.provenance import FORMAT_VERSION, Provenance, damaged, decode, unreadable
 
+SEALED_VERSIONS = range(2, FORMAT_VERSION + 1)
 TAG = b"\narithmoscope sha256 "
 STAMP = b'{"format_version": '  # how a provenance begins. NetCDF stores an attribute's text as it is.
 
@@ -24,8 +25,10 @@ def read_sealed(path: Path) -> tuple[bytes, Provenance]:
     except OSError as error:
         raise unreadable(path, f"cannot be read: {error.strerror}") from None
     content, tag, digest = whole.rpartition(TAG)
-    sealed, record = tag + digest == seal_of(content), _stamp(whole)
-    if sealed or (record and record["format_version"] != FORMAT_VERSION and not tag):
+    record = _stamp(whole)
+    is_whole = tag + digest == seal_of(content)
+    needs_no_seal = record and not tag and record["format_version"] not in SEALED_VERSIONS
+    if is_whole or needs_no_seal:
         return content or whole, decode(json.dumps(record), path)
     if tag or STAMP in whole or not whole.strip(b"\0"):
         raise damaged(path, "is damaged or cut short: it no longer matches its digest")

@@ -44,6 +44,10 @@ def defined_names(file: Path) -> set[str]:
     return names
 
 
+def docstring(file: Path) -> str | None:
+    return ast.get_docstring(syntax_tree(file))
+
+
 def own_analysis_file(name: str) -> Path:
     """One entry of the setting `own_analyses`, checked without running it."""
     if not (file := Path(name).expanduser()).is_file():

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.resources import Cost
-from arithmoscope.studies.catalogue import Analysis, Catalogue, Member
-from arithmoscope.studies.signatures import decorated_parameters, defined_names, parameters
+from arithmoscope.schema import plain_settings
+from arithmoscope.studies.catalogue import Analysis, Catalogue
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.networks import Member, Training
+from arithmoscope.studies.signatures import decorated_parameters, defined_names, docstring, parameters
 
 SETTINGS = "_settings"
-PAPERS = {"modular": "manifolds", "painting": "painting"}
-OWN_COST = Cost(0.1, 1500)
+PACKAGES = {"modular": "manifolds", "painting": "painting"}  # where each family's paper has its modules
+USERS_COST = Cost(0.1, 1500)
 
 
 class Product(NamedTuple):
@@ -23,7 +25,7 @@ class Product(NamedTuple):
 
 
 class Study:
-    """`analyses`, `summaries`, `figures` and `tables` are by the names of their outputs.
+    """Networks, and the `analyses`, `summaries`, `figures` and `tables` of them, by their outputs' names.
 
     Args:
         family: `modular` or `painting`: whose networks it measures, and whose modules it names.
@@ -49,7 +51,10 @@ class Study:
     ) -> None:
         if unknown := set(exclude) - {member.name for member in members}:
             raise UserError(f"{name}.exclude: this run has no network named {min(unknown)}.")
-        self.name, self.family, self.dimensions = name, family, dimensions
+        self.name = name
+        self.family = family
+        self.dimensions = dimensions
+        self.together = catalogue.together
         self.description = {
             "name": name,
             "title": title,
@@ -59,7 +64,8 @@ class Study:
         }
         self.members = [member for member in members if member.name not in exclude]
         self._excluded = {member.name: member for member in members if member.name in exclude}
-        self._exclude, self._sections = exclude, sections
+        self._exclude = exclude
+        self._sections = sections
         self._entries = {analysis.dataset_name: analysis for analysis in catalogue.analyses}
 
         self.analyses: dict[str, Product] = {}
@@ -69,22 +75,28 @@ class Study:
         for summary in catalogue.summaries:
             self.summaries[_last(summary.name)] = self._product("analyses", summary.name, "summarise")
         self.summary_costs = {
-            _last(one.name): one.cost(sections) if callable(one.cost) else one.cost
-            for one in catalogue.summaries
+            _last(summary.name): summary.cost(sections) if callable(summary.cost) else summary.cost
+            for summary in catalogue.summaries
         }
-        self.figures = {_last(one): self._product("figures", one, "draw") for one in catalogue.figures}
-        self.tables = {_last(one): self._product("tables", one, "tabulate") for one in catalogue.tables}
-        for file in catalogue.own:
-            self._add_own(file)
-        for dataset in (*catalogue.by_value, *(file.stem for file in catalogue.own)):
+        self.figures = {_last(name): self._product("figures", name, "draw") for name in catalogue.figures}
+        self.tables = {_last(name): self._product("tables", name, "tabulate") for name in catalogue.tables}
+        for file in catalogue.user_analyses:
+            self._add_users(file)
+        for dataset in (*catalogue.by_value, *(file.stem for file in catalogue.user_analyses)):
             self.tables[dataset] = Product("arithmoscope.studies.value_table", (dataset,), {})
-        self.claim_modules = [self._module("claims", one) for one in catalogue.claims]
+        self.claim_modules = [self._module("claims", name) for name in catalogue.claims]
         read = (self._reads(module, decorated_parameters(module, "claim")) for module in self.claim_modules)
         self.claims_read = [*dict.fromkeys(dataset for names in read for dataset in names)]
 
     @property
     def datasets(self) -> list[str]:
         return [*self.analyses, *self.summaries]
+
+    @property
+    def trainings(self) -> list[Training]:
+        """Every training that its networks need, each after those that it needs itself."""
+        last_stages = (member.trainings[-1] for member in self.members if member.trainings)
+        return [*dict.fromkeys(needed for training in last_stages for needed in training.with_earlier())]
 
     def measures(self, analysis: str, member: Member) -> bool:
         return self._entries[analysis].on(member.labels)
@@ -100,13 +112,16 @@ class Study:
         cost = cost(self._sections, member.labels) if callable(cost) else cost
         return Cost(cost.minutes * member.size, round(cost.mem_mb * max(1, member.size / 2)), cost.disk_mb)
 
-    def _add_own(self, file: Path) -> None:
+    def _add_users(self, file: Path) -> None:
         name = file.stem
         if name in (*self.datasets, *self.figures, *self.tables, "claims"):
             raise UserError(f"own_analyses: the name of {file} is taken, in {self.name}. Rename the file.")
-        self._entries[name], self.analyses[name] = Analysis(name, cost=OWN_COST), Product(file, (), {})
+        self._entries[name] = Analysis(name, cost=USERS_COST)
+        self.analyses[name] = Product(file, (), {})
         if "draw" in defined_names(file):
-            self.figures[name] = Product(file, (name,), {})
+            # A docstring is no part of the code's digest, but here it may be the caption.
+            caption = {} if "CAPTION" in defined_names(file) else {"caption": docstring(file)}
+            self.figures[name] = Product(file, (name,), caption)
         elif self.dimensions:
             self.figures[name] = Product("arithmoscope.studies.sweeps.measure_figure", (name,), {})
 
@@ -114,16 +129,17 @@ class Study:
         return (
             f"arithmoscope.studies.{name}"
             if "." in name
-            else f"arithmoscope.studies.{PAPERS[self.family]}.{folder}.{name}"
+            else f"arithmoscope.studies.{PACKAGES[self.family]}.{folder}.{name}"
         )
 
     def _analysis(self, dataset: str, module: str) -> Product:
-        """Its other parameters are what the network offers."""
+        """Describe an analysis. Its parameters name earlier analyses, settings, or what a network offers."""
         names = parameters(module, "analyse")
         earlier = tuple(name for name in names if name in self.analyses)
         for name in earlier:
-            if lacking := [one.name for one in self.measured_by(dataset) if not self.measures(name, one)]:
-                raise UserError(f"{module} reads {name}, which the catalogue does not run on {lacking[0]}.")
+            for member in self.measured_by(dataset):
+                if not self.measures(name, member):
+                    raise UserError(f"{module} reads {name}, which is not run on {member.name}.")
         return Product(module, earlier, self._settings(module, names))
 
     def _product(self, folder: str, name: str, function: str) -> Product:
@@ -136,7 +152,7 @@ class Study:
         asked = {name: name.removesuffix(SETTINGS) for name in names if name.endswith(SETTINGS)}
         if unknown := [section for section in asked.values() if section not in sections]:
             raise UserError(f"{module} asks for {self.family}.analysis.{unknown[0]}, which is not a setting.")
-        return {name: sections[section] for name, section in asked.items()}
+        return plain_settings({name: sections[section] for name, section in asked.items()})
 
     def _reads(self, module: str, names: Iterable[str]) -> tuple[str, ...]:
         asked = tuple(name for name in names if not name.endswith(SETTINGS))
@@ -146,5 +162,5 @@ class Study:
 
 
 def _last(module: str) -> str:
-    """What a module's outputs are called."""
+    """Name a module's outputs, after the last part of its own name."""
     return module.rpartition(".")[2]

@@ -19,7 +19,6 @@ from arithmoscope.tasks.splits import Split, random_split
 from arithmoscope.tasks.table_files import LARGEST_ORDER, SUFFIXES, check_order, numbered_table, read_table
 
 ADDITION = "a+b"
-FORMULAS = {"add": ADDITION, "subtract": "a-b"}  # by the training setting `operation`
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,14 +4,14 @@ import numpy as np
 
 from arithmoscope.store.checkpoints import Checkpoint
 from arithmoscope.tasks.splits import steps_per_epoch
-from arithmoscope.tasks.task import FORMULAS, Task
+from arithmoscope.tasks.task import Task
 
 
 def trained_task(checkpoint: Checkpoint) -> Task:
-    """With its split. A task that came from a file is in the checkpoint, so that the file is not needed."""
+    """Rebuild the task with its split. A table that came from a file is in the checkpoint itself."""
     settings = checkpoint.provenance.settings
     training = settings["training"]
-    name = training.get("task") or FORMULAS[training.get("operation", "add")]
+    name = training["task"]
     if "task/table" in checkpoint.arrays:
         task = Task(name, checkpoint.arrays["task/table"], tuple(checkpoint.about["elements"]))
     else:

@@ -1,7 +1,8 @@
 """A modular network from its checkpoint, or as it was before training."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import equinox as eqx
 import jax
@@ -11,7 +12,6 @@ from arithmoscope.modular.models.file_kinds import NETWORK
 from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.models.own import import_architecture, initial_own
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.sections import restore_settings
 from arithmoscope.store.weights import read_network
 
@@ -21,13 +21,13 @@ def initial_network(settings: ModelSettings, seed: int) -> Network:
     return build(settings, jax.random.key(seed))
 
 
-def untrained_network(provenance: Provenance, source: Sequence[Path]) -> Network:
-    """`source` holds the file of a user's own architecture, and is empty for the paper's."""
-    given = provenance.settings
-    sizes = restore_settings(ModelSettings, given["model"])
-    if not source:
-        return initial_network(sizes, given["seed"])
-    return initial_own(import_architecture(source[0], given["class"]), sizes, given["options"], given["seed"])
+def untrained_network(settings: Mapping[str, Any], source: Path | None) -> Network:
+    """Build the network that a provenance's settings describe. `source` is a user's own architecture."""
+    sizes = restore_settings(ModelSettings, settings["model"])
+    if source is None:
+        return initial_network(sizes, settings["seed"])
+    architecture = import_architecture(source, settings["class"])
+    return initial_own(architecture, sizes, settings["options"], settings["seed"])
 
 
 def load_network(path: Path) -> Network:

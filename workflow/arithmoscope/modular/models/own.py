@@ -50,7 +50,9 @@ def _check(network: Network, settings: ModelSettings) -> None:
     name, n = type(network).__name__, settings.modulus
     if network.modulus != n:
         raise UserError(f"{name}.modulus must be settings.modulus, which is {n}.")
-    found = eqx.filter_eval_shape(lambda own, a: own.forward(*own.embed(a, a)), network, jax.numpy.array(0))
+    found = eqx.filter_eval_shape(
+        lambda model, a: model.forward(*model.embed(a, a)), network, jax.numpy.array(0)
+    )
     if not isinstance(found, Activations) or not all(isinstance(side, tuple | list) for side in found[:2]):
         raise UserError(f"{name}.forward must return Activations(pre, post, logits), with tuples of layers.")
     pre, post = ([layer.shape for layer in side] for side in found[:2])
@@ -60,7 +62,7 @@ def _check(network: Network, settings: ModelSettings) -> None:
         )
     if pre != post or any(len(shape) != 1 for shape in pre):
         raise UserError(f"{name}'s pre and post must be vectors of equal lengths, and are {pre} and {post}.")
-    readout = eqx.filter_eval_shape(lambda own: own.readout(), network)
+    readout = eqx.filter_eval_shape(lambda model: model.readout(), network)
     for what, shape, wanted in (
         ("logits", found.logits.shape, (n,)),
         ("readout", readout.shape, (*pre[-1], n)),

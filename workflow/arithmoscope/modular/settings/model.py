@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from arithmoscope.errors import UserError
-from arithmoscope.schema import Section, added_setting, setting
+from arithmoscope.schema import Section, setting
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,9 @@ class ModelSettings(Section):
     )
     one_hot: bool = setting(False, "MLPs only: fixed one-hot inputs in place of a learned embedding.")
     table_per_operand: bool = setting(False, "Whether b has an embedding table of its own.")
-    equals_token: bool = added_setting(
-        False, "Attention only: read the answer at a third token, `=`, not at b."
-    )
-    biases: bool = added_setting(True, "Whether the layers have biases.")
-    later_layers_scale: float | None = added_setting(
+    equals_token: bool = setting(False, "Attention only: read the answer at a third token, `=`, not at b.")
+    biases: bool = setting(True, "Whether the layers have biases.")
+    later_layers_scale: float | None = setting(
         None,
         "Attention only: the initial scale of hidden layers after the first, whatever the attention rate. "
         "Empty means 0.1 at depth 2, and 0.5 at depth 3.",

@@ -20,7 +20,6 @@ _FULL_BATCH = TrainingSettings(
     early_stop=False,
     keep_weights=True,
     checkpoints=20,
-    task="a+b",
     weight_decay=1.0,
     beta_2=0.98,
     warmup_steps=10,
@@ -29,7 +28,7 @@ _FULL_BATCH = TrainingSettings(
 RECIPES = {
     "manifolds": Recipe(
         ModelSettings(),
-        TrainingSettings(early_stop=False, task="a+b"),
+        TrainingSettings(early_stop=False),
         "On the Geometry and Topology of Representations: The Manifolds of Modular Addition (under review)",
     ),
     "zhong": Recipe(

@@ -1,16 +1,13 @@
 """How a modular-addition network is trained, and when it stops."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-from arithmoscope.schema import Section, added_setting, setting
-
-Operation = Literal["add", "subtract"]
+from arithmoscope.schema import Section, setting
 
 
 @dataclass(frozen=True)
 class TrainingSettings(Section):
-    """The defaults are those of the one-layer MLPs.
+    """How a network is trained. The defaults are those of the one-layer MLPs.
 
     Appendix A.1 trains Attention 0.0 at a rate of 2.5e-4 with a penalty of 1e-6, and Attention 1.0 at 7.5e-4
     with 2.5e-5. Networks of depth 2 and 3 are capped at 400 epochs.
@@ -33,17 +30,14 @@ class TrainingSettings(Section):
     stop_accuracy: float = setting(1.0, "Training accuracy that a check must reach.", ge=0, le=1)
     stop_purity: float = setting(0.98, "Median first-layer purity that a check must reach.", ge=0, le=1)
     stop_checks: int = setting(2, "Checks in a row that must pass.", ge=1, le=10**9)
-    operation: Operation = setting("add", "Whether the answer is a + b or a − b, modulo n.")
     keep_weights: bool = setting(False, "Whether the history holds the weights at every check.")
-    checkpoints: int | None = added_setting(
+    checkpoints: int | None = setting(
         None,
         "With keep_weights: keep them at only this many checks after the first, evenly spaced.",
         ge=1,
         le=10_000,
     )
-    task: str | None = added_setting(
-        None, "A formula, a group or a file of answers, in place of `operation`."
-    )
-    weight_decay: float = added_setting(0.0, "AdamW's decoupled weight decay.", ge=0)
-    beta_2: float = added_setting(0.999, "The memory of Adam's second moment.", ge=0, lt=1)
-    warmup_steps: int = added_setting(0, "Steps over which the learning rate rises from 0.", ge=0, le=10**9)
+    task: str = setting("a+b", "A formula, a group or a file of answers.")
+    weight_decay: float = setting(0.0, "AdamW's decoupled weight decay.", ge=0)
+    beta_2: float = setting(0.999, "The memory of Adam's second moment.", ge=0, lt=1)
+    warmup_steps: int = setting(0, "Steps over which the learning rate rises from 0.", ge=0, le=10**9)

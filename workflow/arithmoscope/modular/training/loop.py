@@ -19,9 +19,9 @@ from arithmoscope.modular.training.epoch import run_epoch
 from arithmoscope.modular.training.optimiser import Moments, fresh_moments
 from arithmoscope.modular.training.packing import Packed, as_written, pack, pack_block, unpack
 from arithmoscope.modular.training.stopping import Check, check_block, rule_is_met
-from arithmoscope.monitor import Monitor
+from arithmoscope.monitor import DEVICE_EPOCHS, FULL_BATCH_STEPS, Monitor
 from arithmoscope.tasks.splits import epoch_batches, random_split
-from arithmoscope.tasks.task import FORMULAS, Task, task_of_order
+from arithmoscope.tasks.task import Task, task_of_order
 
 History = dict[str, np.ndarray]
 """One entry for each check, from epoch 0 to the last: `epoch`, the fields of `Check`, and `capped`.
@@ -30,9 +30,6 @@ History = dict[str, np.ndarray]
 With `keep_weights` there is also `weights`, whose rows `network.with_weights` turns back into networks.
 With `checkpoints` too, it has a row only for the checks that `kept` marks.
 """
-
-STEPS_AT_ONCE = 25  # of a full batch, between two words with the monitor
-DEVICE_EPOCHS = 100  # the same on a GPU, where a full batch takes ten times as many
 
 
 class State(NamedTuple):
@@ -53,7 +50,7 @@ class State(NamedTuple):
 
 
 class Run(NamedTuple):
-    """`stopped` is the network that the stopping rule ends with, or would have, after `stopped_at` epochs."""
+    """A finished training. The stopping rule ended it with `stopped`, or would have, at `stopped_at`."""
 
     network: Network
     history: History
@@ -88,14 +85,14 @@ def run_block(
     monitor: Monitor,
     task: Task | None = None,
 ) -> list[Run]:
-    """`train_block`, with the stopped networks too. A `task` takes the place of the one in the settings."""
+    """Train a block, and return the stopped networks too. A `task` takes the place of the settings'."""
     if not models or len(models) != len(seeds):
         raise UserError(f"A block needs networks, and a seed each: it has {len(models)} and {len(seeds)}.")
     full_batch = settings.batch_size is None
     weights, rest = pack_block(
         models, pack_by_token if full_batch else as_written if on_accelerator() else pack
     )
-    task = task_of_order(task or settings.task or FORMULAS[settings.operation], models[0].modulus)
+    task = task_of_order(task or settings.task, models[0].modulus)
     kept_checks = _kept_checks(settings).tolist()
     splits = [random_split(task.order, settings.train_fraction, seed) for seed in seeds]
     train_pairs, test_pairs = (np.stack(pairs) for pairs in zip(*splits, strict=True))
@@ -119,7 +116,7 @@ def run_block(
     def on_host(state: State, running: np.ndarray) -> tuple[State, Any]:
         done = int(state.epoch)
         next_check = min(done + settings.check_every - done % settings.check_every, settings.max_epochs)
-        epoch = min(done + (STEPS_AT_ONCE if full_batch else 1), next_check)
+        epoch = min(done + (FULL_BATCH_STEPS if full_batch else 1), next_check)
         order = [
             epoch_batches(p, settings.batch_size, s, epoch) for p, s in zip(train_pairs, seeds, strict=True)
         ]
@@ -129,9 +126,11 @@ def run_block(
         return state._replace(weights=weights, moments=moments, epoch=np.asarray(epoch, np.int32)), loss
 
     def on_device(state: State, running: np.ndarray) -> tuple[State, Any]:
-        done, keeps = int(state.epoch), [row * settings.check_every for row in kept_checks]
+        done = int(state.epoch)
         ends = [done + DEVICE_EPOCHS * (10 if full_batch else 1), settings.max_epochs]
-        until = min(end for end in (*ends, *keeps * settings.keep_weights) if end > done)
+        if settings.keep_weights:
+            ends += [row * settings.check_every for row in kept_checks]
+        until = min(end for end in ends if end > done)
         start = Progress(state.weights, state.moments, state.epoch, state.checks, np.zeros(len(seeds), "f"))
         now = run_epochs(
             block, start, np.asarray(until, np.int32), running, running & (state.stopped_at == 0)

@@ -64,13 +64,13 @@ def check_block(
     answers: Any,
     harmonics: Harmonics | None,
 ) -> Float[Array, "network measurement"]:
-    def one(network: tuple[Packed, Array, Array]) -> Array:
+    def check_network(network: tuple[Packed, Array, Array]) -> Array:
         return jnp.stack(
             check(unpack(eqx.combine(network[0], rest)), network[1], network[2], answers, harmonics)
         )
 
     # One network's grid is work enough for any device, and a whole block's would not fit in memory.
-    return jax.lax.map(one, (weights, train_pairs, test_pairs))
+    return jax.lax.map(check_network, (weights, train_pairs, test_pairs))
 
 
 def _share(flags: Bool[Array, " pair"]) -> Float[Array, ""]:

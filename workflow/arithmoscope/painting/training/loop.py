@@ -11,7 +11,7 @@ from jaxtyping import Float, Int
 
 from arithmoscope.devices import full_precision, on_accelerator
 from arithmoscope.errors import UserError
-from arithmoscope.monitor import Monitor
+from arithmoscope.monitor import DEVICE_PAINTER_STEPS, PAINTER_SECONDS, Monitor
 from arithmoscope.painting.data.images import PaintingData
 from arithmoscope.painting.data.problem import Problem
 from arithmoscope.painting.models import inference
@@ -26,8 +26,6 @@ from arithmoscope.painting.training.step import BLOCKS, train_step
 from arithmoscope.painting.training.validation import stage_accuracy, validation_sample
 
 STAGES: tuple[Stage, ...] = ("joint", 1, 2, 3)
-REPORT_SECONDS = 2.0
-DEVICE_STEPS = 500  # on a GPU, between two words with the monitor
 WHITENING_TRIPLES = 4096
 SCALING_TRIPLES = 128
 
@@ -115,7 +113,7 @@ def _host_loop(batches: Batches, strengths: list[Strengths], stage: Stage) -> Ad
     def advance(state: State, until: int) -> State:
         model, moments = jax.device_put(jax.tree.map(np.array, (state.model, state.optimiser)))
         done, losses, difficulty = int(state.done), np.array(state.losses), np.array(state.difficulty)
-        deadline, name = time.monotonic() + REPORT_SECONDS, batches.schedule.optimiser
+        deadline, name = time.monotonic() + PAINTER_SECONDS, batches.schedule.optimiser
         while True:
             batch = batches(done, difficulty)
             model, moments, *report = train_step(model, moments, batch, strengths[done], name, stage)
@@ -135,7 +133,7 @@ def _device_loop(batches: Batches, strengths: list[Strengths], stage: Stage) -> 
 
     def advance(state: State, until: int) -> State:
         start = Progress(state.model, state.optimiser, state.done, state.losses, state.difficulty)
-        end = np.asarray(min(until, state.done + DEVICE_STEPS), np.int32)
+        end = np.asarray(min(until, state.done + DEVICE_PAINTER_STEPS), np.int32)
         model, moments, *rest = run_steps(sampler, by_step, stage, start, end)
         done, losses, difficulty = jax.device_get(rest)
         return State(model, moments, done, losses, state.accuracies, difficulty)

@@ -5,17 +5,18 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.resources import Cost
 from arithmoscope.studies.catalogue import Analysis, Catalogue
-from arithmoscope.studies.experiments.arms import experiment_members
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.experiments.arms import experiment_arms
+from arithmoscope.studies.networks import Networks
 from arithmoscope.studies.painting.catalogue import CATALOGUE as PAINTING
 from arithmoscope.studies.settings.experiments import ExperimentSettings
 from arithmoscope.studies.study import Study
-from arithmoscope.studies.sweeps.cells import Run
+from arithmoscope.studies.sweeps.cells import members_of
 
 
 class Experiment(NamedTuple):
-    """Its name is that of its target, of its arms in `arms.py`, and of its module under `answers/`."""
+    """One experiment. Its name is that of its target, its arms in `arms.py` and its module in `answers/`."""
 
     family: str
     analysis: str
@@ -113,25 +114,29 @@ BY_ANOTHER_RECIPE = replace(
 )
 
 
-def studies(own: ExperimentSettings, run: Run) -> list[Study]:
-    """The experiments, then the painting study again on painters trained by each of two recipes."""
-    sections = (run.networks.settings.analysis, run.painters.settings.analysis, own.analysis)
-    analysis = SimpleNamespace(**{name: part for section in sections for name, part in vars(section).items()})
-    members = experiment_members(own, run)
-    names = {name: {member.name for member in own_members} for name, own_members in members.items()}
-    if unknown := set(own.exclude).difference(*names.values()):
+def studies(settings: ExperimentSettings, networks: Networks) -> list[Study]:
+    """List the experiments, then the painting study again on painters trained by each of two recipes."""
+    sections = vars(networks.modular.analysis) | vars(networks.painting.analysis) | vars(settings.analysis)
+    arms = experiment_arms(settings, networks.modular, networks.painting)
+    members = {name: members_of(arms[name], networks) for name in arms}
+    names = {name: {member.name for member in members[name]} for name in members}
+    if unknown := set(settings.exclude).difference(*names.values()):
         raise UserError(f"experiments.exclude: no experiment has a network named {min(unknown)}.")
 
     def study(name: str, title: str, family: str, catalogue: Catalogue, **about: str) -> Study:
-        exclude = [network for network in own.exclude if network in names[name]]
+        exclude = [network for network in settings.exclude if network in names[name]]
+        analysis = SimpleNamespace(**sections)
         return Study(name, title, family, catalogue, members[name], analysis, exclude, **about)
 
-    found = []
-    for name, (family, measure, cost, title, question, figure) in EXPERIMENTS.items():
-        answer, drawn = ([f"experiments.answers.{module}"] for module in (name, figure or name))
-        analyses = [Analysis(f"experiments.analyses.{measure}", cost=cost)]
-        found.append(
-            study(name, title, family, Catalogue(analyses, figures=drawn, claims=answer), question=question)
+    experiments = []
+    for name, experiment in EXPERIMENTS.items():
+        catalogue = Catalogue(
+            analyses=[Analysis(f"experiments.analyses.{experiment.analysis}", cost=experiment.cost)],
+            figures=[f"experiments.answers.{experiment.figure or name}"],
+            claims=[f"experiments.answers.{name}"],
+        )
+        experiments.append(
+            study(name, experiment.title, experiment.family, catalogue, question=experiment.question)
         )
     papers = study(
         "paper_recipe",
@@ -149,4 +154,4 @@ def studies(own: ExperimentSettings, run: Run) -> list[Study]:
         question="Which verdicts hold by our faster recipe too, and what do the ablations show by it?",
         repeats="painting",
     )
-    return [*found, papers, pooled]
+    return [*experiments, papers, pooled]

@@ -9,8 +9,7 @@ from typing import Any
 from arithmoscope.studies.manifolds.names import NAMES
 from arithmoscope.studies.settings.experiments import BeyondAdditionSettings, ClockSettings, WarningSettings
 from arithmoscope.studies.settings.sweep import Sweep
-
-Arm = tuple[str, str, Sweep]  # the names of each cell's arm and of its folder, and the sweep
+from arithmoscope.studies.sweeps.arm import Arm
 
 WIDTH = 48
 SMALL = {"embedding_width": WIDTH, "hidden_width": 128, "learning_rate": 3e-3}
@@ -27,21 +26,23 @@ GROKKERS: dict[str, dict[str, Any]] = {
 }
 
 
-def clock_arms(own: ClockSettings) -> Iterator[Arm]:
-    """Every rate at the usual width, and the other widths at rate 1; each without `=` and with it."""
-    cells = [(rate, WIDTH) for rate in sorted({0, *own.rates, 1})] + [(1, width) for width in own.widths]
+def clock_arms(settings: ClockSettings) -> Iterator[Arm]:
+    """List every rate at the usual width, and the other widths at rate 1; each without `=` and with it."""
+    cells = [(rate, WIDTH) for rate in sorted({0, *settings.rates, 1})] + [
+        (1, width) for width in settings.widths
+    ]
     for tokens in ("ab", "equals"):
         for rate, width in dict.fromkeys(cells):
             changes = {"attention_rate": rate, "embedding_width": width, "equals_token": tokens == "equals"}
-            changes |= {"train_fraction": 0.75, **_watched(own.steps, 12)}
+            changes |= {"train_fraction": 0.75, **_watched(settings.steps, 12)}
             name = f"{tokens}_rate_{100 * rate:g}_width_{width}".replace(".", "_")
-            yield name, f"clock_{name}", Sweep(TASKS["addition"], "zhong", own.seeds, SMALL | changes)
-    if own.zhong_seeds:
-        yield "zhong", "clock_zhong", Sweep(None, "zhong", own.zhong_seeds, _watched(own.zhong_steps, 8))
+            yield _arm(name, TASKS["addition"], settings.seeds, SMALL | changes, prefix="clock_")
+    if settings.zhong_seeds:
+        yield _arm("zhong", None, settings.zhong_seeds, _watched(settings.zhong_steps, 8), prefix="clock_")
 
 
-def task_arms(own: BeyondAdditionSettings) -> Iterator[Arm]:
-    for task in own.tasks:
+def task_arms(settings: BeyondAdditionSettings) -> Iterator[Arm]:
+    for task in settings.tasks:
         for name in NAMES:
             changes = {
                 "architecture": name,
@@ -49,23 +50,30 @@ def task_arms(own: BeyondAdditionSettings) -> Iterator[Arm]:
                 "train_fraction": 0.9,
                 "learning_rate": 1e-2,
                 "keep_weights": False,
-                "steps": own.steps,
-                "check_every": max(1, own.steps // 20),
+                "steps": settings.steps,
+                "check_every": max(1, settings.steps // 20),
             }
-            yield f"{task}_{name}", f"{task}_{name}", Sweep(TASKS[task], "zhong", own.seeds, SMALL | changes)
+            yield _arm(f"{task}_{name}", TASKS[task], settings.seeds, SMALL | changes)
 
 
-def warning_arms(own: WarningSettings) -> Iterator[Arm]:
-    """Each network that groks has two twins that are meant never to generalise."""
-    for model, usual in GROKKERS.items():
+def warning_arms(settings: WarningSettings) -> Iterator[Arm]:
+    """List each network that groks, with two twins that are meant never to generalise."""
+    for model, groks in GROKKERS.items():
         kinds = {
             "groks": {},
             "no_decay": {"weight_decay": 0},
-            "little_data": {"train_fraction": usual["train_fraction"] / 2},
+            "little_data": {"train_fraction": groks["train_fraction"] / 2},
         }
         for kind, change in kinds.items():
-            changes = SMALL | usual | change | _watched(own.steps, 40)
-            yield f"{model}_{kind}", f"{model}_{kind}", Sweep("a+b mod 31", "zhong", own.seeds, changes)
+            changes = SMALL | groks | change | _watched(settings.steps, 40)
+            yield _arm(f"{model}_{kind}", "a+b mod 31", settings.seeds, changes)
+
+
+def _arm(name: str, task: str | None, seeds: int, changes: dict[str, Any], prefix: str = "") -> Arm:
+    """Describe an arm by Zhong et al.'s recipe. Only one that keeps their task is of their full size."""
+    recipe = "zhong, small" if task else "zhong"
+    labels = {"arm": name, "population": "experiment", "recipe": f"{recipe}, {changes['steps']:,} steps"}
+    return Arm(prefix + name, Sweep(task, "zhong", seeds, changes), labels)
 
 
 def _watched(steps: int, checks: int) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """Everything that the modular study makes from its networks. A new module needs one entry here."""
 
 from arithmoscope.modular.settings.analysis import AnalysisSettings
-from arithmoscope.pipeline.resources import Cost
-from arithmoscope.studies.catalogue import Analysis, Catalogue, Labels, Summary
+from arithmoscope.studies.catalogue import Analysis, Catalogue, Summary
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.networks import Labels
 
 
 def in_figure_6(labels: Labels) -> bool:
@@ -15,12 +16,12 @@ def is_example(labels: Labels) -> bool:
 
 
 def is_compared(labels: Labels) -> bool:
-    """CKA keeps a matrix for each network, so it takes the first seeds only."""
+    """Tell whether CKA compares a network. It keeps a matrix for each, so it takes the first seeds only."""
     return (labels["population"], labels["depth"]) == ("main", 1) and labels["seed"] < 10
 
 
 def homology_cost(settings: AnalysisSettings, labels: Labels) -> Cost:
-    """Ripser's work grows with the triangles among the landmarks."""
+    """Estimate Ripser's work, which grows with the triangles among the landmarks."""
     triangles = (settings.homology.landmarks / 250) ** 3
     return Cost(0.15 + 0.03 * triangles, round(1000 + 100 * triangles))
 
@@ -33,6 +34,7 @@ CATALOGUE = Catalogue(
         Analysis("examples", on=is_example, cost=Cost(0.04, 1000)),
         Analysis("representations", on=is_compared, cost=Cost(0.04, 1000, 1.5)),
     ),
+    together=("behaviour", "geometry"),
     summaries=(
         Summary("planted", lambda settings: Cost(0.1 + 0.4 * settings.planted.draws, 1000)),
         Summary("planted_forms", lambda settings: Cost(0.1 + 0.03 * settings.planted.draws, 1000)),

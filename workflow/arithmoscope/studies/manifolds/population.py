@@ -1,63 +1,64 @@
-"""The modular study's networks."""
+"""The networks of The Manifolds of Modular Addition."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from arithmoscope.studies.catalogue import Member
 from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 from arithmoscope.studies.manifolds.external_models import external_members
+from arithmoscope.studies.networks import Member, Networks
+from arithmoscope.studies.settings.manifolds import ModularSettings
+from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.study import Study
-from arithmoscope.studies.sweeps.modular_cells import Trainings, recipe
+from arithmoscope.studies.sweeps.arm import Arm
+from arithmoscope.studies.sweeps.cells import members_of
+from arithmoscope.studies.sweeps.modular_cells import describe_recipe
+
+TITLE = "The Manifolds of Modular Addition"
+STOPPED = {"main": "stopped", "one_hot": "stopped_one_hot"}  # the populations that have a stopped twin
 
 
-def study(trainings: Trainings, own_analyses: Sequence[Path]) -> Study:
-    settings, members = trainings.settings, [*_ours(trainings), *external_members(trainings)]
-    title = "The Manifolds of Modular Addition"
-    return Study(
-        "modular",
-        title,
-        "modular",
-        replace(CATALOGUE, own=own_analyses),
-        members,
-        settings.analysis,
-        # The first release had these networks at the `paper` scale too, so its configs may name them.
-        [name for name in settings.exclude if settings.seeds.full_length or "_full_length/" not in name],
-    )
+def study(networks: Networks, user_analyses: Sequence[Path]) -> Study:
+    settings = networks.modular
+    members = []
+    for arm in _arms(settings):
+        trained = members_of([arm], networks)
+        members += trained
+        if not settings.training.early_stop and arm.labels["population"] in STOPPED:
+            members += [_stopped(member) for member in trained if member.name not in settings.exclude]
+    members += external_members(networks)
+    catalogue = replace(CATALOGUE, user_analyses=user_analyses)
+    return Study("modular", TITLE, "modular", catalogue, members, settings.analysis, settings.exclude)
 
 
-def _ours(trainings: Trainings) -> Iterator[Member]:
-    settings, seeds = trainings.settings, trainings.settings.seeds
+def paper_arm(architecture: str, suffix: str, population: str, seeds: int, **changes: Any) -> Arm:
+    """Describe seeds of one of the paper's architectures, as the config has it but for `changes`."""
+    sweep = Sweep(recipe="modular", seeds=seeds, set={"architecture": architecture, **changes})
+    return Arm(f"{architecture}_{suffix}", sweep, {"population": population})
+
+
+def _arms(settings: ModularSettings) -> Iterator[Arm]:
+    seeds, deep_epochs = settings.seeds, settings.deep_max_epochs
+    all_epochs = settings.full_length_epochs or settings.training.max_epochs
     for name in vars(settings.architectures):
-        model, training = trainings.paper_settings(name)
-        deep, unstopped = (
-            replace(training, max_epochs=settings.deep_max_epochs),
-            replace(
-                training, early_stop=False, max_epochs=settings.full_length_epochs or training.max_epochs
-            ),
+        yield paper_arm(name, "depth1", "main", seeds.depth_1)
+        yield paper_arm(name, "depth2", "main", seeds.depth_2, depth=2, max_epochs=deep_epochs)
+        yield paper_arm(name, "depth3", "main", seeds.depth_3, depth=3, max_epochs=deep_epochs)
+        yield paper_arm(
+            name, "full_length", "full_length", seeds.full_length, early_stop=False, max_epochs=all_epochs
         )
-        groups = {
-            "depth1": ("main", seeds.depth_1, model, training),
-            "depth2": ("main", seeds.depth_2, replace(model, depth=2), deep),
-            "depth3": ("main", seeds.depth_3, replace(model, depth=3), deep),
-            "full_length": ("full_length", seeds.full_length, model, unstopped),
-        }
-        if model.kind != "attention":
-            groups["one_hot"] = ("one_hot", seeds.one_hot, replace(model, one_hot=True), training)
-        for suffix, described in groups.items():
-            members = [*trainings.members(f"{name}_{suffix}", name, *described)]
-            yield from members
-            if not training.early_stop and suffix != "full_length":
-                yield from (_stopped(one) for one in members if one.name not in settings.exclude)
+        if name.startswith("mlp"):
+            yield paper_arm(name, "one_hot", "one_hot", seeds.one_hot, one_hot=True)
 
 
 def _stopped(member: Member) -> Member:
-    """The same run, as the stopping rule would have left it."""
-    labels, settings = member.labels, member.trainings[0].settings
-    training = replace(settings["training"], early_stop=True)
-    own = {
+    """Describe the same run as the stopping rule would have left it."""
+    settings = member.trainings[0].settings
+    stopping = replace(settings["training"], early_stop=True)
+    labels = {
         "network": member.name.replace("/", "_stopped/"),
-        "population": "stopped" if labels["population"] == "main" else "stopped_one_hot",
-        "recipe": recipe(labels["architecture"], settings["model"], training),
+        "population": STOPPED[member.labels["population"]],
+        "recipe": describe_recipe(member.labels["architecture"], settings["model"], stopping),
     }
-    return replace(member, labels={**labels, **own})
+    return replace(member, labels={**member.labels, **labels}, stopped=True)

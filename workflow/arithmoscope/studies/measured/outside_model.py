@@ -20,7 +20,7 @@ NOTE = "note of how an outside model is read"
 
 
 def check_and_write_note(file: Path, note: Path, provenance: Provenance) -> None:
-    """A file that cannot be measured then fails one job, not every analysis."""
+    """Read the model once and note how, so that a bad file fails one job and not every analysis."""
     recording = record(file, task=ADDITION, **provenance.settings["reading"], gradients=False)
     if not recording.pre:
         raise UserError(f"{recording.name} holds only logits, and the figures need pre-activations.")
@@ -36,7 +36,7 @@ def check_and_write_note(file: Path, note: Path, provenance: Provenance) -> None
 
 
 class OutsideModel:
-    """`note` holds the note of how the file is read. One of Zhong et al.'s checkpoints needs none."""
+    """A model in a user's file. `note` says how it is read; Zhong et al.'s checkpoints need none."""
 
     failure = history = steps = untrained = untrained_recording = None
     seed, recordings_by_check = 0, ()

@@ -1,6 +1,6 @@
 """What an analysis may ask for of a modular network that the pipeline trained."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -19,12 +19,13 @@ from arithmoscope.tasks.task import Task
 
 
 class TrainedNetwork:
-    """`source` holds the file of a user's own architecture. The config names it, never the checkpoint.
+    """A modular network in its checkpoint.
 
+    `source` is the file of a user's own architecture. The config names it, never the checkpoint.
     With `stopped`, it is the network as the stopping rule would have left it, and the history up to then.
     """
 
-    def __init__(self, path: Path, source: Sequence[Path], stopped: bool = False) -> None:
+    def __init__(self, path: Path, source: Path | None, stopped: bool = False) -> None:
         self._path, self._source = path, source
         self._checkpoint = checkpoint = read_checkpoint(path, OWN_NETWORK if source else NETWORK)
         self._settings = checkpoint.provenance.settings
@@ -52,13 +53,13 @@ class TrainedNetwork:
     @cached_property
     def model(self) -> Network:
         if self._source:
-            return load_own(self._path, import_architecture(self._source[0], self._settings["class"]))
+            return load_own(self._path, import_architecture(self._source, self._settings["class"]))
         last = load_network(self._path)
         return fill_tree(last, self._stopped, self._path) if self._stopped else last
 
     @cached_property
     def untrained(self) -> Network:
-        return untrained_network(self._checkpoint.provenance, self._source)
+        return untrained_network(self._settings, self._source)
 
     @cached_property
     def recording(self) -> Recording:
@@ -66,7 +67,7 @@ class TrainedNetwork:
 
     @cached_property
     def recording_with_gradients(self) -> Recording:
-        """Figure 8 leaves out the paper's deeper networks, where each layer costs several times more."""
+        """The recording with gradients, except at the paper's greater depths, which Figure 8 leaves out."""
         return self._record(self.model, -1, bool(self._source) or self._settings["model"]["depth"] == 1)
 
     @cached_property
@@ -75,7 +76,7 @@ class TrainedNetwork:
 
     @property
     def recordings_by_check(self) -> Iterator[Recording]:
-        """One for each check whose weights were kept. The last has the gradient cosines."""
+        """A recording for each check whose weights were kept. The last has the gradient cosines."""
         return record_checkpoints(self.model, self.task, self.history, self.steps, gradients=True)
 
     def _record(self, network: Network, check: int, gradients: bool = False) -> Recording:

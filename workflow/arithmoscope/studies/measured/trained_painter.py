@@ -12,7 +12,7 @@ from arithmoscope.store.checkpoints import read_checkpoint
 
 
 class TrainedPainter:
-    """`paths` holds one checkpoint of a joint painter, or those of the three phases in order."""
+    """A painter in its checkpoints: one if it is joint, or else those of the three phases in order."""
 
     def __init__(self, paths: Sequence[Path], images: Path) -> None:
         names = ["joint"] if len(paths) == 1 else ["phase_1", "phase_2", "phase_3"]
@@ -20,8 +20,8 @@ class TrainedPainter:
         checkpoints = {stage: read_checkpoint(path, KIND) for stage, path in self._paths.items()}
         self.failure = checkpoints[self._last].about.get("failure")
         self.seed = checkpoints[self._last].provenance.seed or 0
-        schedules = (one.provenance.settings.get("schedule", {}) for one in checkpoints.values())
-        self.validation_triples = min(one.get("validation_triples", 1) for one in schedules)
+        schedules = (stage.provenance.settings.get("schedule", {}) for stage in checkpoints.values())
+        self.validation_triples = min(schedule.get("validation_triples", 1) for schedule in schedules)
         self.history = {stage: checkpoint.under("history") for stage, checkpoint in checkpoints.items()}
 
     @cached_property

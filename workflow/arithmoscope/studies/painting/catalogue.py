@@ -1,8 +1,9 @@
 """Everything that the painting study makes from its networks."""
 
 from arithmoscope.painting.settings.analysis import AnalysisSettings
-from arithmoscope.pipeline.resources import Cost
-from arithmoscope.studies.catalogue import Analysis, Catalogue, Labels, Summary
+from arithmoscope.studies.catalogue import Analysis, Catalogue, Summary
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.networks import Labels
 
 
 def is_joint(labels: Labels) -> bool:
@@ -14,7 +15,7 @@ def is_phased(labels: Labels) -> bool:
 
 
 def knockout_cost(settings: AnalysisSettings, labels: Labels) -> Cost:
-    """The nulls' triples are nearly all of it."""
+    """Estimate the knock-outs' work from the nulls' triples, which are nearly all of it."""
     knockout = settings.knockout
     subsets = knockout.later_subsets if labels["seed"] else knockout.subsets
     return Cost(0.3 + subsets * min(knockout.null_samples, knockout.samples) * 2e-5, 1000)

@@ -22,7 +22,6 @@ else:
         TrainingSettings,
         "Schedule",
         without=(
-            "operation",
             "learning_rate",
             "l2_penalty",
             "keep_weights",

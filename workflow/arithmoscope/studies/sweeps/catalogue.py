@@ -7,60 +7,82 @@ from pathlib import Path
 from typing import Any
 
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.resources import Cost
-from arithmoscope.studies.catalogue import Analysis, Catalogue, Member
+from arithmoscope.studies.catalogue import Analysis, Catalogue
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.networks import Member, Networks
 from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.study import Study
-from arithmoscope.studies.sweeps.cells import FAMILIES, Cell, Run, flatten_settings, sweep_cells
+from arithmoscope.studies.sweeps.arm import Cell
+from arithmoscope.studies.sweeps.cells import FAMILIES, flatten_settings, sweep_cells
+from arithmoscope.studies.sweeps.modular_settings import refuse_idle_settings
 from arithmoscope.validation import refusal
 
 PREFIX = "sweep_"
 
 
-def sweep_study(name: str, sweep: Sweep, run: Run, own: Sequence[Path]) -> Study:
-    """`own` has the files of the user's own analyses, which need a recording and so a modular network."""
+def sweep_study(name: str, sweep: Sweep, networks: Networks, user_analyses: Sequence[Path]) -> Study:
+    """Make the study `sweep_NAME`. A user's analyses need a recording, and so a modular network."""
     try:
-        if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
-            raise UserError("A sweep's name must be up to 40 letters, digits, - and _.")
-        cells = sweep_cells(sweep, run)
+        cells = _checked_cells(name, sweep, networks)
     except UserError as error:
         raise refusal([f"sweeps.{name}: {error}"]) from None
-    family, varied = FAMILIES[cells[0].values["recipe"]], [*flatten_settings(sweep.vary)]
-    modular = family == "modular"
-    outcome = Analysis(f"sweeps.{family}_outcome", cost=Cost(0.15, 1200), dataset="outcome")
+    family = FAMILIES[cells[0].values["recipe"]]
+    varied = [*flatten_settings(sweep.vary)]
+    catalogue = Catalogue(
+        analyses=[Analysis(f"sweeps.{family}_outcome", cost=Cost(0.15, 1200), dataset="outcome")],
+        figures=["sweeps.learning"],
+        by_value=["outcome"],
+        user_analyses=user_analyses if family == "modular" else (),
+    )
     return Study(
         PREFIX + name,
         f"Sweep: {name}",
         family,
-        Catalogue([outcome], figures=["sweeps.learning"], by_value=["outcome"], own=own if modular else ()),
+        catalogue,
         _labelled_members(cells, varied),
-        (run.networks if modular else run.painters).settings.analysis,
+        getattr(networks, family).analysis,
         question=_describe(cells[0], varied, sweep.seeds),
         dimensions=[*varied, "seed"],
     )
 
 
+def _checked_cells(name: str, sweep: Sweep, networks: Networks) -> list[Cell]:
+    """List the cells, unless a setting would seem to have been tried and to have had no effect."""
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
+        raise UserError("A sweep's name must be up to 40 letters, digits, - and _.")
+    cells = sweep_cells(sweep, networks)
+    if FAMILIES[cells[0].values["recipe"]] == "modular":
+        refuse_idle_settings(cells[0].values, [cell.members[0].trainings[0].settings for cell in cells])
+    steps_by_network: dict[str, int] = {}
+    for cell in cells:
+        steps = cell.values.get("steps", 0)
+        earlier = steps_by_network.setdefault(cell.members[0].name, steps)
+        if earlier != steps:
+            raise UserError(f"steps {earlier} and {steps} are one cell, since training runs in whole epochs.")
+    return cells
+
+
 def _labelled_members(cells: Sequence[Cell], varied: Sequence[str]) -> list[Member]:
-    """Each has its cell's values among its labels. A value that is listed twice counts once."""
+    """Give each network its cell's values as labels. A value that is listed twice counts once."""
     members: dict[tuple[Any, ...], Member] = {}
-    for values, networks in cells:
-        place = {key: _label(values[key]) for key in varied}
-        for one in networks:
-            labels = {**one.labels, "recipe": values["recipe"], **place}
-            members.setdefault((*place.values(), labels["seed"]), replace(one, labels=labels))
+    for cell in cells:
+        place = {key: _label(cell.values[key]) for key in varied}
+        for member in cell.members:
+            labels = {**member.labels, "recipe": cell.values["recipe"], **place}
+            members.setdefault((*place.values(), labels["seed"]), replace(member, labels=labels))
     return [*members.values()]
 
 
 def _label(value: Any) -> str | float:
-    """NetCDF's coordinates are numbers or text."""
+    """Turn a value into a number or text, which is what NetCDF's coordinates can be."""
     return str(value).lower() if value is None or isinstance(value, bool) else value
 
 
 def _describe(cell: Cell, varied: Sequence[str], seeds: int) -> str:
-    fixed = ", ".join(f"{key} {_label(value)}" for key, value in cell.values.items() if key not in varied)
-    parts = [
-        f"All cells have {fixed}" * bool(fixed),
-        f"The sweep varies {' and '.join(varied)}" * bool(varied),
-        f"Each cell has {seeds} seed{'s' * (seeds != 1)}",
-    ]
-    return ". ".join(filter(None, parts)) + "."
+    sentences = []
+    if fixed := [f"{key} {_label(value)}" for key, value in cell.values.items() if key not in varied]:
+        sentences.append(f"All cells have {', '.join(fixed)}.")
+    if varied:
+        sentences.append(f"The sweep varies {' and '.join(varied)}.")
+    sentences.append(f"Each cell has {seeds} {'seed' if seeds == 1 else 'seeds'}.")
+    return " ".join(sentences)

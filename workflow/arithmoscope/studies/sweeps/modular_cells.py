@@ -1,104 +1,69 @@
-"""The settings and the cost of training each modular network, alone or in a block of seeds."""
+"""The networks of a modular cell, with their labels and the cost of training them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.pipeline.resources import Cost
 from arithmoscope.schema import differences
-from arithmoscope.studies.catalogue import Member, Training
-from arithmoscope.studies.settings.manifolds import Architectures, ModularSettings, Optimiser
-from arithmoscope.studies.settings.user_models import OwnArchitecture
-from arithmoscope.tasks.splits import steps_per_epoch
+from arithmoscope.studies.cost import Cost
+from arithmoscope.studies.networks import Member, Networks
+from arithmoscope.studies.settings.manifolds import Architectures, ModularSettings
+from arithmoscope.studies.specification import Design, answers_digest
+from arithmoscope.studies.sweeps.arm import Cell, cell_folder
+from arithmoscope.studies.sweeps.modular_settings import paper_settings, plan_network
 
-GPU_BLOCK = 64
 UNSTATED = (
     *("depth", "later_layers_scale", "max_epochs", "keep_weights"),
     *("early_stop", "check_every", "stop_accuracy", "stop_purity", "stop_checks"),
 )
 
 
-class Trainings:
-    """A network that two studies ask for is trained once."""
-
-    def __init__(self, settings: ModularSettings, gpu: bool) -> None:
-        self.settings = settings
-        self.block_size = settings.block or (GPU_BLOCK if gpu else 1)
-        self._by_name: dict[str, Training] = {}
-
-    def paper_settings(self, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
-        """One of the paper's four architectures at depth 1, as the config has it."""
-        own = getattr(self.settings.architectures, architecture)
-        rate = getattr(own, "attention_rate", None)
-        kind: Any = {"kind": architecture} if rate is None else {"kind": "attention", "attention_rate": rate}
-        return ModelSettings(**vars(self.settings.model), **kind), self.schedule(own)
-
-    def schedule(self, own: Optimiser | OwnArchitecture) -> TrainingSettings:
-        return TrainingSettings(
-            **vars(self.settings.training), learning_rate=own.learning_rate, l2_penalty=own.l2_penalty
-        )
-
-    def members(
-        self,
-        group: str,
-        architecture: str,
-        population: str,
-        seeds: int,
-        model: ModelSettings,
-        training: TrainingSettings,
-        table: Path | None = None,
-    ) -> Iterator[Member]:
-        shared, each = {"model": model, "training": training}, cost(model, training)
-        how = recipe(architecture, model, training)
-        for first in range(0, seeds, self.block_size):
-            block = range(first, min(first + self.block_size, seeds))
-            for seed, one in zip(block, self.add(group, block, shared, each, table=table), strict=True):
-                named = labels(one.name, architecture, population, model.depth, seed, how)
-                yield Member(named, [one], size=size(model))
-
-    def add(
-        self,
-        group: str,
-        seeds: range,
-        shared: Mapping[str, Any],
-        each: Cost,
-        files: Sequence[Path] = (),
-        table: Path | None = None,
-    ) -> Iterator[Training]:
-        """Enter each seed's training. Where there are blocks, these seeds are one."""
-        # This refuses a train_fraction that leaves either side without a pair.
-        steps_per_epoch(shared["model"].modulus, shared["training"].train_fraction, None)
-        for seed in seeds:
-            name = f"{group}/seed_{seed}"
-            yield self._by_name.setdefault(
-                name, Training(name, {"seed": seed, **shared}, each, files=files, table=table, block=seeds)
-            )
+def modular_cell(
+    recipe: str, changes: Mapping[str, Any], seeds: int, networks: Networks, folder: str
+) -> Cell:
+    plan = plan_network(recipe, changes, networks.modular, limited=not folder)
+    settings = {"model": plan.model, "training": plan.training}
+    design = Design("modular", settings, answers_digest(plan.task), table=plan.table)
+    architecture = plan.values.get("architecture", plan.model.kind)
+    members = modular_members(cell_folder(folder, plan.values, design), architecture, design, seeds, networks)
+    return Cell({"recipe": recipe, **plan.values}, members)
 
 
-def block_cost(each: Cost, seeds: int) -> Cost:
-    return Cost(each.minutes * seeds, each.mem_mb + round(12 * each.disk_mb * seeds), each.disk_mb * seeds)
+def modular_members(
+    folder: str, architecture: str, design: Design, seeds: int, networks: Networks, population: str = "sweep"
+) -> list[Member]:
+    """Enter each seed of a design."""
+    model, training = design.settings["model"], design.settings["training"]
+    cost = training_cost(model, training, slowness=2 if design.source else 1)
+    recipe = describe_recipe(architecture, model, training)
+    size = _size(model)
+    members = []
+    for seed in range(seeds):
+        trained = networks.add(f"{folder}/seed_{seed}", design, seed, cost)
+        labels = network_labels(trained.name, architecture, population, model.depth, seed, recipe)
+        members.append(Member(labels, [trained], size))
+    return members
 
 
-def recipe(architecture: str, model: ModelSettings, training: TrainingSettings) -> str:
-    """How a network was trained: `paper` or whatever differs from the paper's, and then for how long.
+def describe_recipe(architecture: str, model: ModelSettings, training: TrainingSettings) -> str:
+    """Say how a network was trained: `paper` or whatever differs from the paper's, and then for how long.
 
     The paper gives neither a length nor an initialisation, but it has no stopping rule.
     """
     changes = ["own architecture"]
     if architecture in vars(Architectures()):
-        usual_model, usual_training = Trainings(ModularSettings(), False).paper_settings(architecture)
+        papers_model, papers_training = paper_settings(ModularSettings(), architecture)
         changes = [
-            *differences(model, usual_model, UNSTATED),
-            *differences(training, usual_training, UNSTATED),
+            *differences(model, papers_model, UNSTATED),
+            *differences(training, papers_training, UNSTATED),
         ]
     if training.early_stop:
         return ", ".join([*changes, "stopped on purity"])
     return ", ".join([*(changes or ["paper"]), f"{training.max_epochs:,} epochs"])
 
 
-def labels(
+def network_labels(
     network: str, architecture: str, population: str, depth: int, seed: int, recipe: str
 ) -> dict[str, str | int]:
     return {
@@ -111,29 +76,32 @@ def labels(
     }
 
 
-def size(model: ModelSettings) -> float:
-    paper = ModelSettings()
-    return max(
-        1, model.depth * (model.modulus / paper.modulus) ** 2 * model.hidden_width / paper.hidden_width
-    )
+def training_cost(model: ModelSettings, training: TrainingSettings, slowness: float = 1) -> Cost:
+    """Scale measurements at the paper's sizes by the weights and the pairs.
 
-
-def cost(model: ModelSettings, training: TrainingSettings) -> Cost:
-    """Scaled from measurements at the paper's sizes, by the weights and the pairs."""
+    A user's own architecture may have none of the fast paths, which its `slowness` allows for.
+    """
     pairs, width = model.modulus**2, model.hidden_width
     weights = width * (2 * model.embedding_width + model.modulus) + (model.depth - 1) * width**2
     epochs = training.max_epochs * (0.6 if training.early_stop else 1)
     minutes = epochs * pairs * weights * 1.7e-12
-    if (
-        training.batch_size is None
-    ):  # the first layer's work is then by token, unless attention comes before it
-        by_pair = model.embedding_width * (width + model.modulus) * (model.kind == "attention")
-        by_pair += width * model.modulus + (model.depth - 1) * width**2
+    if training.batch_size is None:  # the first layer's work is then by token, unless attention precedes it
+        by_pair = width * model.modulus + (model.depth - 1) * width**2
+        if model.kind == "attention":
+            by_pair += model.embedding_width * (width + model.modulus)
         minutes = epochs * (training.train_fraction * pairs * by_pair * 1.1e-12 + weights * 5e-11)
-    kept = min(training.checkpoints or epochs, epochs / training.check_every) * training.keep_weights
-    copies = 2 - training.early_stop + kept
+    checks_kept = 0.0
+    if training.keep_weights:
+        checks_kept = min(training.checkpoints or epochs, epochs / training.check_every)
+    copies = checks_kept + (1 if training.early_stop else 2)
     return Cost(
-        0.1 + minutes,
-        800 + pairs * width * model.depth * 40 // 2**20 + round(weights * 12e-6 * kept),
-        weights * 4e-6 * copies,
+        minutes=slowness * (0.1 + minutes),
+        mem_mb=800 + pairs * width * model.depth * 40 // 2**20 + round(weights * 12e-6 * checks_kept),
+        disk_mb=weights * 4e-6 * copies,
     )
+
+
+def _size(model: ModelSettings) -> float:
+    paper = ModelSettings()
+    activations = model.depth * (model.modulus / paper.modulus) ** 2 * model.hidden_width / paper.hidden_width
+    return max(1, activations)

@@ -14,7 +14,7 @@ from arithmoscope.modular.settings.recipes import CHUGHTAI_FRACTIONS, RECIPES
 from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.recordings.limits import limit_exceeded
 from arithmoscope.studies.settings.manifolds import ModularSettings
-from arithmoscope.studies.sweeps.modular_cells import Trainings
+from arithmoscope.studies.specification import ATTENTION_ONLY
 from arithmoscope.tasks.splits import steps_per_epoch
 from arithmoscope.tasks.task import Task, TaskLike, given_task, table_file
 from arithmoscope.validation import checked_section, checked_value, did_you_mean
@@ -22,7 +22,6 @@ from arithmoscope.validation import checked_section, checked_value, did_you_mean
 MODEL, TRAINING = ([field.name for field in fields(kind)] for kind in (ModelSettings, TrainingSettings))
 KEYS = ["steps", "architecture", *MODEL, *TRAINING]
 CONFIGURED = "modular"  # the recipe that is whatever the config's section of this name says
-ATTENTION_ONLY = ("attention_rate", "heads", "equals_token", "later_layers_scale")
 OTHER_NAMES = {  # in other people's code
     **{"lr": "learning_rate", "wd": "weight_decay", "frac_train": "train_fraction", "p": "modulus"},
     **{"d_model": "embedding_width", "d_mlp": "hidden_width", "n_heads": "heads", "n_layers": "depth"},
@@ -34,7 +33,10 @@ Steps = Annotated[int, Field(ge=1, le=MOST_STEPS)]
 
 
 class NetworkPlan(NamedTuple):
-    """`table` is the task's file, if any. `values` has each change as understood, so that `3e-1` is 0.3."""
+    """One network's settings and task.
+
+    `table` is the task's file, if any. `values` has each change as understood, so that `3e-1` is 0.3.
+    """
 
     model: ModelSettings
     training: TrainingSettings
@@ -44,13 +46,14 @@ class NetworkPlan(NamedTuple):
 
 
 def plan_network(
-    recipe: str, changes: Mapping[str, Any], run: Trainings | None = None, limited: bool = True
+    recipe: str, changes: Mapping[str, Any], configured: ModularSettings | None = None, limited: bool = True
 ) -> NetworkPlan:
-    """`changes` may have any of `KEYS`. A task that states its order settles the modulus.
+    """Apply `changes`, which may have any of `KEYS`, to a recipe or to the `configured` networks.
 
-    An experiment's arm is not `limited`: it is as large as the config's own networks, whose limits are wider.
+    A task that states its order settles the modulus. An arm of a paper or an experiment is not `limited`: it
+    is as large as the config's own networks, whose limits are wider.
     """
-    if recipe not in RECIPES and not (run and recipe == CONFIGURED):
+    if recipe not in RECIPES and not (configured and recipe == CONFIGURED):
         raise UserError(f"There is no recipe {recipe!r}; {did_you_mean(recipe, RECIPES)}")
     if unknown := [key for key in changes if key not in KEYS]:
         raise UserError(
@@ -58,11 +61,9 @@ def plan_network(
         )
     if {"steps", "max_epochs"} <= {*changes}:
         raise UserError("Give steps or max_epochs, not both.")
-    model, training = _starting_point(recipe, changes.get("architecture"), run)
+    model, training = _starting_point(recipe, changes.get("architecture"), configured)
     model = checked_section(model, {key: changes[key] for key in MODEL if key in changes})
     named = changes.get("task", training.task)
-    if named is not None and "operation" in changes:
-        raise UserError("operation: give the task instead, such as a-b.")
     task = _task(named, model.modulus, "modulus" in changes)
     table = table_file(named) if isinstance(named, str | Path) else None
     model = replace(model, modulus=task.order)
@@ -72,10 +73,11 @@ def plan_network(
         training = replace(
             training, train_fraction=CHUGHTAI_FRACTIONS.get(task.name, training.train_fraction)
         )
-    own = {key: changes[key] for key in TRAINING if key in changes}
-    own |= {} if named is None and recipe == CONFIGURED else {"task": task.name}
-    training = checked_section(training, own)
-    if "checkpoints" in own and "keep_weights" not in own:
+    training_changes = {key: changes[key] for key in TRAINING if key in changes}
+    if recipe != CONFIGURED or "task" in changes:
+        training_changes["task"] = task.name
+    training = checked_section(training, training_changes)
+    if "checkpoints" in changes and "keep_weights" not in changes:
         training = replace(training, keep_weights=True)
     per_epoch = steps_per_epoch(task.order, training.train_fraction, training.batch_size)
     steps = changes.get("steps", training.max_epochs * per_epoch)
@@ -91,34 +93,44 @@ def plan_network(
     return NetworkPlan(model, training, task, table, {key: understood[key] for key in changes})
 
 
+def paper_settings(settings: ModularSettings, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
+    """Give one of the paper's four architectures at depth 1, as the config has it."""
+    chosen = getattr(settings.architectures, architecture)
+    kind: dict[str, Any] = {"kind": architecture}
+    if architecture.startswith("attention"):
+        kind = {"kind": "attention", "attention_rate": chosen.attention_rate}
+    optimiser = {"learning_rate": chosen.learning_rate, "l2_penalty": chosen.l2_penalty}
+    model = ModelSettings(**vars(settings.model), **kind)
+    return model, TrainingSettings(**vars(settings.training), **optimiser)
+
+
 def refuse_idle_settings(changed: Collection[str], networks: Sequence[Mapping[str, Any]]) -> None:
-    """A setting that reaches no network would seem to have been tried, and to have no effect.
+    """Refuse a setting that reaches no network, as it would seem to have been tried and to have no effect.
 
     Each of `networks` has its `model` and its `training` settings.
     """
-    if (idle := [key for key in changed if key.startswith("stop_")]) and not any(
-        one["training"].early_stop for one in networks
-    ):
-        raise UserError(f"{idle[0]} does nothing unless early_stop is true.")
-    if (idle := [key for key in ATTENTION_ONLY if key in changed]) and all(
-        one["model"].kind != "attention" for one in networks
-    ):
-        raise UserError(
-            f"{idle[0]} does nothing in an MLP. Use the recipe zhong or nanda, or architecture: attention_1."
-        )
+    any_stops = any(network["training"].early_stop for network in networks)
+    any_attends = any(network["model"].kind == "attention" for network in networks)
+    for key in changed:
+        if key.startswith("stop_") and not any_stops:
+            raise UserError(f"{key} does nothing unless early_stop is true.")
+        if key in ATTENTION_ONLY and not any_attends:
+            raise UserError(
+                f"{key} does nothing in an MLP. Use the recipe zhong or nanda, or architecture: attention_1."
+            )
 
 
 def _starting_point(
-    recipe: str, architecture: Any, run: Trainings | None
+    recipe: str, architecture: Any, configured: ModularSettings | None
 ) -> tuple[ModelSettings, TrainingSettings]:
-    """One of the modular paper's architectures brings its own optimiser only to that paper's recipe."""
-    if run and recipe == CONFIGURED:
-        return run.paper_settings(checked_value(Architecture, architecture or "mlp_add", "architecture"))
+    """Give a recipe's settings. A paper's architecture brings its optimiser only to that paper's recipe."""
+    name = checked_value(Architecture, architecture or "mlp_add", "architecture")
+    if configured and recipe == CONFIGURED:
+        return paper_settings(configured, name)
     model, training, _ = RECIPES[recipe]
     if architecture is None:
         return model, training
-    papers = Trainings(ModularSettings(), False)
-    kind, optimiser = papers.paper_settings(checked_value(Architecture, architecture, "architecture"))
+    kind, optimiser = paper_settings(ModularSettings(), name)
     if recipe == "manifolds":
         training = replace(training, learning_rate=optimiser.learning_rate, l2_penalty=optimiser.l2_penalty)
     return replace(model, kind=kind.kind, attention_rate=kind.attention_rate), training
@@ -134,7 +146,7 @@ def _task(named: TaskLike | None, modulus: int, modulus_is_given: bool) -> Task:
 
 
 def _task_label(named: TaskLike | None, task: Task, table: Path | None) -> str:
-    """It must depend on no other setting, such as the modulus, and must tell two files of one name apart."""
+    """Label a task by no other setting, such as the modulus, and tell two files of one name apart."""
     if table:
         return str(named)
     return task.name if isinstance(given_task(named), Task) else task.name.rpartition(" mod ")[0]
@@ -150,7 +162,7 @@ def _check_size(model: ModelSettings, task: Task) -> None:
 
 
 def _check_every(training: TrainingSettings) -> int:
-    """Often enough to draw a curve, and seldom enough to cost little."""
+    """Choose checks that are frequent enough to draw a curve, and rare enough to cost little."""
     if training.batch_size is None:
         return max(10, training.max_epochs // 400)
     return min(TrainingSettings.check_every, max(1, training.max_epochs // 40))

@@ -1,0 +1,39 @@
+"""Tickets, by which a modular network waits for its block of seeds.
+
+A network's job always has its ticket as an input, so that changing `gpu` or `modular.block` makes nothing
+stale. The ticket is an empty file, which is there unless a block must first train the network.
+"""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from arithmoscope.errors import UserError
+from arithmoscope.pipeline.blocks import Block
+from arithmoscope.store.memo import SCRATCH
+from arithmoscope.studies.networks import Training
+
+TICKETS = SCRATCH / "tickets"
+
+
+def ticket(training: Training) -> str:
+    return f"{TICKETS}/{training.name}"
+
+
+def block_flag(block: Block) -> str:
+    """Name the output of a block's job, whose networks go to the store."""
+    return f"{SCRATCH}/{block.name}"
+
+
+def issue_tickets(blocks: Iterable[Block], must_wait: Callable[[Training], bool]) -> None:
+    try:
+        for block in blocks:
+            for training in block.trainings:
+                path = Path(ticket(training))
+                if must_wait(training):
+                    path.unlink(missing_ok=True)
+                    Path(block_flag(block)).unlink(missing_ok=True)
+                elif not path.exists():
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.touch()
+    except OSError as error:
+        raise UserError(f"Could not write under {SCRATCH}: {error.strerror}.") from None
