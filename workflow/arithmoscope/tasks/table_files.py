@@ -1,25 +1,26 @@
-"""A user's table of answers, from an array or from a file as people save one (docs/tasks.md)."""
+"""Reading a table of answers from a file, in one of the layouts that docs/tasks.md states."""
 
 import csv
 import re
-from collections.abc import Sequence
-from itertools import compress, dropwhile, zip_longest
+from collections import Counter
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 from bs4 import UnicodeDammit
-from jaxtyping import Int
-from numpy.typing import ArrayLike
 
 from arithmoscope.errors import UserError
-
-Rows = list[list[str]]
-NamedTable = tuple[Int[np.ndarray, "a b"], tuple[str, ...]]
+from arithmoscope.tasks.tables import LARGEST_ORDER, NamedTable, check_order, numbered_table
 
 SUFFIXES = (".npy", ".csv", ".tsv", ".txt")
 SEPARATORS = "\t;,| "
-LARGEST_ORDER = 4096
 MOST_BYTES = 2**28
+LONGEST_LINE = 2**18  # characters
+# A comment, Excel's `sep=;`, a row of empty cells, or the rule under a Markdown header.
+_NO_ROW = re.compile(r"\s*#.*|sep=.|[\s,;|\"]*|(?=.*---)[\s|:+-]*")
+_DECIMAL = re.compile(r"-?\d+(\.\d*|(\.\d*)?[eE][+-]\d\d?)")
 
 
 def read_table(path: Path) -> NamedTable:
@@ -27,10 +28,13 @@ def read_table(path: Path) -> NamedTable:
     if not path.is_file():
         raise UserError(f"There is no file {path} to read the task's table from.")
     if path.stat().st_size > MOST_BYTES:
-        raise UserError(f"{path} is too large for a table, whose order may be at most {LARGEST_ORDER:,}.")
+        raise UserError(f"{path} is too large for a table, whose file may have {MOST_BYTES // 2**20} MiB.")
     if path.suffix.lower() != ".npy":
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-        return _from_cells(_split(text, path.name), path.name)
+        try:
+            cells, lines = _rectangle(_read_rows(path), path.name)
+        except csv.Error as error:
+            raise UserError(f"{path.name} cannot be read as a table: {error}. Save it as CSV.") from None
+        return _by_layout(cells, lines, path.name)
     try:
         values = np.load(path, mmap_mode="r", allow_pickle=False)
     except (ValueError, EOFError, OSError):
@@ -40,143 +44,140 @@ def read_table(path: Path) -> NamedTable:
     return numbered_table(values, path.name)
 
 
-def numbered_table(answers: ArrayLike, name: str) -> NamedTable:
-    """The elements are 0 to n − 1 or, if those are exactly what the table holds, 1 to n."""
-    try:
-        values = np.asarray(answers)
-    except ValueError:
-        raise UserError(f"{name} is ragged: its rows are not all of one length.") from None
-    if values.ndim != 2 or len(values) != values.shape[1]:
-        raise UserError(f"{name} has shape {values.shape}, and a table of answers is n × n.")
-    check_order(n := len(values), name)
-    if values.dtype.kind not in "biuf":
-        raise UserError(f"{name} must hold the numbers of its elements, not values of type {values.dtype}.")
-    first = int(np.array_equal(np.unique(values), np.arange(1, n + 1)))
-    if len(wrong := np.argwhere(~np.isin(values, np.arange(first, first + n)))):
-        row, column = wrong[0]
+def _read_rows(path: Path) -> dict[int, list[str]]:
+    """Each row's cells, by the number of its line."""
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    numbered = enumerate(re.finditer(r"([^\r\n]*)(\r\n|\r|\n|$)", text), start=1)
+    filled = ((number, match[1]) for number, match in numbered if not _NO_ROW.fullmatch(match[1]))
+    lines = dict(islice(filled, LARGEST_ORDER + 2))
+    texts = [*lines.values()]
+    too_large = f"{path.name} is too large: a task may have from 2 to {LARGEST_ORDER:,} elements."
+    if len(texts) > LARGEST_ORDER + 1 or any(len(line) > LONGEST_LINE for line in texts):
+        raise UserError(too_large)
+    if len(texts) < 2:
+        raise UserError(f"{path.name} holds no table. It should be text, with a line for each a.")
+    # Names may hold commas or spaces, so the separator is the first that comes nearest to making a square.
+    widths = {mark: sum(map(bool, _split(texts[len(texts) // 2], mark))) for mark in SEPARATORS}
+    separator = min(widths, key=lambda mark: (widths[mark] < 2, max(1, abs(widths[mark] - len(texts)))))
+    if sum(map(str.isdecimal, _split(texts[0], separator))) > LARGEST_ORDER:
+        raise UserError(too_large)
+    return {number: _split(line, separator) for number, line in lines.items()}
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.replace("|", " ").split())
+    return [*map(_plain_cell, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))]
+
+
+@lru_cache(maxsize=4 * LARGEST_ORDER)  # equal cells then share one string, which saves most of the memory
+def _plain_cell(cell: str) -> str:
+    """The cell without spaces around it, and 3 for 3.0 or 3.0e+00. A name such as 012 stays as it is."""
+    cell = cell.strip()
+    return str(int(float(cell))) if _DECIMAL.fullmatch(cell) and float(cell).is_integer() else cell
+
+
+def _rectangle(rows: dict[int, list[str]], name: str) -> tuple[np.ndarray, list[int]]:
+    """The cells as an array of strings without its empty columns, and the line of each row."""
+    top, *rest = rows.values()
+    if len(top) == len(rest) == len(rest[0]) - 1:
+        top.insert(0, "")  # R writes no cell for the corner, and spaces cannot
+    for row in rows.values():
+        while row and not row[-1]:
+            row.pop()
+    width = mode(map(len, reversed(rows.values())))
+    for line, row in rows.items():
+        if len(row) != width:
+            raise UserError(
+                f"{name} is ragged: most lines have {width} cells, and line {line} has {len(row)}. Correct "
+                "that line or, if it is a title or a note, begin it with #."
+            )
+    cells = np.array([*rows.values()], dtype=object)
+    is_used = [any(column) for column in cells.T]
+    return (cells if all(is_used) else cells[:, is_used]), [*rows]
+
+
+def _by_layout(cells: np.ndarray, lines: list[int], name: str) -> NamedTable:
+    """Read bare numbers, numbers under the labels of pandas or R, or a table with two headers."""
+    height, width = cells.shape
+    if _has_default_labels(cells):
+        return _by_number(cells[1:, 1 - height :], lines[1:], name)
+    if height != width:
         raise UserError(
-            f"{name} has {values[row, column]:g} in row {row + 1}, column {column + 1}. With {n} elements, "
-            f"every answer must be a whole number from 0 to {n - 1}."
+            f"{name} has {height} rows of {width} cells, in lines {lines[0]} to {lines[-1]}, and a table is "
+            "n × n. Look for a row or column too many or too few. Give both headers, or neither."
         )
-    return values.astype(np.int32) - first, tuple(map(str, range(first, first + n)))
-
-
-def check_order(order: float, name: str) -> None:
-    if not 2 <= order <= LARGEST_ORDER:
-        found = f"over {LARGEST_ORDER:,}" if order == np.inf else f"{order:,}"
-        raise UserError(f"{name} has {found} elements, and a task may have from 2 to {LARGEST_ORDER:,}.")
-
-
-def _split(text: str, name: str) -> Rows:
-    """Comments, titles, Excel's `sep=`, ruled lines, and rows and columns that are wholly empty are passed
-    over.
-    """
-    lines = [
-        line for line in text.splitlines() if re.search(r"\w", line) and not re.match(r"\s*#|sep=", line)
-    ]
-    if not lines:
-        raise UserError(f"{name} holds no table. It should be text, with a line for each a.")
-    check_order(max(2, len(lines) - 1), name)
-
-    def cut(some: Sequence[str], separator: str) -> Rows:
-        spaced = separator == " "
-        some = [" ".join(line.replace("|", " ").split()) for line in some] if spaced else some
-        return [
-            [cell.strip() for cell in row]
-            for row in csv.reader(some, delimiter=separator, skipinitialspace=True)
-        ]
-
-    try:
-        # Names may hold commas or spaces, so the separator is the one that comes nearest to making a square.
-        widths = {one: sum(map(bool, cut([lines[len(lines) // 2]], one)[0])) for one in SEPARATORS}
-        rows = cut(
-            lines, min(widths, key=lambda one: (widths[one] < 2, max(1, abs(widths[one] - len(lines)))))
-        )
-    except csv.Error as error:
-        raise UserError(f"{name} cannot be read as a table: {error}.") from None
-    rows = [*dropwhile(lambda row: sum(map(bool, row)) == 1, rows)] or rows  # a title
-    used = [any(column) for column in zip_longest(*rows)]
-    rows = [[*map(_plain_number, compress(row, used))] for row in rows]
-    labels_last = len(rows) > 2 and rows[0][0] and not rows[0][-1] and len(rows[0]) == len(rows)
-    return (
-        [[row[-1], *row[:-1]] for row in rows]
-        if labels_last and {*rows[0][:-1]} == {row[-1] for row in rows[1:]}
-        else rows
-    )
-
-
-def _plain_number(cell: str) -> str:
-    """3.0 and 3.000e+00 are 3. A name such as the permutation 012 stays as it is."""
-    whole = re.fullmatch(r"-?\d+(\.\d*|(\.\d*)?[eE][+-]\d\d?)", cell) and float(cell).is_integer()
-    return str(int(float(cell))) if whole else cell
-
-
-def _from_cells(rows: Rows, name: str) -> NamedTable:
-    if len(rows) > 2 and len(rows[0]) == len(rows[1]) - 1 == len(rows) - 1:
-        rows[0].insert(0, "")  # a header with no cell for the corner, as R writes it
-    width = max(set(map(len, rows)), key=[*map(len, rows)].count)
-    if ragged := [index for index, row in enumerate(rows) if len(row) != width]:
+    corner, across, down = cells[0, 0], {*cells[0, 1:]}, {*cells[1:, 0]}
+    if not corner.isdecimal() and corner not in across - {""}:
+        try:
+            return _by_name(cells, lines, name)
+        except UserError as error:
+            if not {*_counting(0, width + 1)}.issuperset(islice(cells.flat, 1, None)):
+                raise
+            raise UserError(
+                f"{name} has {corner!r} in line {lines[0]}, column 1, where the first answer should be. "
+                f"Correct it, unless it is the corner of two headers. In that case, {error}"
+            ) from None
+    if 2 <= len(across) == width - 1 and across == down and across.issuperset(cells[1:, 1:].flat):
         raise UserError(
-            f"{name} is ragged: row {ragged[0] + 1} has {len(rows[ragged[0]])} cells, and most have {width}."
+            f"The first row and column of {name} may be headers or answers. Empty the first cell of line "
+            f"{lines[0]} if they are headers, and otherwise add headers or save the table as .npy."
         )
-    cells = _without_default_headers(np.array(rows))
-    width = cells.shape[1]
-    if len(cells) == width + 1:
-        return _by_name(cells[1:], cells[0], cells[0], name)
-    if len(cells) == width - 1 and {*cells[:, 1:].flat} <= {*cells[:, 0]}:
-        return _by_name(cells[:, 1:], cells[:, 0], cells[:, 0], name)
-    if len(cells) != width:
-        raise UserError(f"{name} has {len(cells)} rows of {width} cells, and a table of answers is n × n.")
-    corner, down, across, body = cells[0, 0], cells[1:, 0], cells[0, 1:], cells[1:, 1:]
-    headed = width > 2 and {*down} == {*across} >= {*body.flat} and len({*down}) == len(down)
-    counts_up = {corner, *down} in ({*map(str, range(first, first + width))} for first in (0, 1))
-    if headed and (corner in down or counts_up):
-        raise UserError(
-            f"The first row and column of {name} may be headers or answers. Empty the corner cell if they "
-            "are headers, and otherwise add headers or save the table as .npy."
-        )
-    numbers = np.char.isdecimal(body).all() and {*across} != {*down}  # answers, after a bad first cell
-    is_title = not corner or (corner not in body and not corner.isdecimal())
-    if headed or (is_title and not numbers):
-        return _by_name(body, down, across, name)
-    if all(re.fullmatch(r"-?\d{1,9}(\.\d*)?", cell) for cell in {*cells.flat}):
-        return numbered_table(cells.astype(float), name)
-    # A group's table may begin with its identity, whose row and column name the rest.
-    if (down == across).all() and not all(cell.isdecimal() for cell in cells[0]):
-        return _by_name(cells, cells[0], cells[0], name)
-    row, column = np.argwhere(~np.char.isdecimal(cells))[0]
-    raise UserError(
-        f"{name} has {str(cells[row, column])!r} in row {row + 1}, column {column + 1}, where a number "
-        "should be. A table of names needs a header row and column."
-    )
+    return _by_number(cells, lines, name)
 
 
-def _without_default_headers(cells: np.ndarray) -> np.ndarray:
-    """R heads its columns V1, V2 and so on, and pandas 0, 1 and so on, whatever the elements are called."""
+def _has_default_labels(cells: np.ndarray) -> bool:
+    """Whether pandas or R has labelled the columns, and perhaps the rows, by their places."""
     n = len(cells) - 1
-    top, body = cells[0, -n:].tolist(), cells[1:, -n:]
-    from_r = top == [f"V{index + 1}" for index in range(n)]
-    from_pandas = top == [*map(str, range(n))] and len({*body.flat}) == n and "0" not in body
-    return body if (from_r or from_pandas) and cells[0, :-n].tolist() in ([], [""]) else cells
+    from_0, from_1 = _counting(0, n), _counting(1, n)
+    across, down = cells[0, -n:].tolist(), cells[1:, 0].tolist()
+    from_r = across in ([letter + number for number in from_1] for letter in "VX")
+    if cells.shape[1] == n:
+        # 0, 1, 2 could be the answers of a table with a row too many, unless the next row has them too.
+        return from_r or across == from_0 == cells[1].tolist()
+    has_corner = cells.shape[1] == n + 1 and not cells[0, 0].isdecimal()
+    return has_corner and ((from_r and down == from_1) or across == down == from_0)
 
 
-def _by_name(body: np.ndarray, down: np.ndarray, across: np.ndarray, name: str) -> NamedTable:
-    """Elements that are numbers go in order of size, and any others in that of the header row."""
-    elements = across.tolist()
-    check_order(len(elements), name)
-    if repeated := [one for header in (elements, down.tolist()) for one in header if header.count(one) > 1]:
-        raise UserError(f"A header of {name} has {repeated[0]!r} twice, or the table is not n × n.")
-    if missing := {*elements} ^ {*down.tolist()}:
-        raise UserError(f"{min(missing)!r} is in only one of the two headers of {name}.")
-    if all(one.isdecimal() for one in elements):
-        elements.sort(key=int)
-    number = {one: index for index, one in enumerate(elements)}
-    if len(wrong := np.argwhere(~np.isin(body, elements))):
-        row, column = wrong[0]
-        raise UserError(
-            f"{name} has {str(body[row, column])!r} for the pair ({down[row]}, {across[column]}), which is "
-            f"not one of the {len(elements)} elements in its header."
-        )
-    table = np.empty(body.shape, np.int32)
-    table[np.ix_([number[a] for a in down], [number[b] for b in across])] = np.vectorize(number.get)(body)
-    return table, tuple(elements)
+def _counting(first: int, n: int) -> list[str]:
+    return [*map(str, range(first, first + n))]
+
+
+def _by_number(cells: np.ndarray, lines: list[int], name: str) -> NamedTable:
+    """Read answers that count from 0 or, if the table has all of 1 to n and more of n than of 0, from 1."""
+    n, counts = len(cells), Counter(cells.flat)
+    check_order(n, name)
+    first = int(counts.keys() >= {*_counting(1, n)} and counts[str(n)] > counts["0"])
+    elements = _counting(first, n)
+    advice = f"Write a whole number from {first} to {elements[-1]}, or add a header row and column of names."
+    return _look_up(cells, elements, lines, name, advice), tuple(elements)
+
+
+def _by_name(cells: np.ndarray, lines: list[int], name: str) -> NamedTable:
+    """Read a table with headers. Numbers go in order of size, and other names in that of the header row."""
+    across, down = cells[0, 1:].tolist(), cells[1:, 0].tolist()
+    check_order(len(across), name)
+    elements = sorted(across, key=float) if all(map(str.isdecimal, across)) else across
+    advice = f"Line {lines[0]} is read as a header. It and the first column must name each element once."
+    for header, where in ((across, f"line {lines[0]}"), (down, "its first column")):
+        [(commonest, count)] = Counter(header).most_common(1)
+        if count > 1 or "" in header:
+            fault = "an empty cell" if "" in header else f"{commonest!r} twice"
+            raise UserError(f"{name} has {fault} in {where}. {advice}")
+    rows = _look_up(cells[1:], elements, lines[1:], name, advice)  # each begins with its a
+    columns = np.argsort([elements.index(b) for b in across]) + 1
+    return rows[np.ix_(np.argsort(rows[:, 0]), columns)], tuple(elements)
+
+
+def _look_up(cells: np.ndarray, elements: list[str], lines: list[int], name: str, advice: str) -> np.ndarray:
+    """Each cell's place among the elements."""
+    places = {element: place for place, element in enumerate(elements)}
+    table = np.empty(cells.shape, np.int32)
+    for row, line in enumerate(lines):
+        table[row] = [places.get(cell, -1) for cell in cells[row]]
+        column = table[row].argmin()
+        if table[row, column] < 0:
+            raise UserError(
+                f"{name} has {cells[row, column][:40]!r} in line {line}, column {column + 1}. {advice}"
+            )
+    return table

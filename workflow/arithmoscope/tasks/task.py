@@ -16,7 +16,8 @@ from arithmoscope.tasks.formulas import parse_formula
 from arithmoscope.tasks.groups import parse_group
 from arithmoscope.tasks.harmonics import Harmonics, find_harmonics
 from arithmoscope.tasks.splits import Split, random_split
-from arithmoscope.tasks.table_files import LARGEST_ORDER, SUFFIXES, check_order, numbered_table, read_table
+from arithmoscope.tasks.table_files import SUFFIXES, read_table
+from arithmoscope.tasks.tables import LARGEST_ORDER, check_order, numbered_table
 
 ADDITION = "a+b"
 FORMULAS = {"add": ADDITION, "subtract": "a-b"}  # by the training setting `operation`
