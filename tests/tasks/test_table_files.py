@@ -85,6 +85,7 @@ def test_an_array_may_be_of_any_numeric_type(values, tmp_path):
         ("0,1,2\n1,0.5,0\n2,0,1", "has '0.5' in line 2"),
         ("0,1,2\n1,,0\n2,0,1", "line 2, column 2"),
         ("nan,1,2\n2,0,1\n0,2,0", "^t.csv has 'nan' in line 1, column 1"),
+        ("#DIV/0!,1,2\n1,2,0\n2,0,1", "^t.csv has '#DIV/0!' in line 1, column 1"),
         ("o,1,2\n1,2,0\n2,0,1", "^t.csv has 'o' in line 1, column 1"),
         (",1,2\n1,2,0\n2,0,1", "^t.csv has '' in line 1, column 1"),
         ("0,1,2\n1,o,0\n2,0,1", "'o' in line 2, column 2"),

@@ -18,8 +18,8 @@ SUFFIXES = (".npy", ".csv", ".tsv", ".txt")
 SEPARATORS = "\t;,| "
 MOST_BYTES = 2**28
 LONGEST_LINE = 2**18  # characters
-# A comment, Excel's `sep=;`, a row of empty cells, or the rule under a Markdown header.
-_NO_ROW = re.compile(r"\s*#.*|sep=.|[\s,;|\"]*|(?=.*---)[\s|:+-]*")
+# A comment (but no error such as #N/A), Excel's `sep=;`, a row of empty cells, or Markdown's rule.
+_NO_ROW = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?]).*|sep=.|[\s,;|\"]*|(?=.*---)[\s|:+-]*")
 _DECIMAL = re.compile(r"-?\d+(\.\d*|(\.\d*)?[eE][+-]\d\d?)")
 
 
