@@ -70,21 +70,21 @@ def test_phase_locking_tells_a_disc_from_a_torus(jitter, form):
 
 
 def test_a_disc_with_a_loop_is_a_disc_and_no_circle():
-    found = ClusterGeometry(simple_neurons(N, F, EVEN, EVEN) + 0.5 * clock_neurons(N, F, 2 * EVEN), F)
-    assert (found.persistence.shape, found.form, found.shape) == ("circle", "disc", "other")
+    geometry = ClusterGeometry(simple_neurons(N, F, EVEN, EVEN) + 0.5 * clock_neurons(N, F, 2 * EVEN), F)
+    assert (geometry.persistence.shape, geometry.form, geometry.shape) == ("circle", "disc", "other")
 
 
 def test_homology_that_finds_a_torus_overrules_a_disc():
     points = simple_neurons(N, F, EVEN, EVEN)
-    found = ClusterGeometry(points, F)
-    vars(found)["persistence"] = persistence(torus_basis(N, F), period=N)
-    assert (found.waves.form, found.form, found.shape) == ("disc", "mixed", "other")
+    geometry = ClusterGeometry(points, F)
+    vars(geometry)["persistence"] = persistence(torus_basis(N, F), period=N)
+    assert (geometry.waves.form, geometry.form, geometry.shape) == ("disc", "mixed", "other")
 
 
 def test_a_ring_of_clumps_is_a_circle_and_a_ring_beside_a_clump_is_not():
     n, phases = 23, 2 * np.pi * np.arange(100) / 100
-    found = ClusterGeometry(clock_neurons(n, 1, phases) + 0.28 * clock_neurons(n, 11, 7 * phases), 1)
-    assert (found.persistence.betti[0], found.shape, found.form) == (n, "circle", "clock")
+    geometry = ClusterGeometry(clock_neurons(n, 1, phases) + 0.28 * clock_neurons(n, 11, 7 * phases), 1)
+    assert (geometry.persistence.betti[0], geometry.shape, geometry.form) == (n, "circle", "clock")
     ring = clock_basis(n, 1).reshape(-1, 2)
     apart = persistence(np.vstack([ring, np.full((300, 2), 2.0)]))
     assert (apart.betti, apart.shape) == ((2, 1, 0), "other")
@@ -122,13 +122,18 @@ def test_a_verdict_weighs_clusters_by_their_power(clusters, live, form, words):
 
 def test_inspect_gives_forms_and_a_verdict():
     stray = 0.1 * planted_cluster("line", np.random.default_rng(0), N, 8, 6).points
-    found = arithmoscope.inspect(np.dstack([planted("clock"), stray]))
-    described = arithmoscope.as_json(found)
+    inspected = arithmoscope.inspect(np.dstack([planted("clock"), stray]))
+    described = arithmoscope.as_json(inspected)
     clock, line = described["layers"][0]["clusters"]
-    assert [(one["form"], one["shape"]) for one in (clock, line)] == [("clock", "circle"), ("none", "other")]
+    assert [(cluster["form"], cluster["shape"]) for cluster in (clock, line)] == [
+        ("clock", "circle"),
+        ("none", "other"),
+    ]
     assert clock["explained"] == pytest.approx({"disc": 0, "torus": 0, "clock": 1}, abs=1e-5)
     assert described["verdict"]["form"] == "clock"
-    assert "1 Clock at frequency 5; 1 cluster without a form at frequency 8" in arithmoscope.summary(found)
+    assert "1 Clock at frequency 5; 1 cluster without a form at frequency 8" in arithmoscope.summary(
+        inspected
+    )
 
 
 @pytest.mark.parametrize(

@@ -16,11 +16,11 @@ BETTI = {"disc": (1, 0, 0), "circle": (1, 1, 0), "annulus": (1, 1, 0), "torus": 
 
 @pytest.mark.parametrize("kind", SHAPE_OF)
 def test_planted_shapes_are_recognised(kind):
-    found = [persistence(planted_cloud(kind, np.random.default_rng([7, draw]))) for draw in range(DRAWS)]
+    measured = [persistence(planted_cloud(kind, np.random.default_rng([7, draw]))) for draw in range(DRAWS)]
     if kind == "blob":
-        right, needed = sum(cloud.shape == "other" and cloud.betti[1] == 0 for cloud in found), DRAWS
+        right, needed = sum(cloud.shape == "other" and cloud.betti[1] == 0 for cloud in measured), DRAWS
     else:
-        right = sum(cloud.betti == BETTI[kind] and cloud.shape == SHAPE_OF[kind] for cloud in found)
+        right = sum(cloud.betti == BETTI[kind] and cloud.shape == SHAPE_OF[kind] for cloud in measured)
         needed = 0.98 * DRAWS
     print(f"{kind}: {right} of {DRAWS}")
     assert right >= needed
@@ -49,8 +49,8 @@ def test_clouds_of_no_listed_shape_are_other():
     circle = planted_cloud("circle", rng, dimensions=2, noise=0)
     clouds = {(1, 0, 1): sphere, (2, 2, 0): np.vstack([circle, circle + 2.5]), (1, 0, 0): np.ones((9, 3))}
     for betti, cloud in clouds.items():
-        found = persistence(cloud)
-        assert (found.betti, found.shape) == (betti, "other")
+        measured = persistence(cloud)
+        assert (measured.betti, measured.shape) == (betti, "other")
 
 
 @pytest.mark.parametrize(("hole", "shape"), [(0.2, "circle"), (0.03, "disc")])
@@ -77,5 +77,5 @@ def test_ripsers_compiled_part_gives_the_bars_of_its_wrapper(horizon):
     points /= np.linalg.norm(points, axis=1, keepdims=True)
     ours, theirs = rips_bars(pdist(points), 2, horizon), ripser(points, maxdim=2, thresh=horizon)["dgms"]
     assert len(theirs[1]) > 5
-    for one, other in zip(ours, theirs, strict=True):
-        np.testing.assert_allclose(one, other, atol=1e-6)
+    for our_bars, their_bars in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(our_bars, their_bars, atol=1e-6)

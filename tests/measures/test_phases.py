@@ -16,8 +16,8 @@ def peaking_at(cells, modulus, frequency):
     return simple_neurons(modulus, frequency, *(-2 * np.pi * cells.T / modulus))
 
 
-def miss(found, planted, modulus):
-    return phases.torus_distance(np.stack([found, planted], axis=-1), modulus)
+def miss(estimated, planted, modulus):
+    return phases.torus_distance(np.stack([estimated, planted], axis=-1), modulus)
 
 
 @quick
@@ -41,9 +41,9 @@ def test_phases_planted_on_inputs_are_recovered_for_any_modulus(case):
     planted = inputs * frequency % modulus
     grid = peaking_at(planted, *case)
     for estimator in (phases.phase_by_maximum, phases.phase_by_centre_of_mass):
-        found = estimator(grid, frequency)
-        assert miss(found, planted, modulus).max() < 1e-6
-        assert (phases.raw_input(found, *case) == inputs).all()
+        estimated = estimator(grid, frequency)
+        assert miss(estimated, planted, modulus).max() < 1e-6
+        assert (phases.raw_input(estimated, *case) == inputs).all()
 
 
 def test_phases_between_cells_are_recovered_but_not_by_the_appendix_as_printed():

@@ -58,9 +58,9 @@ def test_clusters_leave_out_dead_neurons_and_strays():
             1e-4 * simple_neurons(23, 2, EVEN, EVEN),
         ]
     )
-    found = frequency_clusters(layer)
-    assert {f: group.tolist() for f, group in found.members.items()} == {4: [0, 1, 2, 3, 4, 5]}
-    assert {f: len(group) for f, group in found.strays.items()} == {9: 4}
+    clusters = frequency_clusters(layer)
+    assert {f: group.tolist() for f, group in clusters.members.items()} == {4: [0, 1, 2, 3, 4, 5]}
+    assert {f: len(group) for f, group in clusters.strays.items()} == {9: 4}
     assert not frequency_clusters(np.ones((5, 5, 9))).members
 
 

@@ -47,9 +47,9 @@ def test_the_harmonics_are_complete_orthogonal_and_the_same_under_any_labels(tas
 def test_the_group_is_found_with_rows_columns_and_answers_each_shuffled_their_own_way(task, seed):
     rows, columns, answers = np.random.default_rng(seed).permuted(np.tile(range(task.order), (3, 1)), axis=1)
     table = answers[task.table[np.ix_(rows, columns)]]
-    found = Task.from_table(table).harmonics
-    np.testing.assert_array_equal(found.order_by_position(table), found.answers[found.product])
-    assert sorted(element_orders(found.product)) == sorted(element_orders(task.table))
+    harmonics = Task.from_table(table).harmonics
+    np.testing.assert_array_equal(harmonics.order_by_position(table), harmonics.answers[harmonics.product])
+    assert sorted(element_orders(harmonics.product)) == sorted(element_orders(task.table))
 
 
 @pytest.mark.parametrize(

@@ -15,24 +15,30 @@ BAND = 0.2  # "near" the diagonal and "farthest" from it are each this share of 
 
 
 def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
-    """Phases to the nearest cell, and NaN for a neuron in no cluster. `post` is the first layer's."""
-    n, members, harmonics = (
-        stages.modulus,
-        stages.layers["layer 1"].members,
-        harmonics_of(stages.task, cyclic=True),
-    )
+    """The first layer's phases, and how near they and its activation lie to the diagonal a = b.
+
+    Phases are to the nearest cell, and NaN for a neuron in no cluster. `post` is the first layer's.
+    """
+    n = stages.modulus
+    members = stages.layers["layer 1"].members
+    harmonics = harmonics_of(stages.task, cyclic=True)
     cells, raw, operands = np.full((3, len(ESTIMATORS), post.shape[-1], 2), np.nan, np.float32)
-    key_frequency, printed = np.full(post.shape[-1], np.nan, np.float32), np.full_like(cells[0], np.nan)
-    for f, own in members.items():
+    key_frequency = np.full(post.shape[-1], np.nan, np.float32)
+    printed = np.full_like(cells[0], np.nan)
+    for f, neurons in members.items():
         pre = stages.clouds["layer 1"][f].points
-        found = np.array([estimator(pre, f) for estimator in ESTIMATORS.values()])
-        cells[:, own], raw[:, own] = np.rint(found) % n, phases.raw_input(found, n, f)
-        operands[:, own] = harmonics.operands_at(raw[:, own].astype(int))
-        key_frequency[own], printed[own] = f, np.rint(phases.phase_as_printed(pre, f)) % n
-    remapped, as_input = (np.array([_distances(one, key_frequency, n) for one in of]) for of in (cells, raw))
+        estimates = np.array([estimator(pre, f) for estimator in ESTIMATORS.values()])
+        cells[:, neurons] = np.rint(estimates) % n
+        raw[:, neurons] = phases.raw_input(estimates, n, f)
+        operands[:, neurons] = harmonics.operands_at(raw[:, neurons].astype(int))
+        key_frequency[neurons] = f
+        printed[neurons] = np.rint(phases.phase_as_printed(pre, f)) % n
+    remapped = np.array([_distances(estimate, key_frequency, n) for estimate in cells])
+    as_input = np.array([_distances(estimate, key_frequency, n) for estimate in raw])
     profile = _profile(harmonics.order_by_position(post), members)
     span = np.arange(len(profile)) / (n // 2)
-    near, far = (_mean(profile[band]) for band in (span <= BAND, span >= 1 - BAND))
+    near = _mean(profile[span <= BAND])
+    far = _mean(profile[span >= 1 - BAND])
     return xr.Dataset(
         {
             "key_frequency": labelled("neuron", key_frequency, "key frequency of a first-layer neuron"),
@@ -69,8 +75,8 @@ def phase_alignment(stages: Stages, post: Layer) -> xr.Dataset:
 
 def pads(phases: xr.DataArray) -> list[np.ndarray]:
     """Each network's phases, one row a clustered neuron. Networks without a cluster are left out."""
-    every = phases.transpose("network", "neuron", "operand").values
-    return [own[np.isfinite(own[:, 0])].astype(int) for own in every if np.isfinite(own).any()]
+    by_network = phases.transpose("network", "neuron", "operand").values
+    return [cells[np.isfinite(cells[:, 0])].astype(int) for cells in by_network if np.isfinite(cells).any()]
 
 
 def phase_density(networks: xr.Dataset, estimator: str, variable: str = "phase") -> np.ndarray | None:
@@ -78,12 +84,12 @@ def phase_density(networks: xr.Dataset, estimator: str, variable: str = "phase")
 
     The paper's is of `raw_phase`. That of `phase` is remapped.
     """
-    every = pads(networks[variable].sel(estimator=estimator))
-    if not every:
+    by_network = pads(networks[variable].sel(estimator=estimator))
+    if not by_network:
         return None
     density = np.zeros((int(networks.modulus[0]),) * 2)
-    for cells in every:
-        np.add.at(density, tuple(cells.T), 1 / len(cells) / len(every))
+    for cells in by_network:
+        np.add.at(density, tuple(cells.T), 1 / len(cells) / len(by_network))
     return density
 
 
@@ -93,20 +99,24 @@ def _distances(cells: Float[np.ndarray, "neuron 2"], key_frequency: np.ndarray, 
     clusters = [cells[key_frequency == f].astype(int) for f in frequencies]
     if not clusters:
         return np.full(2, np.nan)
-    means = [(phases.torus_distance(own, n).mean(), phases.shuffled_distance(own, n)) for own in clusters]
-    return np.average(means, axis=0, weights=[len(own) for own in clusters]) / phases.distance_grid(n).mean()
+    means = [
+        (phases.torus_distance(cluster, n).mean(), phases.shuffled_distance(cluster, n))
+        for cluster in clusters
+    ]
+    sizes = [len(cluster) for cluster in clusters]
+    return np.average(means, axis=0, weights=sizes) / phases.distance_grid(n).mean()
 
 
 def _profile(post: Layer, members: dict[int, np.ndarray]) -> Float[np.ndarray, " distance"]:
     """The clusters' summed activation by the torus distance of the remapped pair."""
     n = len(post)
     sums, pairs = np.zeros((2, n // 2 + 1))
-    for f, own in members.items():
+    for f, neurons in members.items():
         remapped = f * np.arange(n) % n
         distance = phases.distance_grid(n)[np.ix_(remapped, remapped)].ravel()
         # GELU and tanh go below zero, where a ratio of activations has no meaning.
-        sums += np.bincount(distance, post[..., own].clip(min=0).sum(axis=-1).ravel(), len(sums))
-        pairs += len(own) * np.bincount(distance, minlength=len(sums))
+        sums += np.bincount(distance, post[..., neurons].clip(min=0).sum(axis=-1).ravel(), len(sums))
+        pairs += len(neurons) * np.bincount(distance, minlength=len(sums))
     if not sums.any():
         return np.full_like(sums, np.nan)
     return sums / np.where(pairs > 0, pairs, np.nan) / (sums.sum() / pairs.sum())

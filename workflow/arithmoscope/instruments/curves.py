@@ -18,6 +18,7 @@ LEARNED = 0.99  # the accuracy at which a network has memorised its training pai
 
 
 def learning_curves(history: History, steps: Int[np.ndarray, " check"]) -> xr.Dataset:
+    """A training history's losses, accuracies and purity, by step."""
     curves = {name: labelled("step", history[name], long_name) for name, long_name in CURVES.items()}
     return xr.Dataset(curves, {"step": steps})
 
@@ -30,7 +31,12 @@ def first_step(reached: xr.DataArray) -> float:
 def learning_events(curves: xr.Dataset, learned: float) -> xr.Dataset:
     """When the training accuracy and the test accuracy first reached `learned`, and one word for that."""
     memorised, generalised = (first_step(curves[f"{side}_accuracy"] >= learned) for side in ("train", "test"))
-    outcome = "generalised" if generalised >= 0 else "memorised" if memorised >= 0 else "not learned"
+    if generalised >= 0:
+        outcome = "generalised"
+    elif memorised >= 0:
+        outcome = "memorised"
+    else:
+        outcome = "not learned"
     return xr.Dataset(
         {
             "steps_to_memorise": labelled(

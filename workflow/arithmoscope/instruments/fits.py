@@ -18,7 +18,8 @@ def cluster_fits(stages: Stages) -> xr.Dataset:
     layers = stages.layers
 
     def explained(cloud: Cloud) -> list[float]:
-        if not (waves := stages.as_waves(cloud)):
+        waves = stages.as_waves(cloud)
+        if not waves:
             return [np.nan] * len(BASES)
         return [
             pooled_r_squared(waves.points, basis(len(waves.points), waves.frequency))
@@ -76,6 +77,9 @@ def median_fits(stages: Stages, stage: str) -> np.ndarray:
 
 
 def _second_order_share(stages: Stages, stage: str) -> float:
-    spectrum, members = stages.layers[stage].spectrum, stages.layers[stage].members
-    total = sum(spectrum.variance[own].sum() for own in members.values())
-    return sum(spectrum.power[2:, f, own].sum() for f, own in members.items()) / total if members else np.nan
+    spectrum = stages.layers[stage].spectrum
+    members = stages.layers[stage].members
+    if not members:
+        return np.nan
+    total = sum(spectrum.variance[neurons].sum() for neurons in members.values())
+    return sum(spectrum.power[2:, f, neurons].sum() for f, neurons in members.items()) / total

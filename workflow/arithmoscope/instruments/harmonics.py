@@ -13,9 +13,13 @@ from arithmoscope.tasks.task import harmonics_of
 
 
 def logit_harmonics(recording: Recording) -> xr.Dataset:
-    """Empty without logits, or for a task without harmonics."""
-    if recording.logits is None or (harmonics := recording.task.harmonics) is None:
+    """Each harmonic's similarity to the logits, and which harmonics are key.
+
+    It is empty without logits, or for a task without harmonics.
+    """
+    if recording.logits is None or recording.task.harmonics is None:
         return xr.Dataset()
+    harmonics = recording.task.harmonics
     similarity = logit_similarity(recording.logits, harmonics)
     key = np.isin(range(len(similarity)), key_harmonics(similarity, harmonics.order))
     return xr.Dataset(
@@ -31,17 +35,21 @@ def logit_harmonics(recording: Recording) -> xr.Dataset:
 
 
 def cosets(stages: Stages, pre: Layer) -> xr.Dataset:
-    """Of the first layer's live neurons, as functions of a and of b. Empty for a group without subgroups."""
+    """The coset concentration of the first layer's live neurons, as functions of a and of b.
+
+    It is empty for a group without subgroups.
+    """
     harmonics = harmonics_of(stages.task)
-    if not (subgroups := proper_subgroups(harmonics.product)):
+    subgroups = proper_subgroups(harmonics.product)
+    if not subgroups:
         return xr.Dataset()
-    layer, live = harmonics.order_by_position(pre), stages.layers["layer 1"].spectrum.live
-    own = [layer.mean(axis=axis, dtype=float) * live for axis in (1, 0)]
-    shuffled = [np.random.default_rng(0).permuted(values, axis=0) for values in own]
-    (concentration, order), (control, _) = (
-        zip(*(coset_concentration(values, harmonics.product, subgroups) for values in both), strict=True)
-        for both in (own, shuffled)
-    )
+    layer = harmonics.order_by_position(pre)
+    live = stages.layers["layer 1"].spectrum.live
+    by_operand = [layer.mean(axis=axis, dtype=float) * live for axis in (1, 0)]
+    shuffled = [np.random.default_rng(0).permuted(values, axis=0) for values in by_operand]
+    measured = [coset_concentration(values, harmonics.product, subgroups) for values in by_operand]
+    concentration, order = zip(*measured, strict=True)
+    control = [coset_concentration(values, harmonics.product, subgroups)[0] for values in shuffled]
     dims = "operand neuron"
     return xr.Dataset(
         {

@@ -12,18 +12,19 @@ PARTS = ("a", "b", "answer")
 
 
 def layer_parts(stages: Stages, pre: tuple[Layer, ...]) -> xr.Dataset:
-    shares, dimensions = (
-        np.full((len(stages.clouds), len(PARTS)), np.nan),
-        np.full(len(stages.clouds), np.nan),
-    )
+    """The share of each layer that a, b or the answer explains, and the layer's dimensions."""
+    shares = np.full((len(stages.clouds), len(PARTS)), np.nan)
+    dimensions = np.full(len(stages.clouds), np.nan)
     table = stages.task.table
     for row, layer in enumerate(pre):
         points = centre_points(layer)
-        if not (total := np.square(points).sum()):
+        total = np.square(points).sum()
+        if not total:
             continue
         for column, labels in enumerate((*np.indices(table.shape), table)):
             groups = (points[labels.ravel() == label] for label in np.unique(labels))
-            shares[row, column] = sum(len(own) * np.square(own.mean(axis=0)).sum() for own in groups) / total
+            between = sum(len(group) * np.square(group.mean(axis=0)).sum() for group in groups)
+            shares[row, column] = between / total
         dimensions[row] = total**2 / np.square(points.T @ points).sum()
     return xr.Dataset(
         {

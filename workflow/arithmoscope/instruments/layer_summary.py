@@ -16,16 +16,20 @@ COMPONENTS = 4
 
 
 def layer_summary(stages: Stages, homology: HomologySettings, clusters: int | None = None) -> xr.Dataset:
-    """Of the first layer. Means weigh clusters by their neurons. Shapes are of the largest `clusters`."""
-    spectrum, clouds = stages.layers["layer 1"].spectrum, [*stages.clouds["layer 1"].values()]
-    clouds.sort(key=lambda cloud: -cloud.neurons)
-    found = {cloud: geometry_of(cloud, homology) for cloud in clouds}
+    """The first layer's purity, and its clusters' components, locking and shapes.
+
+    Means weigh clusters by their neurons. Shapes are of the largest `clusters`.
+    """
+    spectrum = stages.layers["layer 1"].spectrum
+    clouds = sorted(stages.clouds["layer 1"].values(), key=lambda cloud: -cloud.neurons)
+    geometries = {cloud: geometry_of(cloud, homology) for cloud in clouds}
     periods = {cloud: period(stages.modulus, cloud.frequency) for cloud in clouds}
-    shapes = [found[cloud].shape for cloud in [c for c in clouds if periods[c] >= SHORTEST_PERIOD][:clusters]]
+    resolved = [cloud for cloud in clouds if periods[cloud] >= SHORTEST_PERIOD]
+    shapes = [geometries[cloud].shape for cloud in resolved[:clusters]]
     # At n/2 a wave has one dimension and no phase.
     waves = [cloud for cloud in clouds if periods[cloud] > 2]
     measures = [
-        [*principal_components(cloud.points, COMPONENTS).variance_ratio, *found[cloud].waves.locking]
+        [*principal_components(cloud.points, COMPONENTS).variance_ratio, *geometries[cloud].waves.locking]
         for cloud in waves
     ]
     weights = [cloud.neurons for cloud in waves]

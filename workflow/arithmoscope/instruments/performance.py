@@ -27,8 +27,12 @@ def network_facts(recording: Recording, history: History | None = None) -> dict[
 
 
 def older_metrics(recording: Recording) -> xr.Dataset:
-    """Gradient symmetricity is NaN without gradient cosines, and distance irrelevance without logits."""
-    cosines, logits = recording.gradient_cosines, recording.logits
+    """Zhong et al.'s distance irrelevance and gradient symmetricity.
+
+    Gradient symmetricity is NaN without gradient cosines, and distance irrelevance without logits.
+    """
+    cosines = recording.gradient_cosines
+    logits = recording.logits
     symmetricity = Symmetricity(np.nan, np.nan, 0) if cosines is None else summarise_cosines(cosines)
     irrelevance = (np.nan, np.nan) if logits is None else distance_irrelevance(logits, recording.task)
     return xr.Dataset(

@@ -22,13 +22,18 @@ def portrait(
 
     `post` holds the first layer's activations.
     """
-    n, first = stages.modulus, stages.layers["layer 1"].members
+    n = stages.modulus
+    first = stages.layers["layer 1"].members
     harmonics = harmonics_of(stages.task, cyclic=True)
-    f = max(first, key=lambda f: (sum(f in own for own in stages.clouds.values()), len(first[f])), default=0)
+    lasting = {f: sum(f in clouds for clouds in stages.clouds.values()) for f in first}
+    f = max(first, key=lambda f: (lasting[f], len(first[f])), default=0)
     count = len(stages.clouds)
     scores = np.full((count, n * n, COMPONENTS), np.nan, np.float32)
-    ratio, fit = np.full((count, COMPONENTS), np.nan), np.full(count, np.nan)
-    image, plane, summed = np.full((count, 2, 2), np.nan), np.full((n, 2), np.nan), np.full((n, n), np.nan)
+    ratio = np.full((count, COMPONENTS), np.nan)
+    fit = np.full(count, np.nan)
+    image = np.full((count, 2, 2), np.nan)
+    plane = np.full((n, 2), np.nan)
+    summed = np.full((n, n), np.nan)
     for row, clouds in enumerate(stages.clouds.values()):
         if f in clouds:
             scores[row], ratio[row] = principal_components(clouds[f].points, COMPONENTS)

@@ -20,29 +20,28 @@ MEASURES = {
 
 
 def progress_measures(recording: Recording, key: Sequence[int]) -> xr.Dataset:
-    """`key` has the indices of the key harmonics.
+    """A network's accuracies and losses, with the restricted and the excluded loss.
 
-    What needs those, the logits or the split is NaN without them.
+    `key` has the indices of the key harmonics. What needs those, the logits or the split is NaN without them.
     """
-    found = dict.fromkeys(MEASURES, np.nan)
+    values = dict.fromkeys(MEASURES, np.nan)
     task, logits, split = recording.task, recording.logits, recording.split
     if logits is not None and split is not None:
-        right, loss = (
-            (logits.argmax(axis=-1) == task.table).ravel(),
-            cross_entropy(logits, task.table).ravel(),
-        )
+        right = (logits.argmax(axis=-1) == task.table).ravel()
+        loss = cross_entropy(logits, task.table).ravel()
         for side, pairs in split._asdict().items():
-            found |= {f"{side}_accuracy": _mean(right[pairs]), f"{side}_loss": _mean(loss[pairs])}
+            values |= {f"{side}_accuracy": _mean(right[pairs]), f"{side}_loss": _mean(loss[pairs])}
     if logits is not None and task.harmonics and len(key):
         by_position = task.harmonics.order_by_position
+        answers = by_position(task.table)
         restricted, excluded = (
-            cross_entropy(own, by_position(task.table)) for own in split_logits(logits, task.harmonics, key)
+            cross_entropy(part, answers) for part in split_logits(logits, task.harmonics, key)
         )
-        found["restricted_loss"] = _mean(restricted)
+        values["restricted_loss"] = _mean(restricted)
         if split is not None:
             trained = np.isin(range(task.order**2), split.train).reshape(task.table.shape)
-            found["excluded_loss"] = _mean(excluded[by_position(trained)])
-    return xr.Dataset({name: labelled("", found[name], long_name) for name, long_name in MEASURES.items()})
+            values["excluded_loss"] = _mean(excluded[by_position(trained)])
+    return xr.Dataset({name: labelled("", values[name], long_name) for name, long_name in MEASURES.items()})
 
 
 def _mean(values: np.ndarray) -> float:

@@ -20,28 +20,36 @@ SHAPES = ("disc", "circle", "torus", "other")
 
 
 def geometry_of(cloud: Cloud, settings: HomologySettings) -> ClusterGeometry:
+    """A cloud's geometry, under these settings of its homology."""
     return ClusterGeometry(cloud.points, cloud.frequency, settings.landmarks, settings.components)
 
 
 def first_layer_verdict(stages: Stages, settings: HomologySettings) -> Verdict:
+    """The form of the first layer as a whole, and the reason for it."""
     return _verdict(stages, _geometries(stages, settings))
 
 
 def cluster_shapes(stages: Stages, settings: HomologySettings, formed_only: bool = False) -> xr.Dataset:
-    """A cluster whose harmonic is no frequency has the form `none`, and no shape.
+    """Each cluster's form, shape, Betti numbers and bars, with the first layer's verdict.
+
+    A cluster whose harmonic is no frequency has the form `none`, and no shape.
 
     With `formed_only`, no cluster without a form has a shape. That spares an untrained network's dozens their
     homology.
     """
-    found = _geometries(stages, settings)
-    verdict = _verdict(stages, found)
-    shaped = {cloud: one for cloud, one in found.items() if not formed_only or one.form != "none"}
+    geometries = _geometries(stages, settings)
+    verdict = _verdict(stages, geometries)
+    shaped = {
+        cloud: geometry
+        for cloud, geometry in geometries.items()
+        if not formed_only or geometry.form != "none"
+    }
 
     def measure(
-        of: Callable[[ClusterGeometry], Any], long_name: str, empty: Any = np.nan, **sizes: int
+        quantity: Callable[[ClusterGeometry], Any], long_name: str, empty: Any = np.nan, **sizes: int
     ) -> xr.Variable:
         return stages.by_cluster(
-            lambda cloud: of(shaped[cloud]) if cloud in shaped else empty, long_name, empty, **sizes
+            lambda cloud: quantity(shaped[cloud]) if cloud in shaped else empty, long_name, empty, **sizes
         )
 
     return xr.Dataset(
@@ -50,22 +58,22 @@ def cluster_shapes(stages: Stages, settings: HomologySettings, formed_only: bool
             "because": labelled("", verdict.because, "the reason for the verdict"),
             "neurons": stages.sizes(),
             "form": stages.by_cluster(
-                lambda cloud: _form(found, cloud), "disc, torus, clock, mixed or none", ""
+                lambda cloud: _form(geometries, cloud), "disc, torus, clock, mixed or none", ""
             ),
             "cluster_power": stages.by_cluster(_power, "the cluster's variance over all pairs"),
             "phase_locking": stages.by_cluster(
-                lambda cloud: found[cloud].waves.locking.max() if cloud in found else np.nan,
+                lambda cloud: geometries[cloud].waves.locking.max() if cloud in geometries else np.nan,
                 "how constant φa ∓ φb is in the cluster, 0 to 1",
             ),
-            "manifold": measure(lambda one: one.shape, "disc, circle, torus or other", ""),
-            "betti": measure(lambda one: one.persistence.betti, "Betti number", degree=3),
+            "manifold": measure(lambda geometry: geometry.shape, "disc, circle, torus or other", ""),
+            "betti": measure(lambda geometry: geometry.persistence.betti, "Betti number", degree=3),
             "long_bar": measure(
-                lambda one: np.multiply(LONG, one.persistence.resolution),
+                lambda geometry: np.multiply(LONG, geometry.persistence.resolution),
                 "length beyond which a bar counts",
                 degree=3,
             ),
             "bars": measure(
-                lambda one: _longest(one.persistence),
+                lambda geometry: _longest(geometry.persistence),
                 "the longest bars, in root-mean-square radii",
                 degree=3,
                 bar=BARS,
@@ -82,28 +90,29 @@ def _geometries(stages: Stages, settings: HomologySettings) -> dict[Cloud, Clust
     }
 
 
-def _verdict(stages: Stages, found: dict[Cloud, ClusterGeometry]) -> Verdict:
-    clouds, spectrum = stages.clouds["layer 1"].values(), stages.layers["layer 1"].spectrum
+def _verdict(stages: Stages, geometries: dict[Cloud, ClusterGeometry]) -> Verdict:
+    clouds = stages.clouds["layer 1"].values()
+    spectrum = stages.layers["layer 1"].spectrum
     if stages.task.harmonics is None:
         return Verdict(
             "none", f"The task {stages.task.name} is no group, so it has no frequencies to make a form of."
         )
-    if clouds and not any(cloud in found for cloud in clouds):
+    if clouds and not any(cloud in geometries for cloud in clouds):
         return Verdict(
             "none", f"Forms are made of frequencies, and these harmonics of {stages.task.name} are not."
         )
-    powers = {form: [_power(cloud) for cloud in clouds if _form(found, cloud) == form] for form in FORMS}
+    powers = {form: [_power(cloud) for cloud in clouds if _form(geometries, cloud) == form] for form in FORMS}
     return layer_verdict(powers, float(spectrum.variance[spectrum.live].sum()))
 
 
-def _form(found: dict[Cloud, ClusterGeometry], cloud: Cloud) -> Form:
-    return found[cloud].form if cloud in found else "none"
+def _form(geometries: dict[Cloud, ClusterGeometry], cloud: Cloud) -> Form:
+    return geometries[cloud].form if cloud in geometries else "none"
 
 
 def _power(cloud: Cloud) -> float:
     return float(cloud.points.var(axis=(0, 1), dtype=float).sum())
 
 
-def _longest(found: Persistence) -> Float[np.ndarray, "degree bar 2"]:
+def _longest(persistence: Persistence) -> Float[np.ndarray, "degree bar 2"]:
     padding = np.full((BARS, 2), np.nan)
-    return np.stack([np.vstack([bars, padding])[:BARS] for bars in found.bars])
+    return np.stack([np.vstack([bars, padding])[:BARS] for bars in persistence.bars])

@@ -35,6 +35,7 @@ def cka(first: Recording, second: Recording) -> xr.DataArray:
 
 
 def stage_grams(recording: Recording, pairs: int) -> dict[str, Gram]:
+    """The Gram matrix of each layer and of the logits, on at most this many pairs."""
     stages = {f"layer {depth}": layer for depth, layer in enumerate(recording.pre, start=1)}
     if recording.logits is not None:
         stages[LOGITS] = recording.logits - recording.logits.mean(axis=-1, keepdims=True)

@@ -34,7 +34,10 @@ class Cloud:
 
 @dataclass(frozen=True)
 class Stages:
-    """`layers` holds each hidden layer's clusters, and `clouds` each stage's clouds by frequency."""
+    """A network's clusters, from its first layer to its logits.
+
+    `layers` holds each hidden layer's clusters, and `clouds` each stage's clouds by frequency.
+    """
 
     task: Task
     layers: Mapping[str, Clusters]
@@ -54,8 +57,11 @@ class Stages:
         harmonics = harmonics_of(self.task)
         if harmonics.cyclic:
             return cloud
-        found = harmonics.as_frequency(cloud.frequency)
-        return Cloud(found[1], cloud.neurons, cloud.points[np.ix_(found[0], found[0])]) if found else None
+        wave = harmonics.as_frequency(cloud.frequency)
+        if wave is None:
+            return None
+        cycle, frequency = wave
+        return Cloud(frequency, cloud.neurons, cloud.points[np.ix_(cycle, cycle)])
 
     @property
     def coords(self) -> dict[str, Any]:
@@ -82,6 +88,7 @@ class Stages:
         return labelled("stage", np.array(values, dtype=float), long_name)
 
     def sizes(self) -> xr.Variable:
+        """How many neurons each cluster has."""
         return self.by_cluster(lambda cloud: cloud.neurons, "neurons in the cluster")
 
 
@@ -104,16 +111,22 @@ def find_stages(
     its own neurons contribute.
     """
     task = task_of_order(task, len(pre[0]))
-    harmonics, layers, clouds = task.harmonics, {}, {}
+    harmonics = task.harmonics
+    layers: dict[str, Clusters] = {}
+    clouds: dict[str, dict[int, Cloud]] = {}
     by_position = harmonics.order_by_position if harmonics else np.asarray
     for depth, layer in enumerate(map(by_position, pre), start=1):
-        stage, spectrum = f"layer {depth}", harmonic_spectrum(layer, harmonics, settings.live_threshold)
-        layers[stage] = found = group_neurons(spectrum, settings.smallest)
-        clouds[stage] = {f: Cloud(f, len(own), layer[..., own]) for f, own in found.members.items()}
+        stage = f"layer {depth}"
+        spectrum = harmonic_spectrum(layer, harmonics, settings.live_threshold)
+        clusters = group_neurons(spectrum, settings.smallest)
+        layers[stage] = clusters
+        clouds[stage] = {
+            f: Cloud(f, len(neurons), layer[..., neurons]) for f, neurons in clusters.members.items()
+        }
     if last_post is not None and readout is not None:
         last_post = by_position(last_post)
         clouds[LOGITS] = {
-            f: Cloud(f, len(own), np.tensordot(last_post[..., own], readout[own], 1))
-            for f, own in found.members.items()
+            f: Cloud(f, len(neurons), np.tensordot(last_post[..., neurons], readout[neurons], 1))
+            for f, neurons in clusters.members.items()
         }
     return Stages(task, layers, clouds)

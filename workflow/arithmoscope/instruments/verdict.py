@@ -16,12 +16,16 @@ WORDS = {
 
 
 class Verdict(NamedTuple):
+    """A layer's form, and a sentence that gives the reason."""
+
     form: Form
     because: str
 
 
 def layer_verdict(clusters: Mapping[Form, list[float]], live_power: float) -> Verdict:
-    """`clusters` has the variance of each cluster of each form, and `live_power` that of all live neurons.
+    """Name a layer's form from the forms of its clusters.
+
+    `clusters` has the variance of each cluster of each form, and `live_power` that of all live neurons.
 
     A form is the verdict if it carries over half of that, and three quarters of what has any form.
     """
@@ -32,18 +36,21 @@ def layer_verdict(clusters: Mapping[Form, list[float]], live_power: float) -> Ve
     if not shares:
         which = "The one cluster does not have" if count == 1 else f"None of the {count} clusters has"
         return Verdict("none", f"{which} the fit, the rank and the phases of a disc, a torus or a Clock.")
-    named, ranked = sum(shares.values()), sorted(shares, key=lambda form: -shares[form])
+    named = sum(shares.values())
+    ranked = sorted(shares, key=lambda form: -shares[form])
     if named <= MOST:
         return Verdict("none", f"Clusters with a form carry only {_percent(named)} of the layer's power.")
     first, *others = (_describe(form, len(clusters[form]), shares[form]) for form in ranked)
-    sentence = f"Of {count} cluster{'s' * (count != 1)}, {first} of the layer's power"
+    noun = "cluster" if count == 1 else "clusters"
+    sentence = f"Of {count} {noun}, {first} of the layer's power"
     leads = shares[ranked[0]] > MOST and shares[ranked[0]] >= NEARLY_ALL * named
     return Verdict(ranked[0] if leads else "mixed", ", and ".join([sentence, *others]) + ".")
 
 
 def _describe(form: str, count: int, share: float) -> str:
-    one, several = WORDS[form]
-    return f"{count} {f'is {one}' if count == 1 else f'are {several}'} with {_percent(share)}"
+    singular, plural = WORDS[form]
+    predicate = f"is {singular}" if count == 1 else f"are {plural}"
+    return f"{count} {predicate} with {_percent(share)}"
 
 
 def _percent(share: float) -> str:

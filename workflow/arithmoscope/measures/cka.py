@@ -16,7 +16,8 @@ def pair_gram(layer: Float[np.ndarray, "a b feature"], pairs: int) -> Gram:
     """
     points = layer.reshape(-1, layer.shape[-1])
     points = centre_points(points[np.random.default_rng(0).permutation(len(points))[:pairs]])
-    gram, count = points @ points.T, len(points)
+    gram = points @ points.T
+    count = len(points)
     np.fill_diagonal(gram, 0)
     sums = gram.sum(axis=0)
     gram += sums.sum() / ((count - 1) * (count - 2)) - np.add.outer(sums, sums) / (count - 2)

@@ -13,7 +13,10 @@ from arithmoscope.measures.remapping import period
 
 @dataclass(frozen=True, eq=False)
 class ClusterGeometry:
-    """Homology takes nearly all the time, and is computed only once something needs it."""
+    """A cluster's points, with its waves and its homology.
+
+    Homology takes nearly all the time, and is computed only once something needs it.
+    """
 
     points: Float[np.ndarray, "a b feature"]
     frequency: int
@@ -31,7 +34,9 @@ class ClusterGeometry:
 
     @property
     def form(self) -> Form:
-        """Homology can overrule the waves in one way: a torus's two loops and void never arise by chance.
+        """The form that the waves give, unless homology overrules it.
+
+        It can do so in one way: a torus's two loops and void never arise by chance.
 
         One loop does. A disc's neurons are a function of the unordered pair {a, b}, and those pairs make a
         Möbius band, which any second harmonic unfolds.
@@ -42,5 +47,5 @@ class ClusterGeometry:
     @property
     def shape(self) -> str:
         """What homology finds, or `other` if the waves deny it."""
-        found = self.persistence.shape
-        return found if self.waves.allows(found) else "other"
+        by_homology = self.persistence.shape
+        return by_homology if self.waves.allows(by_homology) else "other"

@@ -28,7 +28,7 @@ def frequency_clusters(
 
 
 def group_neurons(layer: Spectrum, smallest: int) -> Clusters:
-    """By key harmonic. A neuron with no power at any harmonic belongs to none."""
+    """Group a layer's live neurons by key harmonic. One with no power at any harmonic belongs to none."""
     tuned = layer.live & (layer.purity > 0)
     groups = {
         int(frequency): np.flatnonzero(tuned & (layer.key_frequency == frequency))
@@ -49,7 +49,5 @@ def share_of_power(table: Float[np.ndarray, "token feature"], frequencies: list[
     modulus = len(table)
     power = np.square(np.abs(np.fft.fft(table - table[0], axis=0))).sum(axis=1)[1:]
     folded = np.minimum(np.arange(1, modulus), np.arange(modulus - 1, 0, -1))
-    return float(
-        power[np.isin(folded, [min(f % modulus, -f % modulus) for f in frequencies])].sum()
-        / (power.sum() or 1)
-    )
+    chosen = np.isin(folded, [min(f % modulus, -f % modulus) for f in frequencies])
+    return float(power[chosen].sum() / (power.sum() or 1))

@@ -15,16 +15,21 @@ PASSES = 5  # over the edges. Later ones remove too few to pay.
 
 
 def collapse_graph(graph: coo_matrix, points: Float[np.ndarray, "point feature"]) -> coo_matrix:
-    """`graph` has each edge once, and so has the result. The `points` only guide the order of the search."""
+    """A smaller graph whose flag complex has the same Betti numbers.
+
+    `graph` has each edge once, and so has the result. The `points` only guide the order of the search.
+    """
     rows = (graph + graph.T + identity(len(points))).tocsr()
     members = np.split(rows.indices, rows.indptr[1:-1])
-    joined = [_as_bits(own, len(points)) for own in members]  # each point counts as joined to itself
+    joined = [
+        _as_bits(neighbours, len(points)) for neighbours in members
+    ]  # each point counts as joined to itself
     kept = _remove_points(joined, members, points)
 
     graph = graph.tocsr()[kept][:, kept].tocoo()
     lengths = np.square(points[kept[graph.row]] - points[kept[graph.col]]).sum(axis=1)
     edges = np.stack([graph.row, graph.col], axis=1)[np.argsort(-lengths, kind="stable")].tolist()
-    joined = [_as_bits(own, len(kept)) for own in rows[kept][:, kept].tolil().rows]
+    joined = [_as_bits(neighbours, len(kept)) for neighbours in rows[kept][:, kept].tolil().rows]
     for _ in range(PASSES):
         edges = [*_remove_edges(joined, edges)]
     ends = np.array(edges, int).reshape(-1, 2).T
@@ -32,11 +37,16 @@ def collapse_graph(graph: coo_matrix, points: Float[np.ndarray, "point feature"]
 
 
 def _remove_points(joined: list[int], members: list[np.ndarray], points: np.ndarray) -> np.ndarray:
-    """Those that are left. The order is random, so that they stay evenly spread."""
-    here, left = np.ones(len(points), bool), (1 << len(points)) - 1
+    """Remove the points that can go, and return those that are left.
+
+    The order is random, so that they stay evenly spread.
+    """
+    here = np.ones(len(points), bool)
+    left = (1 << len(points)) - 1  # the same, as bits
     for point in np.random.default_rng(0).permutation(len(points)).tolist():
         here[point] = False
-        near, link = members[point][here[members[point]]], joined[point] & left & ~(1 << point)
+        near = members[point][here[members[point]]]
+        link = joined[point] & left & ~(1 << point)
         apex = near[np.square(points[near] - points[point]).sum(axis=1).argmin()] if link else None
         if apex is not None and _shrinks_to_a_cone(link, joined[apex], joined):
             left ^= 1 << point
@@ -57,7 +67,7 @@ def _shrinks_to_a_cone(link: int, under_apex: int, joined: list[int]) -> bool:
 
 
 def _remove_edges(joined: list[int], edges: list[list[int]]) -> Iterator[list[int]]:
-    """Yield those that stay."""
+    """Remove the dominated edges from `joined`, and yield those that stay."""
     for first, second in edges:
         if _has_apex(joined[first] & joined[second] ^ (1 << first | 1 << second), joined):
             joined[first] ^= 1 << second

@@ -17,16 +17,16 @@ def coset_concentration(
     """
     values = np.subtract(values, values[0], dtype=float)
     whole = values.var(axis=0, ddof=1)
-    within = [
-        np.minimum(
-            *(values[_cosets(table, own)].var(axis=1, ddof=1).sum(axis=0) for table in (product, product.T))
-        )
-        for own in subgroups
-    ]
+    within = []
+    for members in subgroups:
+        left = values[_cosets(product, members)].var(axis=1, ddof=1).sum(axis=0)
+        right = values[_cosets(product.T, members)].var(axis=1, ddof=1).sum(axis=0)
+        within.append(np.minimum(left, right))
     ratios = (np.array(within) / np.where(whole > 0, whole, np.nan)).round(9)
-    return ratios.min(axis=0), np.array([*map(len, subgroups)])[np.nan_to_num(ratios).argmin(axis=0)]
+    orders = np.array([*map(len, subgroups)])
+    return ratios.min(axis=0), orders[np.nan_to_num(ratios).argmin(axis=0)]
 
 
 def _cosets(product: Int[np.ndarray, "g h"], members: np.ndarray) -> Int[np.ndarray, "coset member"]:
-    every = product[:, members]
-    return every[np.unique(every.min(axis=1))]
+    by_element = product[:, members]
+    return by_element[np.unique(by_element.min(axis=1))]

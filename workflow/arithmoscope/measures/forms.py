@@ -39,19 +39,23 @@ class ClusterWaves:
 
     @classmethod
     def of(cls, points: Float[np.ndarray, "a b neuron"], frequency: int) -> Self:
+        """Fit the waves of this frequency to a cluster's points."""
         n = len(points)
         centred = np.subtract(points, points[0, 0], dtype=float)
         centred -= centred.mean(axis=(0, 1))
-        means, variance = term_means(centred), float(np.square(centred).sum()) / n**2
+        means = term_means(centred)
+        variance = float(np.square(centred).sum()) / n**2
         amplitudes = np.sqrt(2) * np.fft.fft(means, axis=1)[:, frequency] / n
         if 2 * frequency % n == 0:  # such a wave is its own conjugate, and the same in a + b as in a − b
             amplitudes *= np.array([1, 1, 1, 0])[:, None] / np.sqrt(2)
-        in_terms, cells = float(np.square(means).sum()) / n, len(TERMS) * (n - 1)
+        in_terms = float(np.square(means).sum()) / n
+        cells = len(TERMS) * (n - 1)
         noise = max(variance - in_terms, 0) * cells / max(n**2 - 1 - cells, 1)
         return cls(amplitudes, variance, in_terms - noise)
 
     @cached_property
     def power(self) -> Float[np.ndarray, " term"]:
+        """The variance in each term at the key frequency, summed over the neurons."""
         return np.square(abs(self.amplitudes)).sum(axis=1)
 
     @property
@@ -71,19 +75,20 @@ class ClusterWaves:
 
     def rank(self, *terms: str) -> int:
         """How many dimensions the neurons span in these terms, each of which has a cosine and a sine."""
-        own = self.amplitudes[[TERMS.index(term) for term in terms]]
-        weights = np.vstack([own.real, own.imag])
+        amplitudes = self.amplitudes[[TERMS.index(term) for term in terms]]
+        weights = np.vstack([amplitudes.real, amplitudes.imag])
         variances = np.linalg.eigvalsh(weights @ weights.T)
         return int((variances > THINNEST * variances.max()).sum())
 
     def share(self, *terms: str) -> float:
-        """Of the power at the key frequency."""
+        """These terms' share of the power at the key frequency."""
         return float(self.power[[TERMS.index(term) for term in terms]].sum() / (self.power.sum() or 1))
 
     @cached_property
     def first_order_form(self) -> Form:
         """What the waves in a and in b make by themselves, however much of the cluster they are."""
-        locking, rank = float(self.locking.max()), self.rank("a", "b")
+        locking = float(self.locking.max())
+        rank = self.rank("a", "b")
         if min(self.rank("a"), self.rank("b")) < 2:
             return "none"
         real = self._chance_of(locking) <= BY_CHANCE
@@ -95,7 +100,7 @@ class ClusterWaves:
 
     @property
     def form(self) -> Form:
-        """By the fit, the rank and the phases."""
+        """The cluster's form, by the fit, the rank and the phases."""
         first_order, second_order = self.share("a", "b"), self.share("a+b")
         clock = self.rank("a+b") == 2
         if not self.fits or first_order + second_order < DOMINANT:
@@ -113,9 +118,10 @@ class ClusterWaves:
         void is evidence in itself, and needs only that the waves do not say otherwise.
         """
         if shape == "circle":
+            least_shares = {"a": DOMINANT, "b": DOMINANT, "a+b": 1 - DOMINANT, "a-b": 1 - DOMINANT}
             return any(
-                self.share(term) >= 1 - DOMINANT and self.rank(term) == 2 for term in TERMS[2:]
-            ) or any(self.share(term) >= DOMINANT and self.rank(term) == 2 for term in TERMS[:2])
+                self.share(term) >= least and self.rank(term) == 2 for term, least in least_shares.items()
+            )
         if self.share("a", "b") < 1 - DOMINANT:
             return False
         if shape == "torus":
@@ -123,7 +129,7 @@ class ClusterWaves:
         return shape == "disc" and self.fits and self.first_order_form == "disc"
 
     def _chance_of(self, locking: float) -> float:
-        """Roughly, and on the high side: how often as many neurons with free phases are locked so tightly."""
+        """How often as many neurons with free phases are locked so tightly: roughly, and on the high side."""
         weights = abs(self.amplitudes[0] * self.amplitudes[1])
         neurons = weights.sum() ** 2 / (np.square(weights).sum() or 1)
         return float(2 * max(1 - locking**2, 0) ** (max(neurons - 1, 0) / 2))

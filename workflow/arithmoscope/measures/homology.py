@@ -58,14 +58,15 @@ class Persistence(NamedTuple):
 
     @property
     def _is_ring_of_clumps(self) -> bool:
-        """One loop on which every piece lies, so that the last joins it at about the time that it closes.
+        """Whether every piece lies on one loop, so that the last joins it at about the time that it closes.
 
         Nothing finer than half the gap between the clumps is resolved, so shorter loops do not count.
         """
         pieces, loops, voids = self.betti
         if pieces < 2 or not loops or voids:
             return False
-        gap, born = self.bars[0][1, 1], self.bars[1][0, 0]
+        gap = self.bars[0][1, 1]
+        born = self.bars[1][0, 0]
         return bool(gap <= RING_SLACK * born and (np.diff(self.bars[1]) > LONG[1] * gap / 2).sum() == 1)
 
 
@@ -81,7 +82,8 @@ def farthest_points(points: Float[np.ndarray, "point feature"], count: int) -> t
     nearest = np.full(len(points), np.inf)
     chosen: list[int] = []
     while len(chosen) < count and nearest.max() > ENOUGH_COVER**2:
-        chosen.append(newest := int(nearest.argmax()))
+        newest = int(nearest.argmax())
+        chosen.append(newest)
         np.minimum(nearest, squares - 2 * (points @ points[newest]) + squares[newest], out=nearest)
     return points[chosen], float(np.sqrt(max(nearest.max(), 0)))
 
@@ -116,8 +118,8 @@ def rips_bars(distances: Float[np.ndarray, " pair"], degree: int, horizon: float
 
     This calls its compiled part, because the Python wrapper loads scikit-learn: a third of `inspect`'s time.
     """
-    found = doRipsFiltrationDM(distances.astype(np.float32), degree, horizon, 2, False)
-    return [np.reshape(bars, (-1, 2)) for bars in found["births_and_deaths_by_dim"]]
+    filtration = doRipsFiltrationDM(distances.astype(np.float32), degree, horizon, 2, False)
+    return [np.reshape(bars, (-1, 2)) for bars in filtration["births_and_deaths_by_dim"]]
 
 
 def bottleneck(first: Bars, second: Bars) -> float:

@@ -18,7 +18,7 @@ def theils_u(
     entropy_of = entr(np.arange(points + 1) / points)  # by count, as a table is quicker than logarithms
     unit_entropy = entropy_of[in_bin.sum(axis=0).astype(int)].reshape(units, bins).sum(axis=1)
 
-    def of(label: np.ndarray) -> np.ndarray:
+    def u_of(label: np.ndarray) -> np.ndarray:
         classes, counts = np.unique(label, return_counts=True)
         if len(classes) == 1:
             return np.zeros(units)
@@ -28,7 +28,7 @@ def theils_u(
         # Rounded, so that a constant unit knows exactly nothing.
         return np.round((unit_entropy + label_entropy - joint_entropy) / label_entropy, 12)
 
-    return np.apply_along_axis(of, -1, labels)
+    return np.apply_along_axis(u_of, -1, labels)
 
 
 def corrected_u(

@@ -16,15 +16,10 @@ def logit_similarity(logits: Logits, harmonics: Harmonics) -> Float[np.ndarray, 
 
     The squares add up to the share explained. Elements outside the group, as 0 is in a product, are left out.
     """
-    own = harmonics.order_by_position(logits)[..., harmonics.answers].astype(float)
-    own -= own.mean(axis=-1, keepdims=True)
-    projectors, size = harmonics.projectors, np.linalg.norm(own)
-    return (
-        projectors
-        @ offset_profile(own, harmonics)
-        * harmonics.order
-        / (np.linalg.norm(projectors, axis=1) * (size or 1))
-    )
+    centred = harmonics.order_by_position(logits)[..., harmonics.answers].astype(float)
+    centred -= centred.mean(axis=-1, keepdims=True)
+    overlaps = harmonics.projectors @ offset_profile(centred, harmonics) * harmonics.order
+    return overlaps / (np.linalg.norm(harmonics.projectors, axis=1) * (np.linalg.norm(centred) or 1))
 
 
 def offset_profile(by_position: Logits, harmonics: Harmonics) -> Float[np.ndarray, " position"]:
@@ -34,6 +29,6 @@ def offset_profile(by_position: Logits, harmonics: Harmonics) -> Float[np.ndarra
 
 
 def key_harmonics(similarity: Float[np.ndarray, " harmonic"], order: int) -> list[int]:
-    """The indices of those that explain 1% of the logits, and more than noise would, largest first."""
+    """The indices of the harmonics that explain 1% of the logits and more than noise, largest first."""
     least = max(np.sqrt(KEY_SHARE), BEYOND_CHANCE / np.sqrt(order**2 * (order - 1)))
     return [int(index) for index in np.argsort(-similarity, kind="stable") if similarity[index] >= least]

@@ -86,14 +86,14 @@ def reweighted_squared(
     No network is paired with itself or a copy, so a side of copies of one gives NaN. Given the networks'
     `sizes`, points are pooled as in the paper, and only a point's pairs with itself are left out.
     """
-    own_share = np.ones(len(kernel)) if sizes is None else 1 / sizes
-    own_kernel = np.diag(kernel) if sizes is None else own_share
+    self_share = np.ones(len(kernel)) if sizes is None else 1 / sizes
+    self_kernel = np.diag(kernel) if sizes is None else self_share
     x, y = (counts / counts.sum(axis=1, keepdims=True) for counts in (x, y))
     first, second = slice(x.shape[1]), slice(x.shape[1], None)
     squared = -2 * ((x @ kernel[first, second]) * y).sum(axis=1)
     for weights, side in ((x, first), (y, second)):
-        within = ((weights @ kernel[side, side]) * weights).sum(axis=1) - weights**2 @ own_kernel[side]
-        pairs = 1 - weights**2 @ own_share[side]
+        within = ((weights @ kernel[side, side]) * weights).sum(axis=1) - weights**2 @ self_kernel[side]
+        pairs = 1 - weights**2 @ self_share[side]
         squared += within / np.where(pairs > 0, pairs, np.nan)
     return squared
 
@@ -110,7 +110,8 @@ def _permutation_test(
     if min(m, n) < 2:
         raise UserError(f"The unbiased MMD needs at least two members on each side, not {m} and {n}.")
     pooled = np.bincount(kinds, minlength=len(kernel)).astype(float)
-    own, from_pool = np.diag(kernel), kernel @ pooled
+    diagonal = np.diag(kernel)
+    from_pool = kernel @ pooled
 
     def squared(members: Sequence[np.ndarray]) -> np.ndarray:
         # The other side is the pool less this one, so one product gives all three sums.
@@ -118,9 +119,12 @@ def _permutation_test(
         xx = ((x @ kernel) * x).sum(axis=1)
         xy = x @ from_pool - xx
         yy = pooled @ from_pool - xx - 2 * xy
-        return (xx - x @ own) / (m * (m - 1)) + (yy - (pooled - x) @ own) / (n * (n - 1)) - 2 * xy / (m * n)
+        within_x = (xx - x @ diagonal) / (m * (m - 1))
+        within_y = (yy - (pooled - x) @ diagonal) / (n * (n - 1))
+        return within_x + within_y - 2 * xy / (m * n)
 
-    observed, as_large = squared([kinds[:m]])[0], 0
+    observed = squared([kinds[:m]])[0]
+    as_large = 0
     for done in range(0, permutations, PERMUTATIONS_AT_ONCE):
         batch = [rng.permutation(kinds)[:m] for _ in range(min(PERMUTATIONS_AT_ONCE, permutations - done))]
         as_large += int((squared(batch) >= observed - 1e-12).sum())  # a tie must not be lost to rounding

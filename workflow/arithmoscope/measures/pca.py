@@ -26,7 +26,8 @@ def principal_components(cloud: Float[np.ndarray, "*point feature"], count: int)
     variances, directions = np.linalg.eigh(points.T @ points)
     variances = variances[::-1].clip(min=0)  # rounding can push zeros below 0
     kept = min(count, len(variances))
-    scores, ratio = np.zeros((len(points), count)), np.zeros(count)
+    scores = np.zeros((len(points), count))
+    ratio = np.zeros(count)
     if variances.sum() > 0:
         scores[:, :kept] = points @ directions[:, ::-1][:, :kept]
         ratio[:kept] = variances[:kept] / variances.sum()

@@ -28,7 +28,10 @@ NEURONS, MODULI, MOST_NOISE = (4, 500), (11, 113), 0.3
 
 
 class PlantedCluster(NamedTuple):
-    """`noise` is the share of the variance that is white noise."""
+    """A planted cluster's points, and how they were made.
+
+    `noise` is the share of the variance that is white noise.
+    """
 
     points: Float[np.ndarray, "a b neuron"]
     frequency: int
@@ -37,11 +40,15 @@ class PlantedCluster(NamedTuple):
 
 
 def random_cluster(kind: str, rng: np.random.Generator) -> PlantedCluster:
-    """Its size is drawn evenly on a log scale. Its frequency has a period of at least 11."""
+    """Plant a cluster of this kind with a random size, modulus, frequency and noise.
+
+    Its size is drawn evenly on a log scale. Its frequency has a period of at least 11.
+    """
     neurons, modulus = (round(np.exp(rng.uniform(*np.log(ends)))) for ends in (NEURONS, MODULI))
     frequencies = np.arange(1, modulus // 2 + 1)
     frequency = int(rng.choice(frequencies[modulus // np.gcd(modulus, frequencies) >= MODULI[0]]))
-    noise, square = rng.uniform(0, MOST_NOISE), bool(rng.integers(2))
+    noise = rng.uniform(0, MOST_NOISE)
+    square = bool(rng.integers(2))
     return planted_cluster(kind, rng, modulus, frequency, neurons, noise, square)
 
 
@@ -54,20 +61,21 @@ def planted_cluster(
     noise: float = 0,
     square: bool = False,
 ) -> PlantedCluster:
-    """The neurons have random phases, and gains from 0.5 to 1.5."""
+    """Plant a cluster of a kind in `FORM_OF`. Its neurons have random phases, and gains from 0.5 to 1.5."""
     a, b = np.ogrid[:modulus, :modulus]
-    own, other = rng.uniform(0, 2 * np.pi, (2, neurons))
+    free, other_free = rng.uniform(0, 2 * np.pi, (2, neurons))
     # Opposite phases span one dimension, where free ones span two.
     flat, other_flat = rng.uniform(0, 2 * np.pi, (2, 1)) + np.pi * rng.integers(2, size=(2, neurons))
 
-    def wave(of: np.ndarray, phases: np.ndarray) -> np.ndarray:
+    def wave(positions: np.ndarray, phases: np.ndarray) -> np.ndarray:
         values = np.cos(2 * np.pi * frequency * np.arange(modulus)[:, None] / modulus + phases)
-        return (np.sign(values) if square else values)[of % modulus]
+        return (np.sign(values) if square else values)[positions % modulus]
 
     def table() -> np.ndarray:
-        """As before training: each neuron is here because this frequency happens to be its largest."""
+        """Untrained neurons, each of which is here because this frequency happens to be its largest."""
         spectrum = np.fft.rfft(rng.normal(size=(neurons, modulus)))
-        rows, largest = np.arange(neurons), abs(spectrum[:, 1:]).argmax(axis=1) + 1
+        rows = np.arange(neurons)
+        largest = abs(spectrum[:, 1:]).argmax(axis=1) + 1
         spectrum[rows, largest], spectrum[:, frequency] = (
             spectrum[:, frequency].copy(),
             spectrum[rows, largest],
@@ -76,16 +84,16 @@ def planted_cluster(
         return values[a] + values[b]
 
     makers: dict[str, Callable[[], np.ndarray]] = {
-        "disc": lambda: wave(a, own) + wave(b, own),
-        "disc with an offset": lambda: wave(a, own) + wave(b, own + other[0]),
-        "torus": lambda: wave(a, own) + wave(b, other),
-        "clock": lambda: wave(a + b, own),
-        "disc and clock": lambda: wave(a, own) + wave(b, own) + np.sqrt(2) * wave(a + b, other),
+        "disc": lambda: wave(a, free) + wave(b, free),
+        "disc with an offset": lambda: wave(a, free) + wave(b, free + other_free[0]),
+        "torus": lambda: wave(a, free) + wave(b, other_free),
+        "clock": lambda: wave(a + b, free),
+        "disc and clock": lambda: wave(a, free) + wave(b, free) + np.sqrt(2) * wave(a + b, other_free),
         "line": lambda: wave(a, flat) + wave(b, flat),
         "square": lambda: wave(a, flat) + wave(b, other_flat),
-        "cylinder": lambda: wave(a, flat) + wave(b, own),
-        "circle in a": lambda: wave(a + 0 * b, own),
-        "circle in a − b": lambda: wave(a - b, own),
+        "cylinder": lambda: wave(a, flat) + wave(b, free),
+        "circle in a": lambda: wave(a + 0 * b, free),
+        "circle in a − b": lambda: wave(a - b, free),
         "line in a + b": lambda: wave(a + b, flat),
         "random table": table,
         "lump": lambda: rng.normal(size=(modulus, modulus, neurons)),

@@ -48,7 +48,7 @@ def spectrum(pre: Grid, live_threshold: float = LIVE_THRESHOLD) -> Spectrum:
 def harmonic_spectrum(
     pre: Grid, harmonics: Harmonics | None, live_threshold: float = LIVE_THRESHOLD
 ) -> Spectrum:
-    """The same for operands that are positions in any group, with its harmonics' numbers as frequencies.
+    """A layer's spectrum where operands are positions in any group, with its harmonics as frequencies.
 
     The terms are then a, b and their product. Without harmonics, no neuron has any power at one.
     """
@@ -60,13 +60,15 @@ def harmonic_spectrum(
 
 
 def _power_by_frequency(centred: Grid) -> Power:
-    xp, n = centred.__array_namespace__(), len(centred)
+    xp = centred.__array_namespace__()
+    n = len(centred)
     amplitude = xp.abs(xp.fft.rfft(term_means(centred), axis=1)) / n
     return amplitude**2 * _multiplicity(n).astype(amplitude.dtype)
 
 
 def _power_by_harmonic(centred: Grid, harmonics: Harmonics) -> Power:
-    xp, product = centred.__array_namespace__(), harmonics.product
+    xp = centred.__array_namespace__()
+    product = harmonics.product
     along_product = centred[np.arange(len(product))[:, None], product[harmonics.inverses]]
     means = centred.mean(axis=1), centred.mean(axis=0), along_product.mean(axis=0)
     power = xp.stack([harmonics.projectors @ (f[product] * f).mean(axis=1) for f in means])

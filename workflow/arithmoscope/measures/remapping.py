@@ -21,7 +21,7 @@ def step(modulus: int, frequency: int) -> int:
 
 
 def remap(grid: Float[np.ndarray, "a b *neuron"], frequency: int) -> Float[np.ndarray, "i j *neuron"]:
-    """`remapped[i, j] = grid[i·d, j·d]`, over one period.
+    """One period of the grid, reordered so that `remapped[i, j] = grid[i·d, j·d]`.
 
     Where the frequency shares a factor with the modulus, several inputs have one phase. They are averaged.
     """

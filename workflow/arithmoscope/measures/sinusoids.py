@@ -53,15 +53,11 @@ def fit_neurons(grid: Float[np.ndarray, "a b neuron"], frequency: int) -> Neuron
 
     The waves in a and in b are orthogonal, so the best common amplitude is the mean of their own.
     """
-    modulus, points = len(grid), centre_points(grid)
-    in_a, in_b, second_order = (
-        explained_variance(points, basis)
-        for basis in (
-            wave(modulus, frequency, 0),
-            wave(modulus, 0, frequency),
-            second_order_basis(modulus, frequency),
-        )
-    )
+    modulus = len(grid)
+    points = centre_points(grid)
+    in_a = explained_variance(points, wave(modulus, frequency, 0))
+    in_b = explained_variance(points, wave(modulus, 0, frequency))
+    second_order = explained_variance(points, second_order_basis(modulus, frequency))
     simple = np.square(np.sqrt(in_a) + np.sqrt(in_b)) / 2
     total = np.square(points).sum(axis=0)
     total[total == 0] = 1

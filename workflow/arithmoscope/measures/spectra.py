@@ -13,6 +13,7 @@ def unit_length(vectors: Float[np.ndarray, "... feature"]) -> Float[np.ndarray, 
 
 
 def cosine_gram(rows: Float[np.ndarray, "n feature"]) -> Float[np.ndarray, "n n"]:
+    """The cosine between each two rows."""
     directions = unit_length(rows)
     return directions @ directions.T
 
@@ -38,8 +39,8 @@ def singular_shares(rows: Float[np.ndarray, "n feature"], count: int) -> Float[n
 
     One less the first is the residual η* of Painting Arithmetic's Definition 1.
     """
-    found = shares(np.linalg.svd(np.asarray(rows, dtype=float), compute_uv=False) ** 2)[:count]
-    return np.pad(found, (0, count - len(found)))
+    leading = shares(np.linalg.svd(np.asarray(rows, dtype=float), compute_uv=False) ** 2)[:count]
+    return np.pad(leading, (0, count - len(leading)))
 
 
 def leading_direction(rows: Float[np.ndarray, "n feature"]) -> Float[np.ndarray, " feature"]:

@@ -13,20 +13,27 @@ POPULATION = 1000
 
 
 class Formula(NamedTuple):
-    """`complexity` counts nodes. A variable carries its own coefficient, and is one node."""
+    """A formula that the search found.
+
+    `complexity` counts nodes. A variable carries its own coefficient, and is one node.
+    """
 
     text: str
     complexity: int
     predict: Callable[[np.ndarray], np.ndarray]
 
     def r_squared(self, x: Float[np.ndarray, "point input"], y: Float[np.ndarray, " point"]) -> float:
-        """Below 0 if the mean of `y` predicts it better; 0 if `y` is constant or the formula is undefined."""
+        """The share of the variance of `y` that the formula explains.
+
+        It is below 0 if the mean of `y` predicts it better, and 0 if `y` is constant or the formula is
+        undefined.
+        """
         error = np.mean(np.square(self.predict(x) - y))
         return float(1 - error / y.var()) if np.ptp(y) > 0 and np.isfinite(error) else 0.0
 
 
 def can_search() -> bool:
-    """pyoperon is optional, since some platforms have no build of it."""
+    """Whether pyoperon is installed. It is optional, since some platforms have no build of it."""
     return find_spec("pyoperon") is not None
 
 

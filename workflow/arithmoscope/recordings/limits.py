@@ -12,12 +12,12 @@ LARGEST_VALUE = 1e15  # sums of squares must fit in float32
 
 def limit_exceeded(modulus: int, widths: list[int]) -> str | None:
     """What is too large about layers of these widths, as the rest of a sentence; None if nothing is."""
-    for found, limit, what in (
+    for size, limit, what in (
         (modulus, MOST_MODULUS, "a modulus of {:,}"),
         (len(widths), MOST_LAYERS, "{:,} layers"),
         (max(widths, default=0), MOST_NEURONS, "{:,} neurons in a layer"),
         (modulus**2 * sum(widths), MOST_VALUES, "{:,} pre-activations"),
     ):
-        if found > limit:
-            return f"has {what.format(found)}, past the limit of {limit:,}."
+        if size > limit:
+            return f"has {what.format(size)}, past the limit of {limit:,}."
     return None

@@ -84,8 +84,10 @@ class Recording:
         return replace(self, task=replace(self.task, split=split)) if split else self
 
     def _check_shapes(self) -> None:
-        n, shapes = self.modulus, [layer.shape for layer in self.pre]
-        if wrong := [shape for shape in shapes if len(shape) != 3 or shape[:2] != (n, n) or not shape[2]]:
+        n = self.modulus
+        shapes = [layer.shape for layer in self.pre]
+        wrong = [shape for shape in shapes if len(shape) != 3 or shape[:2] != (n, n) or not shape[2]]
+        if wrong:
             raise UserError(
                 f"pre must be a list of layers, each of shape ({n}, {n}, neurons) for the task "
                 f"{self.task.name}, and one has shape {wrong[0]}."
@@ -98,5 +100,6 @@ class Recording:
             "readout": (shapes[-1][2] if shapes else 0, n),
         }
         for name, shape in wanted.items():
-            if (array := getattr(self, name)) is not None and array.shape != shape:
+            array = getattr(self, name)
+            if array is not None and array.shape != shape:
                 raise UserError(f"{name} must have shape {shape}, not {array.shape}.")

@@ -10,8 +10,10 @@ Table = Int[np.ndarray, "g h"]
 
 
 def element_orders(product: Table) -> Int[np.ndarray, " g"]:
+    """The least power of each element that is the identity."""
     elements = np.arange(len(product))
-    orders, power = np.zeros_like(elements), elements
+    orders = np.zeros_like(elements)
+    power = elements
     for exponent in range(1, len(product) + 1):
         orders[(power == 0) & (orders == 0)] = exponent
         if orders.all():
@@ -36,7 +38,8 @@ def irreducible_characters(
     Take a random f that is constant on conjugacy classes, with f(g) = f(g⁻¹). Among such functions, the
     eigenvectors of the matrix f(g·h⁻¹) are the characters.
     """
-    n, inverses = len(product), product.argmin(axis=1)
+    n = len(product)
+    inverses = product.argmin(axis=1)
     least = product[product, inverses[:, None]].min(axis=0)  # of each element's conjugates
     _, first, classes, sizes = np.unique(
         np.minimum(least, least[inverses]), return_index=True, return_inverse=True, return_counts=True
@@ -54,20 +57,21 @@ def irreducible_characters(
     kinds = [*zip(element_orders(product)[first].tolist(), sizes.tolist(), strict=True)]
 
     def rank(index: int) -> tuple[object, ...]:
-        """By dimension, then by the character on the classes of least order, which no relabelling changes."""
+        """A sort key that no relabelling changes: dimension, then character on classes of least order."""
         values = (-projectors[index, first] / projectors[index, 0]).round(6).tolist()
         return dimensions[index], paired[index], sorted(zip(kinds, values, strict=True)), values
 
     ranked = sorted(range(len(projectors)), key=rank)
-    one_sign = sum(d == 1 and not pair for d, pair in zip(dimensions, paired, strict=True)) == 1
-    names, seen = ["sign"] * one_sign, Counter[int]()
-    for index in ranked[one_sign:]:
+    real_lines = sum(d == 1 and not pair for d, pair in zip(dimensions, paired, strict=True))
+    names = ["sign"] if real_lines == 1 else []
+    seen = Counter[int]()
+    for index in ranked[len(names) :]:
         names.append(f"{dimensions[index]}{_letters(seen[dimensions[index]])}")
         seen[dimensions[index]] += 1
     return tuple(names), tuple(dimensions[index] for index in ranked), projectors[ranked]
 
 
 def _letters(index: int) -> str:
-    """a to z, then aa, ab and so on."""
+    """The label at this place in a to z, aa, ab and so on."""
     before, last = divmod(index, len(ascii_lowercase))
     return (_letters(before - 1) if before else "") + ascii_lowercase[last]

@@ -31,6 +31,8 @@ _OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow, ast.USub, ast.UAdd)
 
 
 class Formula(NamedTuple):
+    """A parsed formula, with the modulus that it states, if any."""
+
     tree: ast.expr
     modulus: int | None
 
@@ -38,18 +40,20 @@ class Formula(NamedTuple):
         return ast.unparse(self.tree).replace("**", "^").replace(" ", "")
 
     def table(self, modulus: int) -> Int[np.ndarray, "a b"]:
+        """The formula's value for every pair."""
         return np.broadcast_to(_value(self.tree, modulus), (modulus, modulus)).astype(np.int32)
 
 
 def parse_formula(text: str) -> Formula | None:
-    """None if the text is no formula at all.
+    """Parse a formula, or return None if the text is no formula at all.
 
     The operands may be called x and y. Beside a or b, x is times.
     """
     plain = "".join(text.lower().split()).translate(_SPELLINGS)
-    plain = (
-        plain.replace("x", "*") if re.search("[ab]", plain) else plain.translate(str.maketrans("xy", "ab"))
-    )
+    if re.search("[ab]", plain):
+        plain = plain.replace("x", "*")
+    else:
+        plain = plain.translate(str.maketrans("xy", "ab"))
     stated = _MODULUS.search(plain)
     body = re.sub(r"(?<!\d)0+(?=\d)", "", plain[: stated.start()] if stated else plain)
     if not re.fullmatch(r"[ab\d+\-*/()]+", body, re.ASCII) or not re.search("[ab]", body):
@@ -99,7 +103,10 @@ def _value(node: ast.expr, n: int) -> Residues:
 
 
 def _power(base: Residues, exponent: int, n: int) -> Residues:
-    """A table needs an answer for every pair, so the inverse of 0 is taken to be 0."""
+    """Raise residues to a power modulo n.
+
+    A table needs an answer for every pair, so the inverse of 0 is taken to be 0.
+    """
     occurs = np.bincount(base.ravel(), minlength=n) > 0
     if exponent < 0:
         lacking = [x for x in range(1, n) if occurs[x] and np.gcd(x, n) > 1]

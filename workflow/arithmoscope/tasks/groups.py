@@ -20,6 +20,8 @@ _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉×*", "0123456789XX")
 
 
 class GroupName(NamedTuple):
+    """A direct product of named groups. Each factor is a family and a number, such as ("D", 59)."""
+
     factors: Sequence[tuple[str, int]]
 
     def __str__(self) -> str:
@@ -27,24 +29,29 @@ class GroupName(NamedTuple):
 
     @property
     def order(self) -> float:
-        """Infinite for a group of permutations that is far too large, to save working it out."""
+        """How many elements the group has.
+
+        It is infinite for a group of permutations that is far too large, to save working it out.
+        """
         return math.prod(_order(*factor) for factor in self.factors)
 
     def table(self) -> tuple[Table, Elements]:
-        """The identity is element 0. In a product, the last factor changes fastest."""
+        """The group's table, and its elements' names.
+
+        The identity is element 0. In a product, the last factor changes fastest.
+        """
         tables, elements = zip(*(_TABLES[family](n) for family, n in self.factors), strict=True)
         names = reduce(lambda left, right: tuple(f"{g},{h}" for g in left for h in right), elements)
         return reduce(_direct_product, tables).astype(np.int32), names
 
 
 def parse_group(text: str) -> GroupName | None:
-    """None if the text is not the name of a group. Zn is another name for Cn."""
-    found = [
-        _FACTOR.fullmatch(part) for part in "".join(text.upper().split()).translate(_SUBSCRIPTS).split("X")
-    ]
-    if not all(found):
+    """Parse a group's name, or return None if the text is not one. Zn is another name for Cn."""
+    plain = "".join(text.upper().split()).translate(_SUBSCRIPTS)
+    matches = [_FACTOR.fullmatch(part) for part in plain.split("X")]
+    if not all(matches):
         return None
-    factors = [(one[1].replace("Z", "C"), int(one[2])) for one in found if one]
+    factors = [(match[1].replace("Z", "C"), int(match[2])) for match in matches if match]
     if any(family == "Q" and n != 8 for family, n in factors):
         raise UserError(
             f"{text!r}: the only quaternion group with a name here is Q8. Give any other as a table."
@@ -53,9 +60,13 @@ def parse_group(text: str) -> GroupName | None:
 
 
 def _order(family: str, n: int) -> float:
-    if family in "SA":
-        return math.inf if n > 12 else n and max(1, math.factorial(n) // (1 + (family == "A")))
-    return 2 * n if family == "D" else n
+    if family not in "SA":
+        return 2 * n if family == "D" else n
+    if n > 12:
+        return math.inf
+    if n < 2:
+        return n
+    return math.factorial(n) // 2 if family == "A" else math.factorial(n)
 
 
 def _cyclic(n: int) -> tuple[Table, Elements]:
@@ -66,15 +77,16 @@ def _dihedral(n: int) -> tuple[Table, Elements]:
     """The 2n symmetries of an n-gon: the rotations r^k, then the reflections r^k·s."""
     flips, turns = np.divmod(np.arange(2 * n), n)
     table = n * (flips[:, None] ^ flips) + (turns[:, None] + (1 - 2 * flips[:, None]) * turns) % n
-    return table, tuple(f"r{turn}{'s' * flip}" for flip, turn in zip(flips, turns, strict=True))
+    return table, tuple(f"r{turn}{suffix}" for suffix in ("", "s") for turn in range(n))
 
 
 def _permutations(n: int, even: bool = False) -> tuple[Table, Elements]:
-    """In lexicographic order. The product g·h does h first."""
+    """The permutations of n things, in lexicographic order. The product g·h does h first."""
     kept = (
         p for p in permutations(range(n)) if not even or sum(x > y for x, y in combinations(p, 2)) % 2 == 0
     )
-    images, digits = np.array([*kept]), n ** np.arange(n)[::-1]
+    images = np.array([*kept])
+    digits = n ** np.arange(n)[::-1]
     table = np.stack([np.searchsorted(images @ digits, g[images] @ digits) for g in images])
     return table, tuple("".join(map(str, g)) for g in images)
 

@@ -45,7 +45,10 @@ class Harmonics(NamedTuple):
 
     @property
     def numbers(self) -> Int[np.ndarray, " harmonic"]:
-        """From 1. In a cyclic group these are the frequencies, up to n // 2, since f and n − f are one."""
+        """The harmonics' numbers, from 1.
+
+        In a cyclic group these are the frequencies, up to n // 2, since f and n − f are one.
+        """
         return np.arange(1, len(self.names) + 1)
 
     @property
@@ -55,7 +58,8 @@ class Harmonics(NamedTuple):
     def order_by_position(self, grid: Shaped[np.ndarray, "a b *rest"]) -> Shaped[np.ndarray, "a b *rest"]:
         """Values by pair, indexed by the operands' positions instead. The measures of waves need that."""
         in_place = np.arange(len(grid))
-        if isinstance(self.left, np.ndarray) and all(np.array_equal(side, in_place) for side in self[:2]):
+        sides = self.left, self.right
+        if isinstance(self.left, np.ndarray) and all(np.array_equal(side, in_place) for side in sides):
             return grid  # a layer may be too large to copy for nothing
         return grid[self.left[:, None], self.right]
 
@@ -72,13 +76,18 @@ class Harmonics(NamedTuple):
         if self.cyclic:
             return np.arange(self.order), number
         cycle = powers(self.product, int(element_orders(self.product).argmax()))
-        (found,) = np.nonzero(abs(np.fft.rfft(self.projectors[number - 1, cycle])) > 1e-9)
+        (frequencies,) = np.nonzero(abs(np.fft.rfft(self.projectors[number - 1, cycle])) > 1e-9)
         plane = self.dimensions[number - 1] == 1 or 2 * len(cycle) == self.order
-        return (cycle, int(found[0])) if plane and len(found) == 1 and found[0] else None
+        if plane and len(frequencies) == 1 and frequencies[0]:
+            return cycle, int(frequencies[0])
+        return None
 
 
 def find_harmonics(table: Int[np.ndarray, "a b"]) -> Harmonics | None:
-    """None unless most of the table is a group's, with its rows, columns and answers relabelled."""
+    """Find the group behind a table, and its harmonics.
+
+    It gives None unless most of the table is a group's, with its rows, columns and answers relabelled.
+    """
     n = len(table)
     # An operand such as 0 in a product loses information about the other one, and stands apart.
     rows, columns = (
@@ -94,7 +103,8 @@ def find_harmonics(table: Int[np.ndarray, "a b"]) -> Harmonics | None:
     answers = np.array([square[row, column], *answers[answers != square[row, column]]])
     position = np.zeros(n, np.int32)
     position[answers] = range(len(answers))
-    left, right = rows[np.argsort(position[square[:, column]])], columns[np.argsort(position[square[row]])]
+    left = rows[np.argsort(position[square[:, column]])]
+    right = columns[np.argsort(position[square[row]])]
     product = position[table[np.ix_(left, right)]]
     if not _is_associative(product):
         return None
@@ -107,18 +117,24 @@ def find_harmonics(table: Int[np.ndarray, "a b"]) -> Harmonics | None:
 
 def _frequencies(left: Positions, right: Positions, answers: Positions) -> Harmonics:
     n = len(left)
-    positions, frequencies = np.arange(n, dtype=np.int32), np.arange(1, n // 2 + 1)
+    positions = np.arange(n, dtype=np.int32)
+    frequencies = np.arange(1, n // 2 + 1)
     sizes = np.where(2 * frequencies == n, 1, 2)[:, None]
     projectors = sizes / n * np.cos(2 * np.pi * np.outer(frequencies, positions) / n)
-    product, names = np.add.outer(positions, positions) % n, tuple(map(str, frequencies))
+    product = np.add.outer(positions, positions) % n
+    names = tuple(map(str, frequencies))
     return Harmonics(left, right, answers, product, True, names, (1,) * len(names), projectors)
 
 
 def _is_associative(product: Int[np.ndarray, "g h"]) -> bool:
-    """By Light's test: it is enough that (x·g)·y = x·(g·y) for the g of a set that generates everything."""
+    """Whether the table is associative, by Light's test.
+
+    It is enough that (x·g)·y = x·(g·y) for the g of a set that generates everything.
+    """
     generators: list[int] = []
     while not (reached := closure(product, generators)).all():
-        generators.append(g := int(reached.argmin()))
+        g = int(reached.argmin())
+        generators.append(g)
         if not np.array_equal(product[product[:, g]], product[:, product[g]]):
             return False
     return True

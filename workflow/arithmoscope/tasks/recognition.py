@@ -23,8 +23,9 @@ BEYOND_CHANCE = 6  # standard deviations
 
 
 def agreement(answers: Answers, table: Answers) -> float:
-    """Cohen's κ: 1 if they are the same. It is 0 unless they agree on far more pairs than their frequencies
-    explain.
+    """Cohen's κ between two tables: 1 if they are the same.
+
+    It is 0 unless they agree on far more pairs than their frequencies explain.
     """
     n = len(table)
     chance = float(np.bincount(answers.ravel(), minlength=n) @ np.bincount(table.ravel(), minlength=n)) / n**4
@@ -34,7 +35,7 @@ def agreement(answers: Answers, table: Answers) -> float:
 
 
 def recognise(answers: Answers) -> Task | None:
-    """The known task that they clearly follow.
+    """The known task that these answers clearly follow, if there is one.
 
     It must leave at most half as many pairs unexplained as any other.
     """
@@ -43,11 +44,11 @@ def recognise(answers: Answers) -> Task | None:
     best = known[int(scores.argmax())]
     for other, score in zip(known, scores, strict=True):
         differ = other.table != best.table
-        if (
-            score
-            and differ.any()
-            and not 2 * (answers == other.table)[differ].sum() < (answers == best.table)[differ].sum()
-        ):
+        if not score or not differ.any():
+            continue
+        for_other = (answers == other.table)[differ].sum()
+        for_best = (answers == best.table)[differ].sum()
+        if 2 * for_other >= for_best:
             return None
     return best if scores.max() else None
 
@@ -74,7 +75,8 @@ def _formulas(order: int) -> Iterator[Task]:
 def _nonzero_residues(order: int) -> Iterator[Task]:
     if product := without_zero(Task.parse("a*b", order + 1)):
         yield product
-        yield from filter(None, [without_zero(Task.parse("a/b", order + 1))])
+        if quotient := without_zero(Task.parse("a/b", order + 1)):
+            yield quotient
 
 
 def _groups(order: int) -> Iterator[Task]:

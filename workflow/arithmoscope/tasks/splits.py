@@ -18,7 +18,7 @@ class Split(NamedTuple):
 
 
 def random_split(order: int, train_fraction: float, seed: int) -> Split:
-    """A seed gives every architecture the same split."""
+    """Split the pairs at random. A seed gives every architecture the same split."""
     count = _training_pairs(order, train_fraction)
     pairs = np.random.default_rng([_SPLIT, seed]).permutation(order**2).astype(np.int32)
     return Split(pairs[:count], pairs[count:])

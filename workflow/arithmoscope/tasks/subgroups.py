@@ -11,23 +11,25 @@ Table = Int[np.ndarray, "g h"]
 
 def closure(product: Table, generators: Sequence[int]) -> Bool[np.ndarray, " g"]:
     """Which elements are products of the generators."""
-    reached, newest = np.arange(len(product)) == 0, np.array([0])
+    reached = np.arange(len(product)) == 0
+    newest = np.array([0])
     while len(newest):
-        found = np.unique(product[newest][:, [*generators]])
-        newest = found[~reached[found]]
+        products = np.unique(product[newest][:, [*generators]])
+        newest = products[~reached[products]]
         reached[newest] = True
     return reached
 
 
 def proper_subgroups(product: Table) -> list[Int[np.ndarray, " member"]]:
-    """Those that one or two elements generate, largest first, without the identity alone and the whole group.
+    """The subgroups that one or two elements generate, largest first.
 
-    In S5, A5 and every cyclic or dihedral group, that is all of them.
+    The identity alone and the whole group are left out. In S5, A5 and every cyclic or dihedral group, no
+    other is.
     """
     cyclic = {closure(product, [g]).tobytes(): g for g in range(1, len(product))}
-    found = dict.fromkeys(cyclic)
-    for (one, g), (other, h) in combinations(cyclic.items(), 2):
-        if not (one[h] or other[g]):
-            found[closure(product, [g, h]).tobytes()] = None
-    members = (np.flatnonzero(np.frombuffer(flags, bool)) for flags in found)
-    return sorted((own for own in members if len(own) < len(product)), key=len, reverse=True)
+    memberships = dict.fromkeys(cyclic)  # a byte for each element
+    for (powers_of_g, g), (powers_of_h, h) in combinations(cyclic.items(), 2):
+        if not (powers_of_g[h] or powers_of_h[g]):
+            memberships[closure(product, [g, h]).tobytes()] = None
+    subgroups = (np.flatnonzero(np.frombuffer(flags, bool)) for flags in memberships)
+    return sorted((members for members in subgroups if len(members) < len(product)), key=len, reverse=True)

@@ -55,10 +55,12 @@ class Task:
             raise UserError(f"The task must be a Task or a formula, a group or a table, and it is {text!r}.")
         if path := table_file(text):
             return cls(path.name, *read_table(path))
-        if group := parse_group(text := str(text)):
+        text = str(text)
+        if group := parse_group(text):
             check_order(group.order, str(group))
             return cls(str(group), *group.table())
-        if not (formula := parse_formula(text)):
+        formula = parse_formula(text)
+        if not formula:
             raise UserError(
                 f"The task {text!r} is not a formula such as 'a*b mod 97', a group such as C60, D59, S5, "
                 "A5, Q8 or C2xC30, or a .npy or .csv file of answers."
@@ -125,26 +127,25 @@ def given_task(task: TaskLike | None) -> Task | str | None:
 def task_of_order(task: TaskLike | None, order: int) -> Task:
     """A task as a user gave it, for a model of this many elements. Addition is assumed if none was given."""
     given = given_task(task)
-    found = given if isinstance(given, Task) else Task.parse(given or ADDITION, order)
-    if found.order != order:
+    parsed = given if isinstance(given, Task) else Task.parse(given or ADDITION, order)
+    if parsed.order != order:
         raise UserError(
-            f"The task {found.name} has {found.order} elements, and the model's modulus is {order}."
+            f"The task {parsed.name} has {parsed.order} elements, and the model's modulus is {order}."
         )
-    return found
+    return parsed
 
 
 def without_zero(task: Task) -> Task | None:
     """The task on the elements from 1 up, if 0 is never their answer, as in a product modulo a prime."""
     rest = task.table[1:, 1:]
-    return (
-        Task(f"{task.name}, without 0", rest - 1, task.elements[1:]) if rest.all() and len(rest) > 1 else None
-    )
+    if not rest.all() or len(rest) < 2:
+        return None
+    return Task(f"{task.name}, without 0", rest - 1, task.elements[1:])
 
 
 def harmonics_of(task: Task, cyclic: bool = False) -> Harmonics:
-    """For a measure that has no meaning without them."""
+    """The task's harmonics, for a measure that has no meaning without them. Any other task is refused."""
     if task.harmonics is None or (cyclic and not task.harmonics.cyclic):
-        raise UserError(
-            f"This measure needs a task that is a {'cyclic ' * cyclic}group, and {task.name} is not."
-        )
+        kind = "cyclic group" if cyclic else "group"
+        raise UserError(f"This measure needs a task that is a {kind}, and {task.name} is not.")
     return task.harmonics
