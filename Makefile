@@ -7,7 +7,7 @@ PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
 .PHONY: run test test-slurm lint site bench lock
 
 run: .venv/ready
-	$(BIN)/snakemake --cores all $(ARGS)
+	$(BIN)/snakemake --cores all --keep-going $(ARGS)
 
 test: .venv/ready
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)

@@ -9,6 +9,7 @@ slurm:  # for `--profile profiles/slurm`
   # account: my_lab
   # partition: cpu
   # gpu_partition: gpu
+  # qos: normal
   # max_minutes: 240  # the partition's time limit
 
 modular:

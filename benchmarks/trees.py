@@ -1,4 +1,4 @@
-"""Running commands from a copy of this tree, or of the first release, as a user would."""
+"""Running commands from a copy of this tree, or of the last release, as a user would."""
 
 import os
 import shutil
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 REPO = Path(__file__).resolve().parents[1]
-RELEASE = "2589070"
+RELEASE = "a965d73"
 PARTS = ("workflow", "rules", "profiles", "envs", "docs", "Snakefile", "config.yaml")
 
 
@@ -22,13 +22,12 @@ class Ran(NamedTuple):
 
 
 class Tree:
-    def __init__(self, folder: Path, entry: str) -> None:
-        """`entry` is the module whose `main` is the command."""
-        self.folder, self.entry = folder, entry
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         subprocess.run([sys.executable, "-m", "compileall", "-q", folder / "workflow"], check=True)
 
     def arithmoscope(self, *arguments: object, status: int = 0) -> Ran:
-        return self._python("-c", f"from {self.entry} import main; main()", *arguments, status=status)
+        return self._python("-m", "arithmoscope", *arguments, status=status)
 
     def snakemake(self, *arguments: object) -> Ran:
         return self._python("-m", "snakemake", *arguments, status=0)
@@ -55,14 +54,14 @@ def this_tree() -> Iterator[Tree]:
         folder.mkdir()
         for part in PARTS:
             (shutil.copytree if (REPO / part).is_dir() else shutil.copy)(REPO / part, folder / part)
-        yield Tree(folder, "arithmoscope.__main__")
+        yield Tree(folder)
 
 
 @contextmanager
 def released_tree() -> Iterator[Tree]:
-    """It comes from git's history, so this needs a full clone."""
+    """Unpack the release from git's history, which needs a full clone."""
     with tempfile.TemporaryDirectory() as name:
         archive = Path(name, "release.tar")
         subprocess.run(["git", "-C", REPO, "archive", "--output", archive, RELEASE], check=True)
         shutil.unpack_archive(archive, Path(name, "release"))
-        yield Tree(Path(name, "release"), "arithmoscope.cli.main")
+        yield Tree(Path(name, "release"))

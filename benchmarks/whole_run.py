@@ -1,4 +1,4 @@
-"""The default run from nothing, against the first release's. It takes half an hour of CPU time."""
+"""The default run from nothing, against the last release's. It takes half an hour of CPU time."""
 
 import csv
 
@@ -20,4 +20,4 @@ def rows() -> list[Row]:
     with released_tree() as release, this_tree() as ours:
         old, new = (tree.snakemake("--cores", "all").seconds for tree in (release, ours))
         np.testing.assert_allclose(measured(ours), measured(release), rtol=1e-3)
-    return [Row("make run, in CPU time", [(old, new)], 1.3, "Ours also measures all that the release lacks.")]
+    return [Row("make run, in CPU time", [(old, new)], 1.2)]
