@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 ACCOUNT = "arithmetic"
+QOS = "quick"  # which the account may ask for; its default is "normal"
 SEARCH = f"{os.environ['PATH']}:/usr/sbin:/sbin"
 
 SLURM_CONF = """\
@@ -92,7 +93,7 @@ def one_node_slurm(d):
 
         must("ip", "link", "set", "lo", "up")
         # glibc resolves no IPv4 name while 127.0.0.1 is the only address.
-        must("ip", "address", "add", "127.0.0.2/8", "dev", "lo")
+        must("ip", "address", "replace", "127.0.0.2/8", "dev", "lo")
         must("mungekey", "--create", f"--keyfile={d}/munge.key")
         munge = [f"--{name}={d}/munge.{name[:3]}" for name in ("key-file", "pid-file", "seed-file")]
         start(
@@ -109,7 +110,8 @@ def one_node_slurm(d):
         start("mariadbd", *database, *serving, ready=(d / "db.socket").exists)
         start("slurmdbd", "-D", ready=lambda: run("sacctmgr", "list", "cluster").returncode == 0)
         must("sacctmgr", "-i", "add", "cluster", "test")
-        must("sacctmgr", "-i", "add", "account", ACCOUNT)
+        must("sacctmgr", "-i", "add", "qos", QOS)
+        must("sacctmgr", "-i", "add", "account", ACCOUNT, f"qos=normal,{QOS}", "defaultqos=normal")
         must("sacctmgr", "-i", "add", "user", "root", f"account={ACCOUNT}")
         start("slurmctld", "-D", ready=lambda: run("scontrol", "ping").returncode == 0)
         start("slurmd", "-D", "-N", "localhost", ready=lambda: "idle " in run("sinfo").stdout)
