@@ -11,6 +11,7 @@ from arithmoscope.pipeline import environments, targets
 from arithmoscope.pipeline.invocation import RUN_VARIABLE, Invocation
 from arithmoscope.pipeline.resources import queue
 from arithmoscope.pipeline.rules import Rules, plain_errors
+from arithmoscope.pipeline.slurm_states import watch_for_ended_jobs
 from arithmoscope.store import memo
 
 gc.set_threshold(200_000)  # else a large DAG is searched for garbage again and again as it grows
@@ -20,6 +21,9 @@ sys.executable = environments.shell_safe_executable()
 with plain_errors():
     INVOCATION = Invocation(workflow)
     RULES = Rules(INVOCATION, config)
+
+if INVOCATION.is_main:
+    watch_for_ended_jobs(memo.SCRATCH / "slurm")
 
 PLAN = RULES.plan
 SETTINGS = PLAN.settings

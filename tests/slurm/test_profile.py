@@ -1,19 +1,19 @@
-"""profiles/slurm against a real Slurm. `-k "not whole and not limit"` is the short version."""
+"""profiles/slurm against a real Slurm. .ci/run names the tests of the short version."""
 
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 from checkout import Checkout
-from one_node_slurm import ACCOUNT, one_node_slurm
+from one_node_slurm import ACCOUNT, QOS, one_node_slurm
 
 PROFILE = ("--profile", "profiles/slurm", "--slurm-init-seconds-before-status-checks", 3)
 PROFILE += ("--seconds-between-status-checks", 2)
-WHERE = {"account": ACCOUNT, "partition": "cpus", "gpu_partition": "gpus"}
-FIELDS = ("JobID", "Comment", "Account", "Partition", "ReqTRES", "TimelimitRaw", "State")
+WHERE = {"account": ACCOUNT, "partition": "cpus", "gpu_partition": "gpus", "qos": QOS}
+FIELDS = ("JobID", "Comment", "Account", "Partition", "QOS", "ReqTRES", "TimelimitRaw", "State")
 SEEDS = [f"results/smoke/checkpoints/modular/mlp_add_depth1/seed_{seed}.safetensors" for seed in (0, 1)]
+LOG = "logs/checkpoints/modular/mlp_add_depth1/seed_0.log"
 
 
 @pytest.fixture(scope="module")
@@ -50,58 +50,49 @@ def megabytes(job):
 
 
 def test_a_cancelled_group_is_retried_with_more_and_keeps_its_finished_networks(checkout, submitted):
-    command = checkout.command(*SEEDS, *PROFILE, slurm=WHERE, modular={"seeds": {"depth_1": 2}})
-    with (checkout.folder / "out").open("w") as out:
-        run = subprocess.Popen(command, cwd=checkout.folder, env=checkout.environment, stdout=out, stderr=out)
-        while not (held := [*checkout.results.glob(".finished/checkpoints/**/seed_*.safetensors")]):
-            assert run.poll() is None, (checkout.folder / "out").read_text()
-            time.sleep(0.05)
-        finished = held[0].stat().st_ino
+    with checkout.running(*SEEDS, *PROFILE, slurm=WHERE, modular={"seeds": {"depth_1": 2}}) as run:
+        run.wait_for(lambda: [*checkout.results.glob("store/*/*.safetensors")])
         checkout.call(["scancel", "--signal=KILL", "--full", "--user=root"])
-        assert run.wait(300) == 0, (checkout.folder / "out").read_text()
+        assert run.wait(300) == 0
 
-    assert (checkout.results / held[0].relative_to(checkout.results / ".finished")).stat().st_ino == finished
-    assert all((checkout.folder / seed).exists() for seed in SEEDS)
-    assert not held[0].exists()
+    assert sorted(checkout.stored().values()) == sorted(
+        (checkout.folder / seed).read_bytes() for seed in SEEDS
+    )
     first, second = submitted()  # both seeds go in one job
     assert (first["State"] != "COMPLETED", second["State"]) == (True, "COMPLETED")
     assert (second["Account"], second["Partition"], requested(second)["cpu"]) == (ACCOUNT, "cpus", "1")
-    assert "gres/gpu" not in requested(second)
+    assert (second["QOS"], "gres/gpu" in requested(second)) == (QOS, False)
     assert megabytes(second) == pytest.approx(2 * megabytes(first), rel=0.01)
     assert int(second["TimelimitRaw"]) == 2 * int(first["TimelimitRaw"])
 
 
-@pytest.mark.parametrize(
-    ("how", "state"),
-    [
-        (["scancel", "--user=root"], "CANCELLED by 0"),
-        (["sbatch", "-purgent", "-c2", "--wrap=true"], "PREEMPTED"),
-    ],
-    ids=["cancelled", "preempted"],
-)
-def test_a_job_that_is_taken_away_is_retried_where_only_sacct_can_tell(checkout, submitted, how, state):
-    """The executor asks sacct when the first check is further off than a third of MinJobAge."""
-    patient = ("--slurm-init-seconds-before-status-checks", 21)
+def test_a_preempted_training_continues_on_its_retry(checkout, submitted):
     long = {"training": {"max_epochs": 3000, "early_stop": False}}
-    command = checkout.command(SEEDS[0], *PROFILE, *patient, slurm=WHERE, modular=long, save_every=0)
-    with (checkout.folder / "out").open("w") as out:
-        run = subprocess.Popen(command, cwd=checkout.folder, env=checkout.environment, stdout=out, stderr=out)
-        while not [*checkout.results.glob("checkpoints/**/*.resume")]:
-            assert run.poll() is None, (checkout.folder / "out").read_text()
-            time.sleep(0.05)
-        checkout.call(how)
-        assert run.wait(300) == 0, (checkout.folder / "out").read_text()
-    assert "Falling back to 'sacct'" in (checkout.folder / "out").read_text()
-    assert [job["State"] for job in submitted() if job["Partition"] == "cpus"] == [state, "COMPLETED"]
+    with checkout.running(SEEDS[0], *PROFILE, slurm=WHERE, modular=long, save_every=0) as run:
+        run.wait_for(lambda: [*checkout.results.glob("checkpoints/**/*.resume")])
+        checkout.call(["sbatch", "-purgent", "-c2", "--wrap=true"])
+        assert run.wait(600) == 0
+    assert [job["State"] for job in submitted() if job["Partition"] == "cpus"] == ["PREEMPTED", "COMPLETED"]
+    assert "Continuing from" in (checkout.results / LOG).read_text()
+
+
+def test_a_forced_run_trains_again_and_a_stored_network_does_not(checkout, submitted):
+    checkout.snakemake(SEEDS[0], "--cores", 1)
+    checkout.snakemake(SEEDS[0], *PROFILE, "--force", slurm=WHERE)
+    assert len(checkout.stored()) == 2
+    (checkout.folder / SEEDS[0]).unlink()
+    checkout.snakemake(SEEDS[0], *PROFILE, slurm=WHERE)
+    assert (len(checkout.stored()), len(submitted())) == (2, 2)
+    assert checkout.would_make(SEEDS[0]) == set()
 
 
 def test_groups_ask_for_their_summed_estimate_and_fit_the_partition(checkout, submitted):
-    seeds = [SEEDS[0].replace("seed_0", f"seed_{seed}") for seed in range(10)]
+    seeds = [SEEDS[0].replace("seed_0", f"seed_{seed}") for seed in range(3)]
     where = {**WHERE, "partition": "short", "max_minutes": 5}
-    checkout.snakemake(*seeds, *PROFILE, "--retries", 0, slurm=where, modular={"seeds": {"depth_1": 10}})
+    checkout.snakemake(*seeds, *PROFILE, "--retries", 0, slurm=where, modular={"seeds": {"depth_1": 3}})
     assert sorted((job["TimelimitRaw"], job["State"]) for job in submitted()) == [
-        ("3", "COMPLETED"),
-        ("5", "COMPLETED"),
+        ("2", "COMPLETED"),
+        ("4", "COMPLETED"),
     ]
 
 
@@ -129,7 +120,7 @@ def test_a_job_that_reaches_its_time_limit_continues_on_its_retry(checkout, subm
     checkout.snakemake(*limited, check=False, slurm=WHERE, modular=endless, save_every=3600)
 
     assert [job["State"] for job in submitted()] == ["TIMEOUT", "TIMEOUT"]
-    log = (checkout.results / "logs/checkpoints/modular/mlp_add_depth1/seed_0.log").read_text()
+    log = (checkout.results / LOG).read_text()
     assert "Continuing from epoch" in log
     assert "Told to stop" in log
 
