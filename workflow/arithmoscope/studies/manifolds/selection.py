@@ -35,10 +35,8 @@ def as_main(dataset: xr.Dataset, population: str) -> xr.Dataset:
     if "population" not in dataset.coords:
         return dataset
     one_hot = "one_hot" if population == "main" else f"{population}_one_hot"
-    names, (along,) = (
-        {population: "main", one_hot: "one_hot", "published": "published"},
-        dataset.population.dims,
-    )
+    names = {population: "main", one_hot: "one_hot", "published": "published"}
+    (along,) = dataset.population.dims
     kept = dataset.isel({along: dataset.population.isin([*names]).values})
     renamed = np.array([names[name] for name in kept.population.values], str)
     return kept.assign_coords(population=(along, renamed))
@@ -46,16 +44,18 @@ def as_main(dataset: xr.Dataset, population: str) -> xr.Dataset:
 
 def user_model_names(dataset: xr.Dataset, populations: tuple[str, ...] = USER_POPULATIONS) -> list[str]:
     """The names of the user's own architectures and outside models."""
-    return [*dict.fromkeys(dataset.architecture.values[np.isin(dataset.population, populations)].tolist())]
+    names = dataset.architecture.values[np.isin(dataset.population, populations)].tolist()
+    return list(dict.fromkeys(names))
 
 
 def architecture_names(dataset: xr.Dataset) -> list[str]:
+    """The paper's four architectures, then the user's models."""
     return [*NAMES, *user_model_names(dataset)]
 
 
 def network_kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
     """The description, depth and population of each kind of trained network that the dataset holds."""
-    every = [
+    kinds = [
         *((f"depth {depth}", depth, "main") for depth in (1, *DEEP)),
         ("all epochs", 1, "full_length"),
         ("one-hot", 1, "one_hot"),
@@ -63,7 +63,7 @@ def network_kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
         ("one-hot, stopped", 1, "stopped_one_hot"),
     ]
     present = set(zip(dataset.depth.values, dataset.population.values, strict=True))
-    return [kind for kind in every if kind[1:] in present]
+    return [kind for kind in kinds if kind[1:] in present]
 
 
 def seed_groups(
@@ -80,8 +80,8 @@ def seed_groups(
 
 def at_stage(dataset: xr.Dataset, stage: str) -> xr.Dataset:
     """One stage, which is all NaN where no network is deep enough to have it."""
-    words = {name: "" for name, variable in dataset.data_vars.items() if variable.dtype.kind in "UO"}
-    return dataset.reindex(stage=[stage], fill_value=words).squeeze("stage")
+    blank_text = {name: "" for name, variable in dataset.data_vars.items() if variable.dtype.kind in "UO"}
+    return dataset.reindex(stage=[stage], fill_value=blank_text).squeeze("stage")
 
 
 def cluster_mean(values: xr.DataArray) -> xr.DataArray:
@@ -95,4 +95,5 @@ def largest_cluster(network: xr.Dataset) -> xr.Dataset | None:
 
 
 def stage_names(depth: int) -> list[str]:
+    """The stages of a network with this many hidden layers: each layer, then the logits."""
     return [*(f"layer {layer}" for layer in range(1, depth + 1)), "logits"]

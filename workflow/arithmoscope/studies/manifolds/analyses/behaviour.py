@@ -10,6 +10,7 @@ from arithmoscope.store.labelled import labelled
 
 
 def analyse(recording_with_gradients: Recording, history: History | None) -> xr.Dataset:
+    """Measure the older metrics, and add the training curves. Without a history, the curves are NaN."""
     curves = history or {"epoch": np.zeros(1, int)} | dict.fromkeys(CURVES, np.full(1, np.nan))
     training = {
         **{name: labelled("epoch", curves[name], long_name) for name, long_name in CURVES.items()},

@@ -11,20 +11,27 @@ from arithmoscope.store.labelled import labelled
 from arithmoscope.studies.manifolds.names import NAMES
 from arithmoscope.studies.manifolds.selection import largest_cluster, select
 
-STAGES, DEGREES = ["layer 1", "logits"], [1, 2]
+STAGES = ["layer 1", "logits"]
+DEGREES = [1, 2]
 
 
 def summarise(topology: xr.Dataset, bottleneck_settings: BottleneckSettings) -> xr.Dataset:
-    """Each comparison is of two networks' largest clusters. No network is in two, so they are independent."""
-    pairs, most = list(combinations_with_replacement(NAMES, 2)), bottleneck_settings.pairs
+    """Compare networks' largest clusters, for each two architectures and for each with itself.
+
+    No network is in two comparisons of a pair of architectures, so those are independent.
+    """
+    pairs = list(combinations_with_replacement(NAMES, 2))
+    most = bottleneck_settings.pairs
     diagrams = {key: _diagrams(topology, *key, 2 * most) for key in product(NAMES, STAGES)}
     distances = np.full((len(pairs), len(STAGES), len(DEGREES), most), np.nan)
     for (row, (first, second)), (column, stage) in product(enumerate(pairs), enumerate(STAGES)):
         left, right = diagrams[first, stage], diagrams[second, stage]
         if first == second:
             left, right = left[::2], right[1::2]
-        for index, (one, other) in enumerate(zip(left[:most], right, strict=False)):
-            distances[row, column, :, index] = [bottleneck(one[degree], other[degree]) for degree in DEGREES]
+        for index, (left_bars, right_bars) in enumerate(zip(left[:most], right, strict=False)):
+            distances[row, column, :, index] = [
+                bottleneck(left_bars[degree], right_bars[degree]) for degree in DEGREES
+            ]
     return xr.Dataset(
         {
             "distance": labelled(
@@ -41,6 +48,7 @@ def summarise(topology: xr.Dataset, bottleneck_settings: BottleneckSettings) -> 
 
 
 def _diagrams(topology: xr.Dataset, architecture: str, stage: str, most: int) -> list[np.ndarray]:
+    """The bars of the largest cluster, for each of the first `most` networks that has one."""
     networks = select(topology, architecture).sel(stage=stage)[["neurons", "bars"]]
     largest = [largest_cluster(networks.isel(network=i)) for i in range(min(most, networks.sizes["network"]))]
     return [cluster.bars.values for cluster in largest if cluster is not None]

@@ -15,13 +15,15 @@ from arithmoscope.studies.manifolds.selection import OTHER_LENGTHS, PAIRS, as_ma
 
 Population = Sequence[mmd.Sample]  # each network's points
 
-KERNELS, UNITS = ["plain", "wrapping"], ["points", "networks"]
+KERNELS = ["plain", "wrapping"]
+UNITS = ["points", "networks"]
 COMPARED = (*PAIRS, *((architecture, architecture) for architecture in NAMES))
 
 
 def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSettings) -> xr.Dataset:
-    """`unit` says what is taken as independent. An MMD is NaN where a side has fewer than two of those.
+    """Test each pair of architectures on each quantity, with each kernel and unit.
 
+    `unit` says what is taken as independent. An MMD is NaN where a side has fewer than two of those.
     The pairs of the main networks come first, and then those at any other length of training.
     """
     populations = ["main", *(name for name in OTHER_LENGTHS if name in geometry.population.values)]
@@ -35,19 +37,24 @@ def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSett
 
 
 def _table(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSettings) -> xr.Dataset:
+    """The MMDs among the main networks."""
     samples = list(_samples(geometry, behaviour))
     quantities = list(dict.fromkeys(quantity for quantity, _, _ in samples))
     shape = (len(quantities), len(KERNELS), len(COMPARED))
     results = np.full((*shape, len(UNITS), 3 + mmd_settings.resamples), np.nan)
-    shared, networks = np.full(shape, np.nan), np.zeros((len(quantities), len(COMPARED)), int)
+    on_shared_kernel = np.full(shape, np.nan)
+    networks = np.zeros((len(quantities), len(COMPARED)), int)
     for quantity, kernel, populations in samples:
         row = quantities.index(quantity)
-        shared[row, KERNELS.index(kernel), : len(PAIRS)] = on_one_kernel(populations, mmd_settings.points)
+        on_shared_kernel[row, KERNELS.index(kernel), : len(PAIRS)] = on_one_kernel(
+            populations, mmd_settings.points
+        )
         for column, (first, second) in enumerate(COMPARED):
             x, y = populations[first], populations[second]
             seeds = list(NAMES).index(first), list(NAMES).index(second)
             if first == second:
-                x, y, seeds = x[::2], y[1::2], (seeds[0], seeds[0] + len(NAMES))
+                x, y = x[::2], y[1::2]
+                seeds = (seeds[0], seeds[0] + len(NAMES))
             networks[row, column] = min(len(x), len(y))
             results[row, KERNELS.index(kernel), column] = _compare(x, y, seeds, mmd_settings)
     capped = {architecture: int(select(geometry, architecture).capped.sum()) for architecture in NAMES}
@@ -63,12 +70,14 @@ def _table(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSetting
                 f"{dims} resample", results[..., 3:].astype(np.float32), "overall, on resampled networks"
             ),
             "on_one_kernel": labelled(
-                "quantity kernel pair", shared, "MMD² of the networks, at one bandwidth for all six pairs"
+                "quantity kernel pair",
+                on_shared_kernel,
+                "MMD² of the networks, at one bandwidth for all six pairs",
             ),
             "networks": labelled("quantity pair", networks, "networks on the smaller side"),
             "capped": labelled(
                 "pair",
-                [sum(capped[one] for one in set(pair)) for pair in COMPARED],
+                [sum(capped[architecture] for architecture in set(pair)) for pair in COMPARED],
                 "capped runs, both sides",
             ),
         },
@@ -83,14 +92,15 @@ def _table(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSetting
 
 
 def on_one_kernel(populations: Mapping[str, Population], points: int) -> np.ndarray:
-    """The six pairs' MMD² between networks. With a bandwidth each, two near MMDs can swap places."""
+    """The six pairs' MMD² between networks, at one bandwidth. With one each, near MMDs can swap places."""
     if min(map(len, populations.values())) < 2:
         return np.full(len(PAIRS), np.nan)
     rng = np.random.default_rng(0)
-    first, *rest = (_draw(own, max(1, points // 2), rng) for own in populations.values())
-    every = [network for own in populations.values() for network in own]
-    kernel = mmd.network_kernel(every, mmd.median_bandwidth(first, np.vstack(rest)))
-    owners, squared = np.repeat([*populations], [*map(len, populations.values())]), []
+    first, *rest = (_draw(population, max(1, points // 2), rng) for population in populations.values())
+    networks = [network for population in populations.values() for network in population]
+    kernel = mmd.network_kernel(networks, mmd.median_bandwidth(first, np.vstack(rest)))
+    owners = np.repeat(list(populations), [len(population) for population in populations.values()])
+    squared = []
     for pair in PAIRS:
         x, y = (np.flatnonzero(owners == name) for name in pair)
         both = kernel[np.ix_([*x, *y], [*x, *y])]
@@ -107,19 +117,19 @@ def _samples(
     for estimator in geometry.estimator.values:
         phases[f"{{}}_{estimator}"] = geometry.phase.sel(estimator=estimator)
         phases[f"raw_{{}}_{estimator}"] = geometry.raw_phase.sel(estimator=estimator)
-    for name, of_all in phases.items():
-        cells = {own: pads(select(of_all.to_dataset(name="cell"), own).cell) for own in NAMES}
+    for template, phase in phases.items():
+        cells = {name: pads(select(phase.to_dataset(name="cell"), name).cell) for name in NAMES}
         for quantity, kernel, coordinates in (
-            ("pad", "plain", lambda own: own),
-            ("pad", "wrapping", lambda own: mmd.on_circles(own, n)),
-            ("distance", "plain", lambda own: torus_distance(own, n)[:, None]),
+            ("pad", "plain", lambda pad: pad),
+            ("pad", "wrapping", lambda pad: mmd.on_circles(pad, n)),
+            ("distance", "plain", lambda pad: torus_distance(pad, n)[:, None]),
         ):
-            points = {own: [coordinates(one) for one in every] for own, every in cells.items()}
-            yield name.format(quantity), kernel, points
+            points = {name: [coordinates(pad) for pad in cells[name]] for name in NAMES}
+            yield template.format(quantity), kernel, points
     for metric in ("gradient_symmetricity", "distance_irrelevance"):
         values = {name: select(behaviour[[metric]], name)[metric].dropna("network").values for name in NAMES}
-        yield metric, "plain", {name: list(own[:, None]) for name, own in values.items()}
-        yield f"{metric}_avg", "plain", {name: list(own[:, None, :1]) for name, own in values.items()}
+        yield metric, "plain", {name: list(values[name][:, None]) for name in NAMES}
+        yield f"{metric}_avg", "plain", {name: list(values[name][:, None, :1]) for name in NAMES}
 
 
 def _compare(x: Population, y: Population, seeds: tuple[int, int], settings: MMDSettings) -> np.ndarray:
@@ -143,13 +153,16 @@ def _compare(x: Population, y: Population, seeds: tuple[int, int], settings: MMD
 
 
 def _draw(networks: Population, most: int, rng: np.random.Generator) -> mmd.Sample:
-    """A network, then one of its neurons (Section 5); none twice, which would pass for fresh evidence."""
+    """Draw up to `most` points, each by choosing a network and then one of its neurons (Section 5).
+
+    None is drawn twice, which would pass for fresh evidence.
+    """
     points = np.vstack(networks)
-    chance = np.concatenate([np.full(len(own), 1 / len(own) / len(networks)) for own in networks])
+    chance = np.concatenate([np.full(len(network), 1 / len(network) / len(networks)) for network in networks])
     return rng.choice(points, min(most, len(points)), replace=False, p=chance)
 
 
 def _counts(networks: int, seed: int, resamples: int) -> np.ndarray:
     """How often each network is taken: once in the first row, and at random in the rest."""
-    again = np.random.default_rng(seed).multinomial(networks, np.full(networks, 1 / networks), resamples)
-    return np.vstack([np.ones(networks), again])
+    resampled = np.random.default_rng(seed).multinomial(networks, np.full(networks, 1 / networks), resamples)
+    return np.vstack([np.ones(networks), resampled])

@@ -32,16 +32,21 @@ def analyse(
     history: History | None,
     clusters_settings: ClusterSettings,
 ) -> xr.Dataset:
+    """Measure the fits, phases and embedding, and each of `CONTROLLED` before training too."""
     stages = stages_of(recording, clusters_settings)
     key_frequencies = list(stages.clouds["layer 1"])
     measured = cluster_fits(stages).merge(phase_alignment(stages, recording.post[0]))
     measured = measured.assign(_embedding(recording, key_frequencies))
     control = xr.full_like(measured[CONTROLLED], np.nan, float)
-    if (before := untrained_recording) is not None:
-        start = find_stages(before.pre, clusters_settings, task=before.task)
-        control = cluster_fits(start).merge(phase_alignment(start, before.post[0]))
+    if untrained_recording is not None:
+        untrained_stages = find_stages(
+            untrained_recording.pre, clusters_settings, task=untrained_recording.task
+        )
+        alignment = phase_alignment(untrained_stages, untrained_recording.post[0])
+        control = cluster_fits(untrained_stages).merge(alignment)
         # Its own key frequencies are nearly all there are, so those would hold all its power.
-        control = control.assign(_embedding(before, key_frequencies))[CONTROLLED].reindex_like(measured)
+        control = control.assign(_embedding(untrained_recording, key_frequencies))
+        control = control[CONTROLLED].reindex_like(measured)
     control["simple_r2"] = control.simple_r2.sel(stage="layer 1", drop=True)
     untrained = {
         f"untrained_{name}": control[name].assign_attrs(long_name=f"{name} before training")

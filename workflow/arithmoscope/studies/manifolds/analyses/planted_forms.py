@@ -18,10 +18,14 @@ VARIABLES = {
 
 
 def summarise(planted_settings: PlantedSettings, homology_settings: HomologySettings) -> xr.Dataset:
+    """Plant random clusters of each kind, and record the form that each is given."""
+
     def measure(kind: str, rng: np.random.Generator) -> tuple[str | float, ...]:
         points, frequency, noise, square = random_cluster(kind, rng)
-        found = ClusterGeometry(points, frequency, homology_settings.landmarks, homology_settings.components)
-        return found.form, points.shape[-1], len(points), noise, square
+        geometry = ClusterGeometry(
+            points, frequency, homology_settings.landmarks, homology_settings.components
+        )
+        return geometry.form, points.shape[-1], len(points), noise, square
 
     rows = [
         [measure(kind, np.random.default_rng([row, draw])) for draw in range(planted_settings.draws)]

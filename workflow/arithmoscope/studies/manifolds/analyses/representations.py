@@ -11,9 +11,11 @@ PAIRS = 300
 
 
 def analyse(recording: Recording, untrained_recording: Recording) -> xr.Dataset:
-    both = [stage_grams(one, PAIRS) for one in (recording, untrained_recording)]
-    grams = np.array([[*one.values()] for one in both], np.float32)
+    """Compute each stage's Gram matrix, after training and before it."""
+    trained = stage_grams(recording, PAIRS)
+    untrained = stage_grams(untrained_recording, PAIRS)
+    grams = np.array([list(trained.values()), list(untrained.values())], np.float32)
     return xr.Dataset(
         {"gram": labelled("state stage row column", grams, "centred dot products of two pairs, at length 1")},
-        {"state": ["trained", "untrained"], "stage": [*both[0]]},
+        {"state": ["trained", "untrained"], "stage": list(trained)},
     )

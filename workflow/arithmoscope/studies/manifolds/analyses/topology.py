@@ -17,6 +17,7 @@ def analyse(
     clusters_settings: ClusterSettings,
     homology_settings: HomologySettings,
 ) -> xr.Dataset:
+    """Name each cluster's shape, by landmarks and by the paper's nearest neighbours."""
     stages = stages_of(recording, clusters_settings)
     betti = stages.each(lambda cloud: neighbour_betti(cloud.points, homology_settings.neighbours))
     as_published = {

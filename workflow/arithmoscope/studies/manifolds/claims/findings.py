@@ -27,9 +27,9 @@ def claim_at_each_length(id: str, says: str, *, evidence: str) -> Callable[[Judg
             yield from judge(*(as_main(dataset, "main") for dataset in datasets))
             for population, variant in OTHER_LENGTHS.items():
                 if datasets[0].population.isin([population, f"{population}_one_hot"]).any():
-                    for found in judge(*(as_main(dataset, population) for dataset in datasets)):
-                        if found.estimate.networks or found.estimate.undefined:
-                            yield replace(found, variant=variant)
+                    for result in judge(*(as_main(dataset, population) for dataset in datasets)):
+                        if result.estimate.networks or result.estimate.undefined:
+                            yield replace(result, variant=variant)
 
         return claim(id, says, evidence=evidence)(at_each_length)
 
@@ -50,11 +50,9 @@ def finding(
     unsettled: str = "",
 ) -> Finding:
     """A finding on these networks, which names their recipe and counts those that fell short."""
-    count, capped, wrong = (
-        networks.sizes["network"],
-        int(networks.capped.sum()),
-        int((networks.accuracy < 1).sum()),
-    )
+    count = networks.sizes["network"]
+    capped = int(networks.capped.sum())
+    wrong = int((networks.accuracy < 1).sum())
     # A group whose every seed failed leaves no trace among the networks, and the row without a number.
     groups = None if estimate.value is None else {group_of(str(name)) for name in networks.network.values}
     notes = [
@@ -86,8 +84,9 @@ def first_layers(geometry: xr.Dataset, architectures: Iterable[str] = NAMES) -> 
 
 def published_networks(dataset: xr.Dataset) -> dict[str, xr.Dataset]:
     """Zhong et al.'s Pizza and Clock by name, if the run has their checkpoints."""
-    configured = PUBLISHED if (dataset.population == "published").any() else {}
-    return {name: select(dataset, own) for own, name in configured.items()}
+    if not (dataset.population == "published").any():
+        return {}
+    return {name: select(dataset, architecture) for architecture, name in PUBLISHED.items()}
 
 
 def without_short_periods(networks: xr.Dataset, clusters: xr.DataArray) -> tuple[xr.DataArray, str]:

@@ -26,38 +26,41 @@ GAP = Range(0, 0.75)
 
 @claim_at_each_length("M2", "MLP-Add and both attention models form a disc (Figure 2).", evidence=PCA)
 def disc(geometry: xr.Dataset) -> Iterator[Finding]:
-    def in_two(variance_ratio: xr.DataArray) -> xr.DataArray:
+    def share_in_two(variance_ratio: xr.DataArray) -> xr.DataArray:
         return cluster_mean(variance_ratio.sel(component=[1, 2]).sum("component", skipna=False))
 
     published = [
-        control(name, in_two(own.variance_ratio), SHARE, should_hold=True)
-        for name, own in published_networks(at_stage(geometry, "layer 1")).items()
+        control(name, share_in_two(checkpoint.variance_ratio), SHARE, should_hold=True)
+        for name, checkpoint in published_networks(at_stage(geometry, "layer 1")).items()
     ]
     for architecture, networks in first_layers(geometry, THE_THREE).items():
         flat, waves = (networks.explained.sel(basis=basis) for basis in ("disc", "torus"))
-        alone = cluster_mean(flat / waves.where(waves > 0))
+        disc_share_of_waves = cluster_mean(flat / waves.where(waves > 0))
         yield finding(
             networks,
             architecture,
             measure="share of a cluster's variance in two components",
-            estimate=over_networks(in_two(networks.variance_ratio), SHARE),
+            estimate=over_networks(share_in_two(networks.variance_ratio), SHARE),
             criterion=above(0.99),
             paper="over 99%",
             controls=[
-                control("untrained network", in_two(networks.untrained_variance_ratio), SHARE),
+                control("untrained network", share_in_two(networks.untrained_variance_ratio), SHARE),
                 *published,
-                reference("the disc's share of the first-order waves alone", alone, within=SHARE),
+                reference(
+                    "the disc's share of the first-order waves alone", disc_share_of_waves, within=SHARE
+                ),
             ],
         )
 
 
 @claim_at_each_length("M3", "MLP-Concat forms a torus (Figure 2).", evidence=PCA)
 def torus(geometry: xr.Dataset) -> Iterator[Finding]:
+    def largest_gap(variance_ratio: xr.DataArray) -> xr.DataArray:
+        return abs(variance_ratio.sel(component=[1, 2, 3, 4]) - 0.25).max("component", skipna=False)
+
     networks = select(at_stage(geometry, "layer 1"), "mlp_concat")
-    gap, untrained = (
-        abs(ratio.sel(component=[1, 2, 3, 4]) - 0.25).max("component", skipna=False)
-        for ratio in (networks.variance_ratio, networks.untrained_variance_ratio)
-    )
+    gap = largest_gap(networks.variance_ratio)
+    untrained = largest_gap(networks.untrained_variance_ratio)
     clusters, left_out = without_short_periods(networks, gap.notnull())
     yield finding(
         networks,
@@ -98,10 +101,8 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
                 estimate=over_networks(cluster_mean(networks.explained.sel(basis="disc")), SHARE),
                 criterion=below(0.6),
             )
-        largest, additive = (
-            networks.explained.sel(basis="clock").to_pandas().max(axis=1),
-            architecture != "attention_1",
-        )
+        largest = networks.explained.sel(basis="clock").to_pandas().max(axis=1)
+        additive = architecture != "attention_1"
         yield finding(
             networks,
             architecture,
@@ -110,7 +111,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
             estimate=by_construction(largest) if additive else over_networks(largest, SHARE),
             criterion=below(0.5),
             controls=[clock],
-            cannot_fail=ADDITIVE * additive,
+            cannot_fail=ADDITIVE if additive else "",
         )
 
 
@@ -129,5 +130,7 @@ def rounder_logits(geometry: xr.Dataset) -> Iterator[Finding]:
         measure="the least relative spread of radius of the three, less MLP-Concat's",
         estimate=smallest_margin((spread[other], spread["mlp_concat"]) for other in THE_THREE),
         criterion=above(0),
-        controls=[reference(name, spread[own], within=POSITIVE) for own, name in NAMES.items()],
+        controls=[
+            reference(name, spread[architecture], within=POSITIVE) for architecture, name in NAMES.items()
+        ],
     )

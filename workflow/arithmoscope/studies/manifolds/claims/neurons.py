@@ -54,14 +54,14 @@ def _simple(networks: xr.Dataset, architecture: str) -> Finding:
     "M15", "Only Attention 1.0 has second-order first-layer terms (Appendix F).", evidence=FITS
 )
 def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
-    layers = first_layers(geometry)
-    learned, others = layers.pop("attention_1"), layers
+    others = first_layers(geometry)
+    learned = others.pop("attention_1")
     yield finding(
         select(geometry),
         "attention_1",
         measure="its share of power at (f, ±f), less the next largest",
         estimate=smallest_margin(
-            (learned.second_order_share, own.second_order_share) for own in others.values()
+            (learned.second_order_share, other.second_order_share) for other in others.values()
         ),
         criterion=above(0),
         paper="a few neurons",
@@ -87,10 +87,10 @@ def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
 def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
     for architecture in NAMES:
         networks = select(geometry, architecture)
-        beside = {
+        references = {
             "with each key frequency's double": networks.doubled_share,
             "untrained, with those": networks.untrained_doubled_share,
-            **{name: own.embedding_share for name, own in published_networks(geometry).items()},
+            **{name: checkpoint.embedding_share for name, checkpoint in published_networks(geometry).items()},
         }
         yield finding(
             networks,
@@ -100,7 +100,7 @@ def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
             criterion=at_least(0.9),
             controls=[
                 control("untrained network", networks.untrained_embedding_share, SHARE),
-                *(reference(name, values, within=SHARE) for name, values in beside.items()),
+                *(reference(name, values, within=SHARE) for name, values in references.items()),
             ],
         )
 
@@ -119,7 +119,7 @@ def second_order_in_layer_two(geometry: xr.Dataset) -> Iterator[Finding]:
             estimate=over_networks(second.second_order_share - first.second_order_share, CHANGE_IN_SHARE),
             criterion=above(0),
             controls=[control("untrained network", untrained, CHANGE_IN_SHARE)],
-            cannot_fail=ADDITIVE * (architecture != "attention_1"),
+            cannot_fail="" if architecture == "attention_1" else ADDITIVE,
         )
         yield finding(
             networks,

@@ -39,19 +39,25 @@ FEWEST_FOR_A_GAP = 19
 def opposite_extremes(behaviour: xr.Dataset) -> Iterator[Finding]:
     for metric, (lowest, highest) in EXTREMES.items():
         values = _averages(behaviour, metric)
-        for end, own, sign in (("lowest", lowest, -1), ("highest", highest, 1)):
-            others = [other for other in NAMES if other != own]
-            symmetric = (metric, own) == ("gradient_symmetricity", "mlp_add")
-            mean = by_construction(values[own]) if symmetric else over_networks(values[own], RANGES[metric])
+        for end, architecture, sign in (("lowest", lowest, -1), ("highest", highest, 1)):
+            others = [other for other in NAMES if other != architecture]
+            symmetric = (metric, architecture) == ("gradient_symmetricity", "mlp_add")
+            mean = (
+                by_construction(values[architecture])
+                if symmetric
+                else over_networks(values[architecture], RANGES[metric])
+            )
             yield finding(
                 select(behaviour),
                 metric,
                 end,
-                measure=f"the margin by which {NAMES[own]} has the {end} mean",
-                estimate=smallest_margin((sign * values[own], sign * values[other]) for other in others),
+                measure=f"the margin by which {NAMES[architecture]} has the {end} mean",
+                estimate=smallest_margin(
+                    (sign * values[architecture], sign * values[other]) for other in others
+                ),
                 criterion=above(0),
-                controls=[Reference(NAMES[own], mean)],
-                cannot_fail=SYMMETRIC * symmetric,
+                controls=[Reference(NAMES[architecture], mean)],
+                cannot_fail=SYMMETRIC if symmetric else "",
             )
 
 
@@ -62,11 +68,14 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
     networks = select(behaviour)
     for metric in EXTREMES:
         values = _averages(behaviour, metric)
-        every = [values[own] for own in ("attention_0", "attention_1")]
-        pair = [side[np.isfinite(side)] for side in every]
-        count, undefined = min(map(len, pair)), max(int((~np.isfinite(side)).sum()) for side in every)
+        sides = [values["attention_0"], values["attention_1"]]
+        pair = [side[np.isfinite(side)] for side in sides]
+        count = min(map(len, pair))
+        undefined = max(int((~np.isfinite(side)).sum()) for side in sides)
         overlap = _overlap(*pair) if count >= FEWEST_FOR_INTERVAL else None
-        early_gap = overlap is not None and overlap < 0 and count < FEWEST_FOR_A_GAP
+        unsettled = ""
+        if overlap is not None and overlap < 0 and count < FEWEST_FOR_A_GAP:
+            unsettled = f"A gap among fewer than {FEWEST_FOR_A_GAP} networks may yet close."
         yield finding(
             networks.isel(network=networks.architecture.isin(["attention_0", "attention_1"]).values),
             metric,
@@ -76,9 +85,7 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
             criterion=at_least(0),
             controls=[Reference("AUC, Attention 1.0 above 0.0", resampled(_auc, *pair, draws=500))],
             note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if overlap is None else "",
-            unsettled=f"A gap among fewer than {FEWEST_FOR_A_GAP} networks may yet close."
-            if early_gap
-            else "",
+            unsettled=unsettled,
         )
 
 
@@ -86,9 +93,11 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
     "M14", "The attention pair is closest under the older metrics too (Tables 3 and 4).", evidence="table_3"
 )
 def closest_under_older_metrics(behaviour: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
-    for quantity in (f"{metric}{suffix}" for suffix in ("", "_avg") for metric in EXTREMES):
-        table = discrepancies.sel(quantity=quantity, kernel="plain", unit="networks")
-        yield from rank_findings(select(behaviour), table, quantity, farthest=False)
+    for suffix in ("", "_avg"):
+        for metric in EXTREMES:
+            quantity = f"{metric}{suffix}"
+            table = discrepancies.sel(quantity=quantity, kernel="plain", unit="networks")
+            yield from rank_findings(select(behaviour), table, quantity, farthest=False)
 
 
 @claim_at_each_length(
@@ -97,12 +106,12 @@ def closest_under_older_metrics(behaviour: xr.Dataset, discrepancies: xr.Dataset
     evidence=FIGURE,
 )
 def between_the_mlps(behaviour: xr.Dataset) -> Iterator[Finding]:
-    """Its control is the same rows on the stopped networks."""
+    """Place the attention models between the MLPs. The control is the same rows on the stopped networks."""
     values = {
-        metric: {own: side[np.isfinite(side)] for own, side in _averages(behaviour, metric).items()}
+        metric: {name: side[np.isfinite(side)] for name, side in _averages(behaviour, metric).items()}
         for metric in EXTREMES
     }
-    sides = [values["gradient_symmetricity"][own] for own in ("attention_1", "mlp_add", "mlp_concat")]
+    sides = [values["gradient_symmetricity"][name] for name in ("attention_1", "mlp_add", "mlp_concat")]
     too_few = 0 < len(sides[0]) < FEWEST_FOR_INTERVAL
     yield finding(
         select(behaviour),
@@ -111,29 +120,34 @@ def between_the_mlps(behaviour: xr.Dataset) -> Iterator[Finding]:
         estimate=Estimate(None) if too_few else resampled(_span, *sides, draws=1000),
         criterion=at_least(0.25),
         paper="a wide range",
-        note=f"A range needs {FEWEST_FOR_INTERVAL} networks." * too_few,
+        note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if too_few else "",
     )
-    for metric, own in values.items():
+    for metric, averages in values.items():
         yield finding(
             select(behaviour),
             "nearer",
             metric,
             measure="Attention 1.0's distance from MLP-Add's mean, less Attention 0.0's",
-            estimate=resampled(_nearer, own["attention_0"], own["attention_1"], own["mlp_add"], draws=1000),
+            estimate=resampled(
+                _nearer, averages["attention_0"], averages["attention_1"], averages["mlp_add"], draws=1000
+            ),
             criterion=above(0),
         )
 
 
 def _span(learned: np.ndarray, add: np.ndarray, concat: np.ndarray) -> float:
+    """Attention 1.0's 10th to 90th percentile, over the gap between the MLPs' means."""
     return float(np.ptp(np.percentile(learned, [10, 90])) / (abs(add.mean() - concat.mean()) or np.nan))
 
 
 def _nearer(constant: np.ndarray, learned: np.ndarray, add: np.ndarray) -> float:
+    """How much nearer to MLP-Add's mean Attention 0.0's lies than Attention 1.0's."""
     return float(abs(learned.mean() - add.mean()) - abs(constant.mean() - add.mean()))
 
 
 def _averages(behaviour: xr.Dataset, metric: str) -> dict[str, np.ndarray]:
-    return {own: select(behaviour, own)[metric].sel(statistic="avg").values for own in NAMES}
+    """Each architecture's values of a metric's average, one for each network."""
+    return {name: select(behaviour, name)[metric].sel(statistic="avg").values for name in NAMES}
 
 
 def _overlap(x: np.ndarray, y: np.ndarray) -> float:

@@ -13,7 +13,8 @@ from arithmoscope.studies.manifolds.claims.findings import finding
 from arithmoscope.studies.manifolds.names import NAMES
 from arithmoscope.studies.manifolds.selection import PAIRS
 
-CLOSEST, FARTHEST = ("attention_0", "attention_1"), ("mlp_add", "mlp_concat")
+CLOSEST = ("attention_0", "attention_1")
+FARTHEST = ("mlp_add", "mlp_concat")
 
 
 def rank_findings(
@@ -24,24 +25,28 @@ def rank_findings(
     primary: bool = True,
     note: str = "",
 ) -> Iterator[Finding]:
-    """That the attention pair's MMD is the smallest and, if asked, the two MLPs' the largest.
+    """Test that the attention pair's MMD is the smallest and, if asked, the two MLPs' the largest.
 
     `table` is `discrepancies` at one quantity, kernel and unit. Margins are in MMD², which has the MMD's
     order and no floor at zero.
     """
-    six, halves = table.isel(pair=slice(len(PAIRS))), table.overall.values[len(PAIRS) :]
-    squared, count = np.column_stack([six.overall, six.resampled]), int(six.networks.min())
+    six_pairs = table.isel(pair=slice(len(PAIRS)))
+    halves = table.overall.values[len(PAIRS) :]
+    squared = np.column_stack([six_pairs.overall, six_pairs.resampled])
+    count = int(six_pairs.networks.min())
     floor = Estimate(float(np.nanmax(halves)) if np.isfinite(halves).any() else None)
-    undefined = min(int((networks.architecture == own).sum()) for own in NAMES) - count
+    undefined = min(int((networks.architecture == architecture).sum()) for architecture in NAMES) - count
     too_few = table.unit.item() == "networks" and count == 1 and not undefined
     if too_few:
         note = f"{note} An MMD between whole networks needs two of each architecture.".strip()
     ranks = [("closest", CLOSEST, 1, "the next smallest MMD², less the attention pair's")]
-    ranks += [("farthest", FARTHEST, -1, "the two MLPs' MMD², less the next largest")] * farthest
+    if farthest:
+        ranks.append(("farthest", FARTHEST, -1, "the two MLPs' MMD², less the next largest"))
     for name, pair, sign, measure in ranks:
         row = PAIRS.index(pair)
-        margin, alike = (_margin(values, row, sign) for values in (squared, six.on_one_kernel.values))
-        own = from_draws(squared[row, 0], squared[row, 1:], count)
+        margin = _margin(squared, row, sign)
+        one_kernel_margin = _margin(six_pairs.on_one_kernel.values, row, sign)
+        pair_mmd = from_draws(squared[row, 0], squared[row, 1:], count)
         estimate = Estimate(None) if too_few else from_draws(margin[0], margin[1:], count)
         # Halves of one architecture differ by chance alone. A margin no larger than that shows little.
         chance = at_least(abs(float(margin[0])))
@@ -55,11 +60,11 @@ def rank_findings(
             criterion=above(0),
             primary=primary,
             controls=[
-                Reference(f"MMD² of {NAMES[pair[0]]} and {NAMES[pair[1]]}", own),
+                Reference(f"MMD² of {NAMES[pair[0]]} and {NAMES[pair[1]]}", pair_mmd),
                 Control("largest MMD² between the halves of one architecture", floor, criterion=chance),
                 Reference(
                     "the margin between networks at one bandwidth for all pairs",
-                    Estimate(float(alike) if np.isfinite(alike) else None),
+                    Estimate(float(one_kernel_margin) if np.isfinite(one_kernel_margin) else None),
                 ),
             ],
             note=note,

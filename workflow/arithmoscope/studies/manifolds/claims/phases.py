@@ -14,7 +14,8 @@ from arithmoscope.studies.manifolds.names import NAMES
 from arithmoscope.studies.manifolds.selection import THE_THREE, select
 
 SYMMETRIC = "by construction MLP-Add treats a and b alike, so its two phases are equal."
-RAW, REMAPPED = "Raw coordinates.", "Remapped coordinates."
+RAW = "Raw coordinates."
+REMAPPED = "Remapped coordinates."
 CORRECTED = "Raw coordinates, with Appendix G.1 corrected."
 # A formula that misses planted phases cannot test the claim, so its corrected form is the primary one.
 MISPRINTED = "Appendix G.1 as printed misses planted phases."
@@ -27,7 +28,8 @@ MISPRINTED = "Appendix G.1 as printed misses planted phases."
 )
 def diagonal_activation(geometry: xr.Dataset) -> Iterator[Finding]:
     for architecture in NAMES:
-        networks, even = select(geometry, architecture), architecture not in THE_THREE
+        networks = select(geometry, architecture)
+        even = architecture not in THE_THREE
         yield finding(
             networks,
             architecture,
@@ -47,9 +49,11 @@ def diagonal_activation(geometry: xr.Dataset) -> Iterator[Finding]:
 )
 def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
     for architecture in NAMES:
-        networks, free = select(geometry, architecture), architecture not in THE_THREE
-        peak, centre = (networks.sel(estimator=name) for name in ("maximum", "centre_of_mass"))
-        for part, (own, shuffled, untrained), note in (
+        networks = select(geometry, architecture)
+        free = architecture not in THE_THREE
+        peak = networks.sel(estimator="maximum")
+        centre = networks.sel(estimator="centre_of_mass")
+        for part, (distance, shuffled, untrained), note in (
             ("maximum.as_published", _paired(peak, "raw_distance"), RAW),
             ("maximum", _remapped(peak), REMAPPED),
             ("centre_of_mass.as_published", _paired(networks, "printed_distance"), MISPRINTED),
@@ -62,7 +66,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                 architecture,
                 part,
                 measure="mean torus distance over that of uniform phases",
-                estimate=by_construction(own) if symmetric else over_networks(own, POSITIVE),
+                estimate=by_construction(distance) if symmetric else over_networks(distance, POSITIVE),
                 criterion=above(0.75) if free else below(0.25),
                 primary=note in (RAW, CORRECTED),
                 controls=[
@@ -70,17 +74,19 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                     control("untrained network", untrained, POSITIVE, should_hold=free),
                 ],
                 note=note,
-                cannot_fail=SYMMETRIC * symmetric,
+                cannot_fail=SYMMETRIC if symmetric else "",
             )
 
 
 def _paired(networks: xr.Dataset, variable: str) -> tuple[xr.DataArray, ...]:
     """The distance, then its shuffled and its untrained control."""
-    own, untrained = networks[variable], networks[f"untrained_{variable}"]
-    return own.sel(pairing="own"), own.sel(pairing="shuffled"), untrained.sel(pairing="own")
+    trained = networks[variable]
+    untrained = networks[f"untrained_{variable}"]
+    return trained.sel(pairing="own"), trained.sel(pairing="shuffled"), untrained.sel(pairing="own")
 
 
 def _remapped(networks: xr.Dataset) -> tuple[xr.DataArray, ...]:
+    """The distance in remapped coordinates, then its shuffled and its untrained control."""
     return networks.torus_distance, networks.shuffled_distance, networks.untrained_torus_distance
 
 
@@ -103,13 +109,16 @@ def closest_distances(geometry: xr.Dataset, discrepancies: xr.Dataset) -> Iterat
 def _each_way(
     geometry: xr.Dataset, discrepancies: xr.Dataset, quantity: str, kernel: str, controlled: str
 ) -> Iterator[Finding]:
-    networks, pooled = select(geometry), discrepancies.sel(kernel="plain", unit="points")
+    """Rank the pairs as published, as corrected, and with our controls, whose note is `controlled`."""
+    networks = select(geometry)
+    pooled = discrepancies.sel(kernel="plain", unit="points")
     for estimator, version, name, note in (
         ("maximum", "as_published", f"raw_{quantity}_maximum", RAW),
         ("centre_of_mass", "as_published", f"printed_{quantity}", MISPRINTED),
         ("centre_of_mass", "corrected", f"raw_{quantity}_centre_of_mass", CORRECTED),
     ):
-        table, primary = pooled.sel(quantity=name), note != MISPRINTED
+        table = pooled.sel(quantity=name)
+        primary = note != MISPRINTED
         yield from rank_findings(
             networks, table, estimator, version, primary=primary, note=f"{note} Neurons pooled."
         )

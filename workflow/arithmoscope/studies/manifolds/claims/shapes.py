@@ -75,7 +75,7 @@ def fewer_discs(topology: xr.Dataset) -> Iterator[Finding]:
         clusters, left_out = _clusters(networks, LATER)
         for method in METHODS:
             share = _share(clusters, networks[method.variable] == "disc").values
-            discs = {own: share[networks.architecture.values == own] for own in pair}
+            discs = {name: share[networks.architecture.values == name] for name in pair}
             yield finding(
                 networks,
                 DEPTHS[depth],
@@ -84,12 +84,13 @@ def fewer_discs(topology: xr.Dataset) -> Iterator[Finding]:
                 estimate=smallest_margin([(discs["attention_0"], discs["attention_1"])], SHARE_OF_FEW),
                 criterion=above(0),
                 primary=bool(method.part),
-                controls=[reference(NAMES[own], discs[own], within=SHARE_OF_FEW) for own in pair],
+                controls=[reference(NAMES[name], discs[name], within=SHARE_OF_FEW) for name in pair],
                 note=f"{method.note} {left_out}".strip(),
             )
 
 
 def _clusters(networks: xr.Dataset, stages: tuple[str, ...]) -> tuple[xr.DataArray, str]:
+    """Which clusters of these stages are judged, and a note that counts those left out."""
     return without_short_periods(networks, (networks.manifold != "") & networks.stage.isin(stages))
 
 
@@ -102,13 +103,12 @@ def _share(clusters: xr.DataArray, chosen: xr.DataArray) -> xr.DataArray:
 def _mostly(
     networks: xr.Dataset, planted: xr.Dataset, stages: tuple[str, ...], shapes: tuple[str, ...], *part: str
 ) -> Iterator[Finding]:
+    """Test, by each method, that most clusters of these stages have one of these shapes."""
     clusters, left_out = _clusters(networks, stages)
-    forms = networks.form.isin([{"circle": "clock"}.get(shape, shape) for shape in shapes])
+    forms = networks.form.isin(["clock" if shape == "circle" else shape for shape in shapes])
     for method in METHODS:
-        so_called, truly = (
-            planted[method.on_planted].isin(shapes).values,
-            planted.expected.isin(shapes).values,
-        )
+        so_called = planted[method.on_planted].isin(shapes).values
+        truly = planted.expected.isin(shapes).values
         yield finding(
             networks,
             *part,

@@ -45,6 +45,7 @@ def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
 
 
 def _variance(axes: Axes, networks: xr.Dataset, colour: str) -> None:
+    """Draw the variance in each component: a dot for every cluster, over a bar at their mean."""
     components = networks.component.values
     ratios = networks.variance_ratio.sel(stage="layer 1").values.reshape(-1, len(components))
     ratios = ratios[np.isfinite(ratios[:, 0])]

@@ -27,9 +27,12 @@ CAPTION = (
 def draw(examples: xr.Dataset) -> Figure:
     depths = sorted({1, int(select(examples, None, DEEP).depth.values.max(initial=1))})
     blocks = [(f"Depth {depth}", depth, [*NAMES]) for depth in depths]
-    if yours := user_model_names(examples):
-        blocks.append(("Yours", max(int(select(examples, own).hidden_layers[0]) for own in yours), yours))
-    widths, rows = [depth + 2 for _, depth, _ in blocks], max(len(NAMES), len(yours))
+    user_models = user_model_names(examples)
+    if user_models:
+        deepest = max(int(select(examples, name).hidden_layers[0]) for name in user_models)
+        blocks.append(("Yours", deepest, user_models))
+    widths = [depth + 2 for _, depth, _ in blocks]
+    rows = max(len(NAMES), len(user_models))
     figure = plt.figure(figsize=(1.45 * sum(widths) + 1.6, 1.6 * rows + 0.5))
     parts = figure.subfigures(1, len(blocks) + 1, squeeze=False, width_ratios=[*widths, 0.7])[0]
     for part, (title, depth, architectures) in zip(parts, blocks, strict=False):
@@ -48,7 +51,7 @@ def draw(examples: xr.Dataset) -> Figure:
             row[0].set_ylabel(f"{panels.display_name(architecture)}\nPC 2", color=panels.colour(architecture))
         for top, bottom, stage in zip(grid[0], grid[-1], stages, strict=True):
             top.set_title(f"{stage}\n{top.get_title()}", fontsize="medium")
-            bottom.set_xlabel("PC 1" * bottom.has_data())
+            bottom.set_xlabel("PC 1" if bottom.has_data() else "")
     host = parts[-1].subplots()
     host.set_axis_off()
     cluster_panels.phase_bar(figure, [host], fraction=0.8)
@@ -56,9 +59,10 @@ def draw(examples: xr.Dataset) -> Figure:
 
 
 def _stage(axes: Axes, network: xr.Dataset | None, stage: str) -> None:
+    """Draw one stage of an example network, or say why there is nothing to draw."""
     if network is not None and network.recorded and stage in ("embedding", "logits"):
         nothing_to_show(axes, panels.NO_WEIGHTS)
-        axes.set_title(panels.example_caption(network) * (stage == "embedding"), fontsize="medium")
+        axes.set_title(panels.example_caption(network) if stage == "embedding" else "", fontsize="medium")
         return
     if network is not None and stage not in ("embedding", *stage_names(int(network.hidden_layers))):
         nothing_to_show(axes, "no such layer")
@@ -71,14 +75,14 @@ def _stage(axes: Axes, network: xr.Dataset | None, stage: str) -> None:
         cluster_panels.scatter_plane(axes, network.embedding.values, f * np.arange(n) % n / n, size=1.5)
         title = panels.example_caption(network)
     else:
-        own = network.sel(stage=stage)
+        cluster = network.sel(stage=stage)
         cluster_panels.scatter_plane(
-            axes, own.scores.values[:, :2], cluster_panels.turns_of_sum(n, f), size=1.5
+            axes, cluster.scores.values[:, :2], cluster_panels.turns_of_sum(n, f), size=1.5
         )
-        title = f"{float(own.variance_ratio[:2].sum()):.0%}, R² {float(own.circle_r2):.2f}"
-        if own.circle_r2 >= 0.1:
+        title = f"{float(cluster.variance_ratio[:2].sum()):.0%}, R² {float(cluster.circle_r2):.2f}"
+        if cluster.circle_r2 >= 0.1:
             angle = np.linspace(0, 2 * np.pi, 100)
-            x, y = own.circle_image.values.T @ [np.cos(angle), np.sin(angle)]
+            x, y = cluster.circle_image.values.T @ [np.cos(angle), np.sin(angle)]
             axes.plot(x, y, color="black", linewidth=1)
     axes.set(xticks=[], yticks=[])
     axes.set_title(title, fontsize="medium")

@@ -34,7 +34,8 @@ def draw(geometry: xr.Dataset) -> Figure:
     figure, grid = plt.subplots(
         len(estimators), len(architectures), figsize=size, sharex=shared, sharey=shared
     )
-    scale, colours = LogNorm(1e-5, 1e-1), mpl.colormaps[SEQUENTIAL].with_extremes(bad="white")
+    scale = LogNorm(1e-5, 1e-1)
+    colours = mpl.colormaps[SEQUENTIAL].with_extremes(bad="white")
     for column, architecture in zip(grid.T, architectures, strict=True):
         networks = select(geometry, architecture)
         panels.set_heading(column[0], architecture, panels.count_caption(networks))

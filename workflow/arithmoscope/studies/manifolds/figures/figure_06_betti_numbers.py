@@ -27,13 +27,11 @@ SHADES = ("#c9d1d9", "#6e7f91", "#1f2a37", "#e8c9a0")  # none is an architecture
 
 
 def draw(topology: xr.Dataset) -> Figure:
-    depths, yours, width = (
-        sorted({1, *select(topology, None, DEEP).depth.values.tolist()}),
-        user_model_names(topology),
-        len(NAMES),
-    )
+    depths = sorted({1, *select(topology, None, DEEP).depth.values.tolist()})
+    user_models = user_model_names(topology)
+    width = len(NAMES)
     rows = [(f"depth {depth}", depth, [*NAMES]) for depth in depths]
-    rows += [("yours", 1, yours[first : first + width]) for first in range(0, len(yours), width)]
+    rows += [("yours", 1, user_models[first : first + width]) for first in range(0, len(user_models), width)]
     figure, grid = plt.subplots(
         len(rows), width, figsize=(9, 2 * len(rows) + 0.7), sharey=True, squeeze=False
     )
@@ -53,12 +51,13 @@ def draw(topology: xr.Dataset) -> Figure:
 
 
 def _stacks(axes: Axes, networks: xr.Dataset) -> None:
+    """Draw a stacked bar of the shapes' shares, for each stage and method."""
     places = np.arange(networks.sizes["stage"])
     for method, offset in METHODS.items():
         counts = np.array([(networks[method] == shape).sum(["network", "frequency"]) for shape in SHAPES])
         shares = counts / counts.sum(axis=0).clip(min=1)
-        for own, bottom, shade in zip(shares, shares.cumsum(axis=0) - shares, SHADES, strict=True):
-            axes.bar(places + offset, own, 0.36, bottom=bottom, color=shade, linewidth=0)
+        for share, bottom, shade in zip(shares, shares.cumsum(axis=0) - shares, SHADES, strict=True):
+            axes.bar(places + offset, share, 0.36, bottom=bottom, color=shade, linewidth=0)
     for x, total in enumerate(counts.sum(axis=0)):
         axes.text(x, 1.01, str(total), ha="center", va="bottom", fontsize="small")
     axes.set_xticks(places, networks.stage.values)

@@ -28,21 +28,18 @@ MARKERS = dict(zip([*NAMES, *PUBLISHED], "osD^P*", strict=True))
 def draw(behaviour: xr.Dataset) -> Figure:
     figure, row = plt.subplots(1, 3, figsize=(11, 4))
     others = (behaviour.population == "published") & ~behaviour.architecture.isin(list(PUBLISHED))
-    right = behaviour.accuracy == 1
+    faultless = behaviour.accuracy == 1
     markers = MARKERS | panels.user_model_markers(behaviour)
-    sets = [(panels.display_name(own), select(behaviour, own), own) for own in markers]
-    styled = [
-        (
-            name if own in PUBLISHED else f"{name} ({panels.count_caption(networks)})",
-            networks,
-            panels.colour(own),
-            markers[own],
-        )
-        for name, networks, own in sets
-    ]
+    styled = []
+    for architecture, marker in markers.items():
+        networks = select(behaviour, architecture)
+        label = panels.display_name(architecture)
+        if architecture not in PUBLISHED:
+            label += f" ({panels.count_caption(networks)})"
+        styled.append((label, networks, panels.colour(architecture), marker))
     styled += [
-        ("Zhong's others", behaviour.isel(network=(others & right).values), CONTROL, "h"),
-        ("Zhong's others, with errors", behaviour.isel(network=(others & ~right).values), CONTROL, "X"),
+        ("Zhong's others", behaviour.isel(network=(others & faultless).values), CONTROL, "h"),
+        ("Zhong's others, with errors", behaviour.isel(network=(others & ~faultless).values), CONTROL, "X"),
     ]
     for axes, (title, metric) in zip(row, PANELS.items(), strict=True):
         for label, networks, colour, marker in styled:

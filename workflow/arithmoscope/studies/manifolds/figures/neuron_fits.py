@@ -24,23 +24,24 @@ PANELS = {
 
 
 def draw(geometry: xr.Dataset) -> Figure:
-    architectures, markers = architecture_names(geometry), panels.user_model_markers(geometry)
+    architectures = architecture_names(geometry)
+    markers = panels.user_model_markers(geometry)
     shown = geometry.hidden_layers.values[geometry.population.values != "published"]
     layers = stage_names(int(shown.max(initial=1)))[:-1]
     figure, row = plt.subplots(
         1, len(PANELS), figsize=(9, 3.1), width_ratios=[len(layers) + 1, *[len(layers)] * 2]
     )
+    offsets = np.linspace(-0.27, 0.27, len(architectures))
     rng = np.random.default_rng(0)
     for axes, (name, label) in zip(row, PANELS.items(), strict=True):
-        ticks = ["untrained"] * (name == "simple_r2") + layers
-        for offset, architecture in zip(
-            np.linspace(-0.27, 0.27, len(architectures)), architectures, strict=True
-        ):
+        ticks = ["untrained", *layers] if name == "simple_r2" else layers
+        for offset, architecture in zip(offsets, architectures, strict=True):
+            colour = panels.colour(architecture)
+            marker = markers.get(architecture, "o")
             networks = select(geometry[[name, "untrained_simple_r2"]], architecture, (1, 2, 3))
             for x, tick in enumerate(ticks):
                 y = networks.untrained_simple_r2 if tick == "untrained" else networks[name].sel(stage=tick)
                 spread = x + offset + rng.uniform(-0.05, 0.05, len(y))
-                colour, marker = panels.colour(architecture), markers.get(architecture, "o")
                 axes.scatter(spread, y, s=14, color=colour, marker=marker, alpha=0.75, linewidths=0)
         axes.set_xticks(range(len(ticks)), ticks)
         axes.set(ylabel=label, ylim=(-0.03, 1.03), xlim=(-0.5, len(ticks) - 0.5))
@@ -50,12 +51,12 @@ def draw(geometry: xr.Dataset) -> Figure:
         Line2D(
             [],
             [],
-            color=panels.colour(own),
-            marker=markers.get(own, "o"),
+            color=panels.colour(architecture),
+            marker=markers.get(architecture, "o"),
             ls="",
-            label=panels.display_name(own),
+            label=panels.display_name(architecture),
         )
-        for own in architectures
+        for architecture in architectures
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 6))
     return figure

@@ -11,12 +11,13 @@ from arithmoscope.studies.manifolds.names import NAMES, PUBLISHED
 from arithmoscope.studies.manifolds.selection import select, user_model_names
 
 COLOURS = dict(zip(NAMES, (*PALETTE[:3], PALETTE[4]), strict=True)) | dict.fromkeys(PUBLISHED, "black")
-USER_COLOUR, USER_MARKERS = "#5d3a9b", "v<>pHd8"
+USER_COLOUR = "#5d3a9b"
+USER_MARKERS = "v<>pHd8"
 NO_WEIGHTS = "needs weights"
 
 
 def colour(architecture: str) -> str:
-    """A user's models share one colour, and differ in their panel or their marker."""
+    """An architecture's colour. A user's models share one, and differ in their panel or their marker."""
     return COLOURS.get(architecture, USER_COLOUR)
 
 
@@ -29,21 +30,25 @@ def user_model_markers(dataset: xr.Dataset) -> dict[str, str]:
 
 
 def set_heading(axes: Axes, architecture: str, detail: str = "") -> None:
+    """Title a panel with an architecture's name, in its colour, over any detail."""
     title = "\n".join(filter(None, [display_name(architecture), detail]))
     axes.set_title(title, color=colour(architecture))
 
 
 def count_caption(networks: xr.Dataset) -> str:
     """How many networks a panel shows, and how many of them were capped, and if an outside model errs."""
-    count, capped = networks.sizes["network"], int(networks.capped.sum())
-    wrong = int(((networks.population == "outside") & (networks.accuracy < 1)).sum())
-    return (
-        f"{count} network{'s' * (count != 1)}" + f", {capped} capped" * bool(capped) + ", with errors" * wrong
-    )
+    count = networks.sizes["network"]
+    caption = "1 network" if count == 1 else f"{count} networks"
+    capped = int(networks.capped.sum())
+    if capped:
+        caption += f", {capped} capped"
+    if ((networks.population == "outside") & (networks.accuracy < 1)).any():
+        caption += ", with errors"
+    return caption
 
 
 def shown_architectures(examples: xr.Dataset) -> list[str]:
-    """Ours, then those of the paper's two checkpoints that this run has, then the user's."""
+    """The architectures that get a panel: ours, the paper's checkpoints that this run has, the user's."""
     return [
         *NAMES,
         *(name for name in PUBLISHED if name in examples.architecture),
@@ -53,25 +58,27 @@ def shown_architectures(examples: xr.Dataset) -> list[str]:
 
 def example_network(examples: xr.Dataset, architecture: str, depth: int = 1) -> xr.Dataset | None:
     """The example network, cut to its own modulus; None if there is none, or it has no cluster."""
-    found = select(examples, architecture, depth)
-    if not found.sizes["network"] or not found.key_frequency[0]:
+    networks = select(examples, architecture, depth)
+    if not networks.sizes["network"] or not networks.key_frequency[0]:
         return None
-    n = int(found.modulus[0])
-    return found.isel(network=0, pair=slice(n * n), token=slice(n), i=slice(n), j=slice(n))
+    n = int(networks.modulus[0])
+    return networks.isel(network=0, pair=slice(n * n), token=slice(n), i=slice(n), j=slice(n))
 
 
 def example_caption(network: xr.Dataset) -> str:
+    """The example's frequency, and its accuracy if it gets some pair wrong."""
+    caption = f"f = {int(network.key_frequency)}"
     accuracy = float(network.accuracy)
-    return f"f = {int(network.key_frequency)}" + f", {np.floor(1000 * accuracy) / 10}% right" * (accuracy < 1)
+    if accuracy < 1:
+        caption += f", {np.floor(1000 * accuracy) / 10}% right"
+    return caption
 
 
 def plot_network_lines(axes: Axes, values: xr.DataArray, architecture: str, linestyle: str = "-") -> None:
-    """A line for each network along the array's other dimension, fainter the more there are."""
-    count, along = (
-        values.sizes["network"],
-        next(values[dim].values for dim in values.dims if dim != "network"),
-    )
-    for own in values.transpose("network", ...).values:
-        known = np.isfinite(own)
+    """Draw a line for each network along the array's other dimension, fainter the more there are."""
+    count = values.sizes["network"]
+    along = next(values[dim].values for dim in values.dims if dim != "network")
+    for line in values.transpose("network", ...).values:
+        known = np.isfinite(line)
         style = {"color": colour(architecture), "alpha": max(0.05, count**-0.5), "rasterized": count > 50}
-        axes.plot(along[known], own[known], linestyle, linewidth=1.1, **style)
+        axes.plot(along[known], line[known], linestyle, linewidth=1.1, **style)

@@ -19,7 +19,8 @@ CAPTION = (
 
 
 def draw(topology: xr.Dataset) -> Figure:
-    stages, architectures = stage_names(1), architecture_names(topology)
+    stages = stage_names(1)
+    architectures = architecture_names(topology)
     size = (2 * len(architectures) + 1, 5.3)
     figure, grid = plt.subplots(len(stages), len(architectures), figsize=size, sharex=True, sharey=True)
     legend = None
@@ -27,11 +28,9 @@ def draw(topology: xr.Dataset) -> Figure:
         networks = select(topology, architecture)
         panels.set_heading(column[0], architecture)
         for axes, stage in zip(column, stages, strict=True):
-            cluster = (
-                largest_cluster(networks.isel(network=0).sel(stage=stage))
-                if networks.sizes["network"]
-                else None
-            )
+            cluster = None
+            if networks.sizes["network"]:
+                cluster = largest_cluster(networks.isel(network=0).sel(stage=stage))
             if cluster is None:
                 weightless = stage == "logits" and networks.recorded.any()
                 nothing_to_show(axes, panels.NO_WEIGHTS if weightless else cluster_panels.NO_CLUSTER)

@@ -38,7 +38,9 @@ def draw(behaviour: xr.Dataset) -> Figure:
         purity.set_xlabel("epoch")
     for axes, label in zip(grid[:, 0], ROWS, strict=True):
         axes.set_ylabel(label)
-    handles = [Line2D([], [], color=panels.colour(own), label=name) for own, name in NAMES.items()]
+    handles = [
+        Line2D([], [], color=panels.colour(architecture), label=name) for architecture, name in NAMES.items()
+    ]
     handles += [
         Line2D([], [], color="0.3", label="test"),
         Line2D([], [], color="0.3", ls=":", label="training"),

@@ -21,7 +21,8 @@ def tabulate(topology: xr.Dataset) -> Rows:
     rows: list[dict[str, object]] = []
     for description, group in seed_groups(topology):
         for stage in stage_names(int(group.hidden_layers[0])):
-            shapes, betti = group.manifold.sel(stage=stage).values, group.betti.sel(stage=stage).values
+            shapes = group.manifold.sel(stage=stage).values
+            betti = group.betti.sel(stage=stage).values
             others = Counter(map(tuple, betti[shapes == "other"].astype(int).tolist())).most_common(3)
             rows.append(
                 {
@@ -39,5 +40,6 @@ def tabulate(topology: xr.Dataset) -> Rows:
 
 
 def _tally(names: xr.DataArray) -> str | None:
+    """Each name with its count, the commonest first; None if there are no names."""
     counts = Counter(name for name in names.values.ravel().tolist() if name)
     return ", ".join(f"{name} × {count}" for name, count in counts.most_common()) or None

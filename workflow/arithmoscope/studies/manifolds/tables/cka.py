@@ -26,17 +26,21 @@ def tabulate(representations: xr.Dataset) -> Rows:
     rows = []
     for first, second in combinations_with_replacement(NAMES, 2):
         left, right = (select(representations, name).gram for name in (first, second))
-        left, right = (left[::2], right[1::2]) if first == second else (left, right.roll(network=-1))
+        if first == second:
+            left, right = left[::2], right[1::2]
+        else:
+            right = right.roll(network=-1)
         count = min(len(left), len(right))
         row: dict[str, object] = {"first": NAMES[first], "second": NAMES[second], "comparisons": count}
         for state, suffix in (("trained", ""), ("untrained", ", untrained")):
             for stage in representations.stage.values:
-                row[f"{stage}{suffix}"] = _mean(
-                    *(side.sel(state=state, stage=stage).values[:count] for side in (left, right))
+                where = {"state": state, "stage": stage}
+                row[f"{stage}{suffix}"] = _mean_cka(
+                    left.sel(where).values[:count], right.sel(where).values[:count]
                 )
         rows.append(row)
     return rows
 
 
-def _mean(left: np.ndarray, right: np.ndarray) -> Estimate:
+def _mean_cka(left: np.ndarray, right: np.ndarray) -> Estimate:
     return over_networks([float(alignment(x, y)) for x, y in zip(left, right, strict=True)], CORRELATION)

@@ -19,15 +19,15 @@ def tabulate(geometry: xr.Dataset) -> Rows:
     rows: list[dict[str, object]] = []
     for description, group in seed_groups(geometry):
         for stage in stage_names(int(group.hidden_layers[0])):
-            own = group.sel(stage=stage)
+            layer = group.sel(stage=stage)
             rows.append(
                 {
                     "group": description,
                     "stage": stage,
-                    "Eq. 4": over_networks(own.simple_r2, SHARE),
-                    "with second order": over_networks(own.second_order_r2, SHARE),
+                    "Eq. 4": over_networks(layer.simple_r2, SHARE),
+                    "with second order": over_networks(layer.second_order_r2, SHARE),
                     **{
-                        basis: over_networks(cluster_mean(own.explained.sel(basis=basis)), SHARE)
+                        basis: over_networks(cluster_mean(layer.explained.sel(basis=basis)), SHARE)
                         for basis in ("disc", "torus", "clock")
                     },
                     "networks": group.sizes["network"],

@@ -15,16 +15,17 @@ ENOUGH_NEURONS = 20
 
 
 def tabulate(planted_forms: xr.Dataset) -> Rows:
-    rows = [
-        {"planted": str(kind), "should be": own.expected.item(), **_counts(own)}
-        for kind in planted_forms.planted.values
-        for own in [planted_forms.sel(planted=kind)]
-    ]
+    rows = []
+    for kind in planted_forms.planted.values:
+        cases = planted_forms.sel(planted=kind)
+        rows.append({"planted": str(kind), "should be": cases.expected.item(), **_counts(cases)})
     return [*rows, {"planted": "all", "should be": None, **_counts(planted_forms)}]
 
 
 def _counts(cases: xr.Dataset) -> dict[str, int]:
-    right, large = cases.found == cases.expected, cases.neurons >= ENOUGH_NEURONS
+    """How many of these planted clusters were given each form, and how many of the names are right."""
+    right = cases.found == cases.expected
+    large = cases.neurons >= ENOUGH_NEURONS
     return {
         **{form: int((cases.found == form).sum()) for form in FORMS},
         "wrong": int((~right & (cases.found != "none")).sum()),

@@ -40,8 +40,12 @@ def mmd_rows(
     parts: Mapping[str, tuple[str, Sequence[float]]],
     tests: Mapping[str, tuple[str, str]] = PAPERS_TEST,
 ) -> Rows:
-    """`parts` holds each quantity's heading and the paper's six values; `tests`, kernels and units."""
-    rows, discrepancies = [], as_main(discrepancies, "main")
+    """A row for each quantity and pair of architectures, with three columns for each test.
+
+    `parts` holds each quantity's heading and the paper's six values; `tests`, kernels and units.
+    """
+    discrepancies = as_main(discrepancies, "main")
+    rows = []
     for quantity, (heading, paper) in parts.items():
         for index in range(discrepancies.sizes["pair"]):
             pair = discrepancies.sel(quantity=quantity).isel(pair=index)
@@ -53,11 +57,11 @@ def mmd_rows(
             }
             for prefix, (kernel, unit) in tests.items():
                 test = pair.sel(kernel=kernel, unit=unit)
-                found = Discrepancy(test.squared.item(), test.p_value.item())
+                discrepancy = Discrepancy(test.squared.item(), test.p_value.item())
                 row |= {
-                    f"{prefix}MMD": found.root,
-                    f"{prefix}MMD²": found.squared,
-                    f"{prefix}p": found.p_value,
+                    f"{prefix}MMD": discrepancy.root,
+                    f"{prefix}MMD²": discrepancy.squared,
+                    f"{prefix}p": discrepancy.p_value,
                 }
             rows.append(row | {"networks": pair.networks.item(), "capped": pair.capped.item()})
     return rows

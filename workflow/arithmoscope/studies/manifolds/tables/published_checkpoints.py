@@ -16,26 +16,28 @@ CAPTION = (
 def tabulate(behaviour: xr.Dataset, geometry: xr.Dataset, topology: xr.Dataset) -> Rows:
     rows: list[dict[str, object]] = []
     for network in behaviour.network.values[behaviour.population.isin(["published", "outside"]).values]:
-        own = behaviour.sel(network=network, statistic="avg")
+        metrics = behaviour.sel(network=network, statistic="avg")
         layer = geometry.sel(network=network, stage="layer 1")
         about = {
-            "checkpoint": f"{network} {PUBLISHED.get(own.architecture.item(), '')}".strip(),
-            "accuracy": own.accuracy.item(),
-            "solves the task": None if own.accuracy.isnull() else own.accuracy.item() == 1,
-            "gradient symmetricity": own.gradient_symmetricity.item(),
-            "distance irrelevance": own.distance_irrelevance.item(),
+            "checkpoint": f"{network} {PUBLISHED.get(metrics.architecture.item(), '')}".strip(),
+            "accuracy": metrics.accuracy.item(),
+            "solves the task": None if metrics.accuracy.isnull() else metrics.accuracy.item() == 1,
+            "gradient symmetricity": metrics.gradient_symmetricity.item(),
+            "distance irrelevance": metrics.distance_irrelevance.item(),
         }
-        clusters = [layer.sel(frequency=f) for f in layer.neurons.dropna("frequency").frequency.values]
-        rows += [
-            about
-            | {
-                "frequency": cluster.frequency.item(),
-                "neurons": int(cluster.neurons),
-                "two components": cluster.variance_ratio.sel(component=[1, 2]).sum().item(),
-                "shape": topology.manifold.sel(
-                    network=network, stage="layer 1", frequency=cluster.frequency
-                ).item(),
-            }
-            for cluster in clusters
-        ] or [about]
+        frequencies = layer.neurons.dropna("frequency").frequency.values
+        if not len(frequencies):
+            rows.append(about)
+        for frequency in frequencies:
+            cluster = layer.sel(frequency=frequency)
+            shape = topology.manifold.sel(network=network, stage="layer 1", frequency=frequency)
+            rows.append(
+                {
+                    **about,
+                    "frequency": cluster.frequency.item(),
+                    "neurons": int(cluster.neurons),
+                    "two components": cluster.variance_ratio.sel(component=[1, 2]).sum().item(),
+                    "shape": shape.item(),
+                }
+            )
     return rows
