@@ -31,13 +31,15 @@ def analyse(
     circuit_settings: CircuitSettings,
     tag_settings: TagSettings,
 ) -> xr.Dataset:
+    """Choose each operator's units, knock them out, and measure what that costs each operator."""
     # Units are chosen on validation digits, so that the choice owes nothing to the digits that score it.
     choosing = held_out_sample(data, circuit_settings.null_samples, split="validation")
     y = layer_outputs(model, inference.fuse(model, choosing))[0]
     activity = mean_activity(y, choosing.expressions[:, 1])
     shares = selectivity(activity)
     count = max(1, round(circuit_settings.share * y.shape[1]))
-    chosen = {"activation": [*np.argsort(-shares, axis=1, kind="stable")[:, :count]]}
+    ranked = np.argsort(-shares, axis=1, kind="stable")
+    chosen = {"activation": list(ranked[:, :count])}
     if model.settings.trunk == "yat":  # the paper's tags score a row by the Yat function
         tags = tag_units(model, symbol_library(model, data, tag_settings), tag_settings)
         chosen["prototype"] = [tags.units(op) for op in OPERATORS]
@@ -45,8 +47,8 @@ def analyse(
     whole, part = held_out_knockouts(model, data, circuit_settings.samples, circuit_settings.null_samples)
     measured = knock_out(model, chosen, activity, whole, part, circuit_settings.subsets, seed)
     means = [
-        [shares[op, own].mean() if len(own) else np.nan for op, own in enumerate(of)]
-        for of in chosen.values()
+        [shares[op, units].mean() if len(units) else np.nan for op, units in enumerate(by_operator)]
+        for by_operator in chosen.values()
     ]
     cosine = cosine_gram(inference.embed(model, data.clean_glyphs))[task.MINUS, task.DIVIDE]
     return measured.assign(
@@ -76,7 +78,7 @@ def knock_out(
     draws: int,
     seed: int,
 ) -> xr.Dataset:
-    """ROW on each operator's units, for each way of choosing them.
+    """Apply ROW to each operator's units, for each way of choosing them.
 
     The null's subsets are as active on that operator. Any active units would beat a null with dead ones in
     it.
@@ -86,17 +88,18 @@ def knock_out(
         subsets = matched_subsets(
             activity[op], units, draws if len(units) else 1, np.random.default_rng([seed, op])
         )
-        own, *null = specificity(part.change(zero_rows, [units, *subsets]), op)
-        return float(own - null_threshold(np.array(null)))
+        observed, *null = specificity(part.change(zero_rows, [units, *subsets]), op)
+        return float(observed - null_threshold(np.array(null)))
 
     change = np.array([whole.change(zero_rows, subsets) for subsets in chosen.values()])
     beyond = [[excess(units, op) for op, units in enumerate(subsets)] for subsets in chosen.values()]
     spec = np.stack([specificity(change[:, op], op) for op in OPERATORS], axis=1)
+    sizes = [[len(units) for units in subsets] for subsets in chosen.values()]
     names = [*task.OPERATOR_NAMES]
     return xr.Dataset(
         {
             "baseline": labelled("operator", whole.baseline, "OCR accuracy before any intervention (%)"),
-            "units": labelled("tagging target", [[*map(len, of)] for of in chosen.values()], "units zeroed"),
+            "units": labelled("tagging target", sizes, "units zeroed"),
             "change": labelled("tagging target operator", change, "ΔOCR under ROW (points)"),
             "specificity": labelled("tagging target", spec, "Spec (points; Eq. 8)"),
             "excess": labelled("tagging target", beyond, "Spec less its null's 95th percentile (points)"),

@@ -25,6 +25,7 @@ def analyse(
     homology_settings: HomologySettings,
     tracking_settings: TrackingSettings,
 ) -> xr.Dataset:
+    """Measure the first layer's forms, the older metrics and the accuracy at each kept checkpoint."""
     homology = replace(homology_settings, landmarks=tracking_settings.landmarks)
 
     def measure(weights: np.ndarray) -> xr.Dataset:

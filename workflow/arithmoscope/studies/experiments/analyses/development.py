@@ -26,9 +26,11 @@ def analyse(
     homology_settings: HomologySettings,
     tracking_settings: TrackingSettings,
 ) -> xr.Dataset:
-    def first_layer(of: Recording) -> Stages:
+    """Summarise the first layer after training and before it, and at each check whose weights were kept."""
+
+    def first_layer(network: Recording) -> Stages:
         # The operands stay as they are numbered, so that `locking` shows which pairing a task leads to.
-        return find_stages(of.pre[:1], clusters_settings)
+        return find_stages(network.pre[:1], clusters_settings)
 
     assert recording.split is not None
     coarser = replace(homology_settings, landmarks=tracking_settings.landmarks)

@@ -23,6 +23,7 @@ def analyse(
     homology_settings: HomologySettings,
     tracking_settings: TrackingSettings,
 ) -> xr.Dataset:
+    """Measure the forms' shares after training and before it, and the final test accuracy."""
     homology = replace(homology_settings, landmarks=tracking_settings.landmarks)
     return first_layer_forms(recording, clusters_settings, homology).assign(
         untrained_form_share=first_layer_forms(untrained_recording, clusters_settings, homology).form_share,
@@ -33,9 +34,13 @@ def analyse(
 def first_layer_forms(
     recording: Recording, clusters: ClusterSettings, homology: HomologySettings
 ) -> xr.Dataset:
-    """Shares are of all the live neurons' power, including any that is in no cluster or has no form."""
+    """The share of the first layer's power in clusters of each form, and in waves of the answer.
+
+    Shares are of all the live neurons' power, including any that is in no cluster or has no form.
+    """
     stages = find_stages(recording.pre[:1], clusters, task=recording.task)
-    spectrum, members = stages.layers["layer 1"].spectrum, stages.layers["layer 1"].members
+    spectrum = stages.layers["layer 1"].spectrum
+    members = stages.layers["layer 1"].members
     total = float(spectrum.variance[spectrum.live].sum()) or np.nan
     power = dict.fromkeys(FORMS, 0.0)
     for frequency, cloud in stages.clouds["layer 1"].items():

@@ -24,6 +24,7 @@ FAINTEST = 0.1  # of the strongest: a weaker direction of a cluster's waves is n
 def analyse(
     recording: Recording, seed: int, clusters_settings: ClusterSettings, cause_settings: CauseSettings
 ) -> xr.Dataset:
+    """Knock out each cluster of the last layer, and then rotate the clusters."""
     layer = LastLayer(recording, clusters_settings)
     rng = np.random.default_rng(seed)
     return xr.merge(
@@ -50,7 +51,10 @@ class ClusterRotation:
 
 
 class LastLayer:
-    """The logits are linear in a last layer's activations, so editing a few costs only their part."""
+    """A network's last layer, whose clusters can be knocked out or rotated.
+
+    The logits are linear in its activations, so editing a few costs only their part.
+    """
 
     def __init__(self, recording: Recording, settings: ClusterSettings) -> None:
         if recording.readout is None or recording.logits is None:
@@ -59,19 +63,23 @@ class LastLayer:
             )
         by_position = harmonics_of(recording.task, cyclic=True).order_by_position
         self._n = n = recording.modulus
-        pre, self._readout = by_position(recording.pre[-1]), recording.readout
+        pre = by_position(recording.pre[-1])
+        self._readout = recording.readout
         self._clusters = frequency_clusters(pre, settings.live_threshold, settings.smallest)
-        self._rotations = {f: ClusterRotation(pre[..., own], f) for f, own in self._clusters.members.items()}
+        self._rotations = {
+            f: ClusterRotation(pre[..., members], f) for f, members in self._clusters.members.items()
+        }
         self._post = np.ascontiguousarray(pre.clip(min=0).reshape(n * n, -1).T)
         self._logits = by_position(recording.logits).reshape(-1, n)
         self._answers = by_position(recording.task.table).ravel()
         self._intact_waves = self._waves(self._logits)
 
     def knock_outs(self, draws: int, rng: np.random.Generator) -> xr.Dataset:
-        """Each cluster against random subsets of as many live neurons."""
-        live, rows = np.flatnonzero(self._clusters.spectrum.live), []
-        for own in self._clusters.members.values():
-            subsets = [own, *(rng.choice(live, len(own), replace=False) for _ in range(draws))]
+        """Knock out each cluster, and `draws` random subsets of as many live neurons."""
+        live = np.flatnonzero(self._clusters.spectrum.live)
+        rows = []
+        for members in self._clusters.members.values():
+            subsets = [members, *(rng.choice(live, len(members), replace=False) for _ in range(draws))]
             rows.append([self._scores(self._logits - self._share(units)) for units in subsets])
         loss, accuracy = np.reshape(rows, (-1, 1 + draws, 2)).transpose(2, 0, 1)
         intact = self._scores(self._logits)
@@ -95,17 +103,20 @@ class LastLayer:
         )
 
     def steering(self, count: int, rng: np.random.Generator) -> xr.Dataset:
-        """Turning both waves by δ should turn the logits' wave of that frequency by 2δ."""
-        n, frequencies = self._n, np.array([*self._clusters.members], int)
+        """Rotate the clusters, all together and each alone, by `count` angles.
+
+        Turning both waves by δ should turn the logits' wave of that frequency by 2δ.
+        """
+        n = self._n
+        frequencies = np.array([*self._clusters.members], int)
         steps = rng.permutation([step for step in range(1, n) if 2 * step != n])[:count]
-        together = [
-            [
-                self._hits(self._rotate_clusters(dict(zip(frequencies, angles, strict=True))), 2 * step)
-                for angles in both
-            ]
-            for step in steps
-            for both in [(2 * np.pi * frequencies * step / n, rng.uniform(0, 2 * np.pi, len(frequencies)))]
-        ]
+        together = []
+        for step in steps:
+            predicted = dict(zip(frequencies, 2 * np.pi * frequencies * step / n, strict=True))
+            random = dict(zip(frequencies, rng.uniform(0, 2 * np.pi, len(frequencies)), strict=True))
+            together.append(
+                [self._hits(self._rotate_clusters(turn), 2 * step) for turn in (predicted, random)]
+            )
         angles = np.pi * np.arange(1, count + 1) / (count + 1)
         alone = np.reshape([[self._alone(f, angle) for angle in angles] for f in frequencies], (-1, count, 4))
         return xr.Dataset(
@@ -132,9 +143,14 @@ class LastLayer:
         )
 
     def _alone(self, frequency: int, angle: float) -> tuple[float, int, float, float]:
-        """The prediction turns one wave of the intact logits, and takes the class that then leads."""
+        """Rotate one cluster, and compare the answers with the prediction.
+
+        The prediction turns one wave of the intact logits, and takes the class that then leads. Returns how
+        far the wave turned, the predicted shift, and the hits with this rotation and with its opposite.
+        """
         logits = self._rotate_clusters({frequency: angle})
-        before, after = self._intact_waves.copy(), self._waves(logits)
+        before = self._intact_waves.copy()
+        after = self._waves(logits)
         turned = np.angle(before[frequency] * after[frequency].conjugate())
         before[frequency] *= np.exp(-2j * angle)
         shift = int(np.fft.irfft(before, self._n).argmax())
@@ -151,18 +167,22 @@ class LastLayer:
         return np.fft.rfft(np.take_along_axis(logits, offsets, axis=1).mean(axis=0))
 
     def _share(self, units: Int[np.ndarray, " neuron"]) -> Logits:
+        """What these neurons add to the logits."""
         return self._post[units].T @ self._readout[units]
 
     def _rotate_clusters(self, angles: dict[int, float]) -> Logits:
+        """The logits, with the cluster of each of these frequencies turned by its angle."""
         logits = self._logits
         for frequency, angle in angles.items():
-            own = self._clusters.members[frequency]
+            members = self._clusters.members[frequency]
             post = self._rotations[frequency](angle).clip(min=0)
-            logits = logits - self._share(own) + post @ self._readout[own]
+            logits = logits - self._share(members) + post @ self._readout[members]
         return logits
 
     def _hits(self, logits: Logits, shift: int) -> float:
+        """The percentage of pairs that are answered with the right answer plus `shift`."""
         return 100 * float((logits.argmax(axis=1) == (self._answers + shift) % self._n).mean())
 
     def _scores(self, logits: Logits) -> tuple[float, float]:
+        """The mean cross-entropy, and the accuracy in percent."""
         return float(cross_entropy(logits, self._answers).mean()), self._hits(logits, 0)

@@ -29,9 +29,13 @@ def analyse(
     tag_settings: TagSettings,
     shuffle_settings: ShuffleSettings,
 ) -> xr.Dataset:
-    """A painter that saw every expression is scored on the same split, as the control."""
+    """Score a painter on seen and on unseen expressions, and find which moduli its units know.
+
+    A painter that saw every expression is scored on the same split, as the control.
+    """
     problem = Problem.of(model.settings)
-    unseen, targets = problem.unseen(recall_settings.unseen, seed), problem.targets(data.targets)
+    unseen = problem.unseen(recall_settings.unseen, seed)
+    targets = problem.targets(data.targets)
     samples = [
         held_out_sample(data, recall_settings.samples, problem=problem, allowed=allowed)
         for allowed in (~unseen, unseen)
@@ -40,7 +44,8 @@ def analyse(
     assert model.heads.slots is not None
     painted, heads, guessed, constant = [], [], [], []
     for sample, (*_, t) in zip(samples, outputs, strict=True):
-        operators, results = sample.expressions[:, 1], sample.results
+        operators = sample.expressions[:, 1]
+        results = sample.results
         slots = inference.predict(model.heads.slots, t) == task.slot_labels(results, problem.slots)
         painted.append(_by_operator(inference.read(model, t, targets) == results, operators))
         constant.append(_by_operator(results == _commonest(results, operators), operators))
@@ -74,7 +79,8 @@ def from_neighbours(
     """The chance of being right by copying a nearest seen expression's result: memory, and no arithmetic."""
     known = np.argwhere(seen)
     known = known[(known[:, 1] != task.DIVIDE) | (known[:, 2] > 0)]
-    answers, chances = problem.result(known), []
+    answers = problem.result(known)
+    chances = []
     for expression, result in zip(expressions, problem.result(expressions), strict=True):
         distance = abs(known - expression) @ [1, 2 * problem.operands, 1]
         chances.append((answers[distance == distance.min()] == result).mean())
@@ -89,21 +95,23 @@ def moduli_known(
     shuffles: int,
     rng: np.random.Generator,
 ) -> xr.Dataset:
-    """Appendix A.5 on the first layer's tagged units; and, on sums alone, every modulus in the last layer.
+    """Measure which moduli the units know, beside units of pure noise.
 
-    Triples repeat expressions, so labels are shuffled by expression, and a noise unit has one value for each.
+    This is Appendix A.5 on the first layer's tagged units; and, on sums alone, every modulus in the last
+    layer. Triples repeat expressions, so labels are shuffled by expression, and a noise unit has one value
+    for each.
     """
-    residues, plus = abs(results) % np.array(task.MODULI)[:, None], expressions[:, 1] == task.PLUS
+    residues = abs(results) % np.array(task.MODULI)[:, None]
+    plus = expressions[:, 1] == task.PLUS
     groups = np.unique(expressions, axis=0, return_inverse=True)[1]
     noise = [rng.normal(size=(groups.max() + 1, layer.shape[1]))[groups] for layer in layers]
     shares = []
     for y in (layers[0][:, tagged], noise[0]):
-        both = (
-            [theils_u(y, residues), corrected_u(y, residues, shuffles, rng, groups=groups)] if y.size else []
-        )
-        shares.append(
-            [100 * (u.argmax(axis=0) == task.MODULI.index(11)).mean() for u in both] or [np.nan] * 2
-        )
+        if y.size:
+            versions = [theils_u(y, residues), corrected_u(y, residues, shuffles, rng, groups=groups)]
+            shares.append([100 * (u.argmax(axis=0) == task.MODULI.index(11)).mean() for u in versions])
+        else:
+            shares.append([np.nan, np.nan])
     sums = [
         corrected_u(y[plus], results[plus] % MODULI[:, None], shuffles, rng, groups=groups[plus]).max(axis=1)
         for y in (layers[-1], noise[-1])
@@ -126,5 +134,6 @@ def _commonest(results: Int[np.ndarray, " n"], operators: Int[np.ndarray, " n"])
 
 
 def _by_operator(right: np.ndarray, operators: Int[np.ndarray, " n"]) -> list[float]:
+    """The percentage that is right: of all the expressions, and then of each operator's."""
     groups = [right, *(right[operators == op] for op in range(len(task.OPERATORS)))]
     return [100 * group.mean() if len(group) else np.nan for group in groups]

@@ -30,12 +30,16 @@ def analyse(
     clusters_settings: ClusterSettings,
     homology_settings: HomologySettings,
 ) -> xr.Dataset:
+    """Summarise the trunk's first layer, trained and untrained, and score the painter on test digits."""
     problem = Problem.of(model.settings)
-    n, sums = problem.operands, fused_grids(model, data, grid_settings.count)[:, OPERATOR == task.PLUS]
+    n = problem.operands
+    sums = fused_grids(model, data, grid_settings.count)[:, OPERATOR == task.PLUS]
     fused = sums.reshape(len(sums), task.DIGITS, task.DIGITS, -1)[:, :n, :n]
-    addition, painters = Task.parse(ADDITION, n), (model, with_trunk_of(model, untrained))
+    addition = Task.parse(ADDITION, n)
+    painters = (model, with_trunk_of(model, untrained))
     trunks = [
-        stages_of(Recording(addition, (dot_products(one, fused),)), clusters_settings) for one in painters
+        stages_of(Recording(addition, (dot_products(painter, fused),)), clusters_settings)
+        for painter in painters
     ]
     summaries = [layer_summary(stages, homology_settings) for stages in trunks]
 

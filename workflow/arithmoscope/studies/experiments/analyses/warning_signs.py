@@ -8,7 +8,7 @@ from arithmoscope.adapters.live.jax_models import record_checkpoints
 from arithmoscope.instruments.harmonics import logit_harmonics
 from arithmoscope.instruments.performance import History
 from arithmoscope.instruments.progress import progress_measures
-from arithmoscope.instruments.stages import LOGITS, Cloud, stages_of
+from arithmoscope.instruments.stages import LOGITS, Cloud, Stages, stages_of
 from arithmoscope.measures.forms import ClusterWaves
 from arithmoscope.measures.homology import farthest_points, normalise_cloud, rips_bars
 from arithmoscope.modular.models.network import Network
@@ -29,6 +29,7 @@ def analyse(
     clusters_settings: ClusterSettings,
     tracking_settings: TrackingSettings,
 ) -> xr.Dataset:
+    """Measure the signs at each kept checkpoint."""
     checks = [
         signs_of(recording, clusters_settings, tracking_settings.landmarks).expand_dims(step=[recording.step])
         for recording in record_checkpoints(model, task, history, steps)
@@ -37,15 +38,15 @@ def analyse(
 
 
 def signs_of(recording: Recording, clusters: ClusterSettings, landmarks: int) -> xr.Dataset:
-    """Of this checkpoint's own leading harmonics and largest clusters."""
+    """Measure the signs at one checkpoint, on its own leading harmonics and largest clusters."""
     leading = np.argsort(-logit_harmonics(recording).logit_similarity.values)[:LEADING]
-    progress, stages = progress_measures(recording, leading.tolist()), stages_of(recording, clusters)
-    first, last = (
-        sorted(stages.clouds[stage].values(), key=lambda cloud: -cloud.neurons)[:LEADING]
-        for stage in ("layer 1", LOGITS)
-    )
-    locking = [ClusterWaves.of(cloud.points, cloud.frequency).locking.max() for cloud in first]
-    loops = [_longest_loop(cloud, landmarks) for cloud in last]
+    progress = progress_measures(recording, leading.tolist())
+    stages = stages_of(recording, clusters)
+    locking = [
+        ClusterWaves.of(cloud.points, cloud.frequency).locking.max()
+        for cloud in _largest_clouds(stages, "layer 1")
+    ]
+    loops = [_longest_loop(cloud, landmarks) for cloud in _largest_clouds(stages, LOGITS)]
     return xr.Dataset(
         {
             "accuracy": labelled("", 100 * progress.test_accuracy, "test accuracy (%)"),
@@ -55,6 +56,10 @@ def signs_of(recording: Recording, clusters: ClusterSettings, landmarks: int) ->
             "homology": labelled("", _mean(loops), "the longest loop in a cluster's logits, in its radii"),
         }
     )
+
+
+def _largest_clouds(stages: Stages, stage: str) -> list[Cloud]:
+    return sorted(stages.clouds[stage].values(), key=lambda cloud: -cloud.neurons)[:LEADING]
 
 
 def _longest_loop(cloud: Cloud, landmarks: int) -> float:

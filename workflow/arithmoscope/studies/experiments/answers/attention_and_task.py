@@ -25,12 +25,13 @@ CAPTION = (
 
 def draw(development: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(12, 9))
-    top, middle, bottom = (
-        row.subplots(1, count)
-        for row, count in zip(figure.subfigures(3, squeeze=False).flat, (3, 4, 3), strict=True)
-    )
-    if rates := sweep(development):
-        _rates(top, development, rates)
+    parts = figure.subfigures(3, squeeze=False)[:, 0]
+    top = parts[0].subplots(1, 3)
+    middle = parts[1].subplots(1, 4)
+    bottom = parts[2].subplots(1, 3)
+    rates = sweep(development)
+    if rates:
+        _draw_rates(top, development, rates)
         _draw_training(middle, rates)
     else:
         for axes in (*top, *middle):
@@ -38,7 +39,7 @@ def draw(development: xr.Dataset) -> Figure:
     for axes, task, title in zip(
         bottom, ("composite", "subtract"), ("Composite modulus", "Subtraction"), strict=False
     ):
-        _shapes(axes, {shown: arm(development, f"{task}_{name}") for name, shown in TICKS.items()})
+        _draw_shapes(axes, {shown: arm(development, f"{task}_{name}") for name, shown in TICKS.items()})
         axes.set_title(title)
     names = TICKS | {"one_table": "MLP-Add,\none table"}
     dots(
@@ -51,49 +52,54 @@ def draw(development: xr.Dataset) -> Figure:
     return figure
 
 
-def _shapes(axes: Axes, columns: dict[str, xr.Dataset]) -> None:
+def _draw_shapes(axes: Axes, columns: dict[str, xr.Dataset]) -> None:
+    """Draw the shares of discs and of tori among the first layer's clusters."""
     for manifold, colour, offset in (("disc", PALETTE[1], -0.15), ("torus", PALETTE[2], 0.15)):
-        shares = {shown: own["shape_share"].sel(manifold=manifold) for shown, own in columns.items()}
+        shares = {
+            shown: networks["shape_share"].sel(manifold=manifold) for shown, networks in columns.items()
+        }
         dots(axes, shares, colour, offset, manifold, SHARE_OF_FEW)
     criterion_line(axes, 0.5)
     axes.set(ylabel="share of first-layer clusters", ylim=(-0.03, 1.03))
     axes.legend(loc="center left", bbox_to_anchor=(0, 0.3), handletextpad=0)
 
 
-def _rates(row: list[Axes], development: xr.Dataset, rates: dict[float, xr.Dataset]) -> None:
-    swept = {f"{rate:g}": own for rate, own in rates.items()}
+def _draw_rates(row: list[Axes], development: xr.Dataset, rates: dict[float, xr.Dataset]) -> None:
+    """Draw the two older metrics, and the shapes, against the attention rate."""
+    swept = {f"{rate:g}": networks for rate, networks in rates.items()}
     crossed = {shown: arm(development, f"crossed_{shown}") for shown in swept}
     for axes, metric in zip(row, METRICS, strict=False):
         for columns, colour, offset, whose in (
             (swept, PALETTE[0], 0, "1.0"),
             (crossed, CONTROL, 0.25, "0.0"),
         ):
-            values = {shown: own[metric].sel(statistic="avg") for shown, own in columns.items()}
+            values = {shown: networks[metric].sel(statistic="avg") for shown, networks in columns.items()}
             dots(axes, values, colour, offset, f"Attention {whose}'s optimiser", CORRELATION)
         axes.set(xlabel="attention rate", ylabel=metric.replace("_", " "))
     row[0].legend(handletextpad=0)
-    _shapes(row[2], swept)
+    _draw_shapes(row[2], swept)
     row[2].set(xlabel="attention rate")
 
 
 def _draw_training(row: list[Axes], rates: dict[float, xr.Dataset]) -> None:
+    """Draw the sweep through training, in a colour for each attention rate."""
     labels = (
         "test accuracy (%)",
         "variance in two components",
         "phase locking",
         "share of seeds with a disc",
     )
-    for (rate, own), colour in zip(rates.items(), sns.color_palette("viridis", len(rates)), strict=True):
+    for (rate, networks), colour in zip(rates.items(), sns.color_palette("viridis", len(rates)), strict=True):
         curves = (
-            own["tracked_accuracy"],
-            flatness(own, "tracked_variance_ratio"),
-            own["tracked_locking"].max("pairing"),
-            own["tracked_shape_share"].sel(manifold="disc").mean("seed").expand_dims("seed"),
+            networks["tracked_accuracy"],
+            flatness(networks, "tracked_variance_ratio"),
+            networks["tracked_locking"].max("pairing"),
+            networks["tracked_shape_share"].sel(manifold="disc").mean("seed").expand_dims("seed"),
         )
         for axes, curve, label in zip(row, curves, labels, strict=True):
-            axes.plot(own["epoch"], curve.transpose("epoch", "seed"), color=colour, linewidth=0.9)
+            axes.plot(networks["epoch"], curve.transpose("epoch", "seed"), color=colour, linewidth=0.9)
             axes.set_xscale("symlog", linthresh=10, linscale=0.4)
-            axes.set(xlabel="epoch", ylabel=label, xlim=(0, float(own["epoch"].max())))
+            axes.set(xlabel="epoch", ylabel=label, xlim=(0, float(networks["epoch"].max())))
         row[0].plot([], [], color=colour, label=f"{rate:g}")
     criterion_line(row[1], FLAT)
     row[0].legend(title="attention rate")

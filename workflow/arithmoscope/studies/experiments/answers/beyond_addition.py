@@ -24,6 +24,7 @@ LEARNED = 90  # the mean test accuracy below which a form says nothing about the
 
 
 def _tasks(form_shares: xr.Dataset) -> list[str]:
+    """The tasks of which the dataset has an arm."""
     return [task for task in TASKS if any(name.startswith(task) for name in form_shares["arm"].values)]
 
 
@@ -31,27 +32,29 @@ def _tasks(form_shares: xr.Dataset) -> list[str]:
 def law(form_shares: xr.Dataset) -> Iterator[Finding]:
     for task in _tasks(form_shares):
         for name in NAMES:
-            own, form = arm(form_shares, f"{task}_{name}"), "torus" if name == "mlp_concat" else "disc"
-            share = 100 * own["form_share"]
-            found = finding(
-                own,
+            networks = arm(form_shares, f"{task}_{name}")
+            form = "torus" if name == "mlp_concat" else "disc"
+            share = 100 * networks["form_share"]
+            result = finding(
+                networks,
                 f"{task}.{name}",
                 f"the first layer's power in clusters that are a {form} (%)",
                 share.sel(form=form),
                 above(50),
                 control(
-                    "untrained network", 100 * own["untrained_form_share"].sel(form=form), PERCENT_OF_FEW
+                    "untrained network", 100 * networks["untrained_form_share"].sel(form=form), PERCENT_OF_FEW
                 ),
                 *(
                     reference(f"{other} (%)", share.sel(form=other), within=PERCENT_OF_FEW)
                     for other in share["form"].values
                     if other != form
                 ),
-                reference("test accuracy (%)", own["accuracy"], within=PERCENT),
+                reference("test accuracy (%)", networks["accuracy"], within=PERCENT),
                 within=PERCENT_OF_FEW,
             )
-            unlearned = own.sizes["seed"] and own["accuracy"].mean() < LEARNED
-            yield replace(found, unsettled="The networks did not learn the task.") if unlearned else found
+            if networks.sizes["seed"] and networks["accuracy"].mean() < LEARNED:
+                result = replace(result, unsettled="The networks did not learn the task.")
+            yield result
 
 
 def draw(form_shares: xr.Dataset) -> Figure:
@@ -63,11 +66,18 @@ def draw(form_shares: xr.Dataset) -> Figure:
     for task, (forms, accuracy) in zip(tasks, grid.T, strict=True):
         columns = {shown: arm(form_shares, f"{task}_{name}") for name, shown in TICKS.items()}
         for at, form in enumerate(form_shares["form"].values):
-            shares = {shown: 100 * own["form_share"].sel(form=form) for shown, own in columns.items()}
+            shares = {
+                shown: 100 * networks["form_share"].sel(form=form) for shown, networks in columns.items()
+            }
             dots(forms, shares, PALETTE[at], 0.2 * at - 0.3, form, PERCENT_OF_FEW)
         criterion_line(forms, 50)
         forms.set(title=f"{task}: {TASKS[task]}", ylim=(-3, 103), xticklabels=[])
-        dots(accuracy, {shown: own["accuracy"] for shown, own in columns.items()}, "0.2", within=PERCENT)
+        dots(
+            accuracy,
+            {shown: networks["accuracy"] for shown, networks in columns.items()},
+            "0.2",
+            within=PERCENT,
+        )
     grid[0, 0].set(ylabel="first layer's power (%)")
     grid[1, 0].set(ylabel="accuracy (%)", ylim=(-3, 103))
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)

@@ -34,33 +34,37 @@ CAPTION = (
 
 
 def _share_above(networks: xr.Dataset, variable: str) -> xr.DataArray:
+    """The percentage of each network's clusters whose `variable` is above their null's threshold."""
     return 100 * cluster_mean((networks[variable] > networks["threshold"]).where(networks["neurons"] > 0))
 
 
 def _moved_as_predicted(networks: xr.Dataset, variable: str = "as_predicted") -> xr.DataArray:
+    """Each network's mean of `variable`, over the rotations that should move the answer."""
     hits = networks[variable].where(networks["predicted_shift"] > 0)
     return hits.sum(["frequency", "angle"], min_count=1) / hits.count(["frequency", "angle"]).clip(min=1)
 
 
 def _of_pairs(networks: xr.Dataset) -> Range:
+    """The range of a percentage of all pairs."""
     return percent_of(int(networks["pairs"].values.max(initial=1)))
 
 
 @claim("E5.knock_out", "losing a cluster hurts more than losing as many other neurons", evidence="causes")
 def knock_out(interventions: xr.Dataset) -> Iterator[Finding]:
     for name in NAMES:
-        own = arm(interventions, name)
+        networks = arm(interventions, name)
+        of_pairs = _of_pairs(networks)
         yield finding(
-            own,
+            networks,
             name,
             "clusters whose loss beats its null (%)",
-            _share_above(own, "loss"),
+            _share_above(networks, "loss"),
             above(50),
-            control("a random subset", _share_above(own, "random_loss"), PERCENT_OF_FEW),
-            reference("accuracy intact (%)", own["intact_accuracy"], within=_of_pairs(own)),
-            reference("without a cluster (%)", cluster_mean(own["accuracy"]), within=_of_pairs(own)),
+            control("a random subset", _share_above(networks, "random_loss"), PERCENT_OF_FEW),
+            reference("accuracy intact (%)", networks["intact_accuracy"], within=of_pairs),
+            reference("without a cluster (%)", cluster_mean(networks["accuracy"]), within=of_pairs),
             reference(
-                "without a random subset (%)", cluster_mean(own["null_accuracy"]), within=_of_pairs(own)
+                "without a random subset (%)", cluster_mean(networks["null_accuracy"]), within=of_pairs
             ),
             within=PERCENT_OF_FEW,
         )
@@ -69,16 +73,17 @@ def knock_out(interventions: xr.Dataset) -> Iterator[Finding]:
 @claim("E5.together", "rotating every cluster by 2πfs/n adds 2s to the answer", evidence="causes")
 def together(interventions: xr.Dataset) -> Iterator[Finding]:
     for name in NAMES:
-        own = arm(interventions, name)
-        steered, random = (own["steered"].sel(rotation=kind) for kind in ("predicted", "random"))
+        networks = arm(interventions, name)
+        of_pairs = _of_pairs(networks)
+        steered, random = (networks["steered"].sel(rotation=kind) for kind in ("predicted", "random"))
         yield finding(
-            own,
+            networks,
             name,
             "pairs answered a + b + 2s (%)",
             steered,
             at_least(STEERED),
-            control("random angles", random, _of_pairs(own)),
-            within=_of_pairs(own),
+            control("random angles", random, of_pairs),
+            within=of_pairs,
             cannot_fail=REBUILDS,
         )
 
@@ -86,33 +91,37 @@ def together(interventions: xr.Dataset) -> Iterator[Finding]:
 @claim("E5.alone", "rotating one cluster moves the answer where its wave predicts", evidence="causes")
 def alone(interventions: xr.Dataset) -> Iterator[Finding]:
     for name in NAMES:
-        own = arm(interventions, name)
-        error = abs((own["turned"] - 2 * own["angle"] + np.pi) % (2 * np.pi) - np.pi).mean(
-            "angle", skipna=False
-        )
-        moves = (own["predicted_shift"] > 0).where(own["neurons"] > 0).mean("angle", skipna=False)
+        networks = arm(interventions, name)
+        of_pairs = _of_pairs(networks)
+        # The difference of two angles, from −π to π.
+        difference = (networks["turned"] - 2 * networks["angle"] + np.pi) % (2 * np.pi) - np.pi
+        error = abs(difference).mean("angle", skipna=False)
+        moves = (networks["predicted_shift"] > 0).where(networks["neurons"] > 0).mean("angle", skipna=False)
         yield finding(
-            own,
+            networks,
             name,
             "pairs that get the predicted answer, where it is not a + b (%)",
-            _moved_as_predicted(own),
+            _moved_as_predicted(networks),
             above(50),
-            control("the opposite rotation", _moved_as_predicted(own, "when_reversed"), _of_pairs(own)),
+            control("the opposite rotation", _moved_as_predicted(networks, "when_reversed"), of_pairs),
             reference("rotations that should move it (%)", 100 * cluster_mean(moves), within=PERCENT),
             reference(
                 "error in the wave's turn (degrees)", np.degrees(1) * cluster_mean(error), within=POSITIVE
             ),
-            within=_of_pairs(own),
+            within=of_pairs,
         )
 
 
 def draw(interventions: xr.Dataset) -> Figure:
     figure, (losses, turns, answers) = plt.subplots(1, 3, figsize=(11, 3.7), width_ratios=(3, 3, 4))
     for name, shown in NAMES.items():
-        own, style = arm(interventions, name), {"color": colour(name), "alpha": 0.7}
-        losses.loglog(own["threshold"].values.ravel(), own["loss"].values.ravel(), ".", label=shown, **style)
-        turned = np.degrees(own["turned"].values.reshape(-1, own.sizes["angle"]).T)
-        turns.plot(np.degrees(own["angle"]), turned, linewidth=0.6, **style)
+        networks = arm(interventions, name)
+        style = {"color": colour(name), "alpha": 0.7}
+        losses.loglog(
+            networks["threshold"].values.ravel(), networks["loss"].values.ravel(), ".", label=shown, **style
+        )
+        turned = np.degrees(networks["turned"].values.reshape(-1, networks.sizes["angle"]).T)
+        turns.plot(np.degrees(networks["angle"]), turned, linewidth=0.6, **style)
     ends = [min(losses.get_xlim()[0], losses.get_ylim()[0]), max(losses.get_xlim()[1], losses.get_ylim()[1])]
     losses.plot(ends, ends, ":", color=PAPER, linewidth=0.9)
     losses.set(xlabel="loss without random neurons, 95th percentile", ylabel="loss without the cluster")
@@ -127,7 +136,7 @@ def draw(interventions: xr.Dataset) -> Figure:
     ):
         dots(
             answers,
-            {shown: own["steered"].sel(rotation=kind) for shown, own in arms.items()},
+            {shown: networks["steered"].sel(rotation=kind) for shown, networks in arms.items()},
             shade,
             offset,
             label,
@@ -135,7 +144,7 @@ def draw(interventions: xr.Dataset) -> Figure:
         )
     dots(
         answers,
-        {shown: _moved_as_predicted(own) for shown, own in arms.items()},
+        {shown: _moved_as_predicted(networks) for shown, networks in arms.items()},
         PALETTE[3],
         0.25,
         "one",

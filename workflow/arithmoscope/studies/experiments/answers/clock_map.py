@@ -22,24 +22,34 @@ ROWS = ("power in Clocks", "power in a + b", "gradient symmetricity", "distance 
 
 def draw(clock_measures: xr.Dataset) -> Figure:
     columns: dict[str, dict[str, xr.Dataset]] = {}
-    for name, own in arms(clock_measures).items():
-        columns.setdefault(_title(name), {})["a b =" if name.startswith("equals") else "a b"] = own
+    for name, networks in arms(clock_measures).items():
+        tokens = "a b =" if name.startswith("equals") else "a b"
+        columns.setdefault(_title(name), {})[tokens] = networks
     size = (0.6 + 1.9 * len(columns), 7)
     figure, grid = plt.subplots(
         len(ROWS), len(columns), figsize=size, sharey="row", sharex="col", squeeze=False
     )
     for (title, formats), column in zip(columns.items(), grid.T, strict=True):
-        for tokens, own in formats.items():
+        for tokens, networks in formats.items():
             curves = (
-                own["form_share"].sel(form="clock"),
-                *(own[name] for name in ("answer_share", "gradient_symmetricity", "distance_irrelevance")),
+                networks["form_share"].sel(form="clock"),
+                *(
+                    networks[name]
+                    for name in ("answer_share", "gradient_symmetricity", "distance_irrelevance")
+                ),
             )
             for axes, curve in zip(column, curves, strict=True):
                 axes.plot(
-                    own["step"], curve.transpose("step", "seed"), color=COLOURS[tokens], lw=0.8, alpha=0.7
+                    networks["step"],
+                    curve.transpose("step", "seed"),
+                    color=COLOURS[tokens],
+                    lw=0.8,
+                    alpha=0.7,
                 )
-            clocks = int((has_clock(own).isel(step=-1) > 0).sum())
-            column[0].plot([], [], color=COLOURS[tokens], label=f"{tokens}: {clocks} of {own.sizes['seed']}")
+            clocks = int((has_clock(networks).isel(step=-1) > 0).sum())
+            column[0].plot(
+                [], [], color=COLOURS[tokens], label=f"{tokens}: {clocks} of {networks.sizes['seed']}"
+            )
         column[0].set(title=title, ylim=(-0.03, 1.35), yticks=[0, 0.5, 1])
         column[0].legend(loc="upper left", handlelength=1)
         criterion_line(column[2], HALFWAY)

@@ -34,11 +34,14 @@ def finding(
     paper: str = "",
     cannot_fail: str = "",
 ) -> Finding:
-    """`values` has one number for each seed of `networks`."""
+    """A finding on one arm, which names its recipe and counts the networks that fell short.
+
+    `values` has one number for each seed of `networks`.
+    """
     capped = int(networks["capped"].sum()) if "capped" in networks else 0
     groups = {group_of(str(name)) for name in networks["network"].values}
     notes = [
-        f"{capped} of {networks.sizes['seed']} ended at the cap." * bool(capped),
+        f"{capped} of {networks.sizes['seed']} ended at the cap." if capped else "",
         failure_note(networks, groups or None),
     ]
     return Finding(
@@ -62,12 +65,13 @@ def dots(
     label: str = "",
     within: Range = UNBOUNDED,
 ) -> None:
-    """A dot for each seed, and a bar for each column's mean and its 95% interval."""
+    """Draw a dot for each seed, and a bar for each column's mean and its 95% interval."""
     for at, values in enumerate(columns.values()):
-        estimate, x = over_networks(values, within), at + offset
+        estimate = over_networks(values, within)
+        x = at + offset
         # Unclipped, so that a dot at 100% is whole; and out of the layout, which an empty column would wreck.
-        whole: dict[str, Any] = {"clip_on": False, "in_layout": False}
-        axes.plot(np.full(values.size, x), values, "o", color=colour, markersize=3.5, alpha=0.7, **whole)
+        unclipped: dict[str, Any] = {"clip_on": False, "in_layout": False}
+        axes.plot(np.full(values.size, x), values, "o", color=colour, markersize=3.5, alpha=0.7, **unclipped)
         axes.plot(x, np.nan if estimate.value is None else estimate.value, "_", color=colour, markersize=13)
         if estimate.low is not None and estimate.high is not None:
             axes.plot([x, x], [estimate.low, estimate.high], color=colour, linewidth=1, alpha=0.6)
@@ -78,4 +82,5 @@ def dots(
 
 
 def criterion_line(axes: Axes, value: float) -> None:
+    """Draw a claim's threshold as a dotted line."""
     axes.axhline(value, color=PAPER, linestyle=":", linewidth=0.9, zorder=0)

@@ -28,12 +28,12 @@ CAPTION = (
 @claim("E2.cosine", "a contrastive loss lowers the cosine of − and ÷", evidence="contrast")
 def cosine(circuits: xr.Dataset) -> Iterator[Finding]:
     plain, cured = (arm(circuits, name) for name in ARMS)
-    beside = (
+    references = (
         reference("without", plain["cosine"], within=CORRELATION),
         reference("with", cured["cosine"], within=CORRELATION),
     )
     yield finding(
-        cured, "", "change in the cosine, by seed", cured["cosine"] - plain["cosine"], below(0), *beside
+        cured, "", "change in the cosine, by seed", cured["cosine"] - plain["cosine"], below(0), *references
     )
 
 
@@ -52,8 +52,10 @@ def gain(circuits: xr.Dataset) -> Iterator[Finding]:
     for op in ALIASED:
         plain, cured = (arm(circuits, name).sel(tagging="prototype", target=op) for name in ARMS)
         change = cured["specificity"] - plain["specificity"]
-        beside = reference("Spec without the loss", plain["specificity"])
-        yield finding(cured, op, f"change in Spec on {SIGN[op]}, by seed (points)", change, above(0), beside)
+        without_loss = reference("Spec without the loss", plain["specificity"])
+        yield finding(
+            cured, op, f"change in Spec on {SIGN[op]}, by seed (points)", change, above(0), without_loss
+        )
 
 
 def draw(circuits: xr.Dataset) -> Figure:

@@ -22,11 +22,8 @@ CAPTION = (
     "line is a seed, and step 0 is the untrained network."
 )
 FIGURE = "early_warning"
-RISES = {
-    "restricted_loss": -1,
-    "phase_locking": 1,
-    "homology": 1,
-}  # the way that each moves as a circuit forms
+# The way that each sign moves as a circuit forms.
+RISES = {"restricted_loss": -1, "phase_locking": 1, "homology": 1}
 TWINS = ("no_decay", "little_data")
 HALF = 50  # the test accuracy that a warning must come before
 
@@ -40,11 +37,13 @@ class Runs(NamedTuple):
     onset: xr.DataArray  # the first step with half of the test pairs right
 
     def rising(self, sign: str) -> tuple[xr.DataArray, xr.DataArray]:
+        """A sign in the runs that grok and in their twins, turned so that it rises as a circuit forms."""
         return RISES[sign] * self.groks[sign], RISES[sign] * self.twins[sign]
 
     def lead(self, beyond: xr.DataArray) -> xr.DataArray:
-        """Steps from the alarm to the onset. An alarm must last until the onset, and one that never comes is
-        put at the run's end.
+        """The steps from the alarm to the onset. `beyond` says at which steps a sign is past its threshold.
+
+        An alarm must last until the onset, and one that never comes is put at the run's end.
         """
         steps = beyond["step"]
         last_quiet = steps.where(~beyond & (steps <= self.onset)).max("step").fillna(-1)
@@ -52,22 +51,24 @@ class Runs(NamedTuple):
         return (self.onset - alarm).where(self.valid)
 
     def halfway(self, sign: str) -> xr.DataArray:
-        """Between its untrained value and its last one, which only hindsight knows."""
-        own = self.rising(sign)[0]
-        return (own.isel(step=0, drop=True) + own.isel(step=-1, drop=True)) / 2
+        """The midpoint of a sign's untrained value and its last one, which only hindsight knows."""
+        groks = self.rising(sign)[0]
+        return (groks.isel(step=0, drop=True) + groks.isel(step=-1, drop=True)) / 2
 
     def lead_over_twins(self, sign: str) -> xr.DataArray:
-        own, twins = self.rising(sign)
-        return self.lead(own > twins.max(["twin", "step"]))
+        """The lead of an alarm that sounds when a sign passes all that the twins ever reach."""
+        groks, twins = self.rising(sign)
+        return self.lead(groks > twins.max(["twin", "step"]))
 
 
 def _runs(warning_signs: xr.Dataset) -> Iterator[tuple[str, Runs]]:
+    """Each model's runs, at the seeds that its three arms share. A model with none is left out."""
     for model in GROKKERS:
         kinds = (arm(warning_signs, f"{model}_{kind}") for kind in ("groks", *TWINS))
         groks, *others = xr.align(*kinds, join="inner")
         if not groks.sizes["seed"]:
             continue
-        twins = xr.concat([one.reset_coords(drop=True) for one in others], "twin")
+        twins = xr.concat([twin.reset_coords(drop=True) for twin in others], "twin")
         onset = groks["step"].where(groks["accuracy"] >= HALF).min("step")
         valid = onset.notnull() & (twins["accuracy"].max(["twin", "step"]) < HALF)
         yield model, Runs(groks, twins, valid, onset)
@@ -77,7 +78,8 @@ def _runs(warning_signs: xr.Dataset) -> Iterator[tuple[str, Runs]]:
 def moves(warning_signs: xr.Dataset) -> Iterator[Finding]:
     for model, runs in _runs(warning_signs):
         for sign in RISES:
-            values, rising = runs.groks[sign], runs.rising(sign)[0]
+            values = runs.groks[sign]
+            rising = runs.rising(sign)[0]
             within = SHARE if sign == "phase_locking" else POSITIVE
             grew = rising.isel(step=-1, drop=True) > rising.isel(step=0, drop=True)
             yield finding(
@@ -115,9 +117,9 @@ def specific(warning_signs: xr.Dataset) -> Iterator[Finding]:
 def warns(warning_signs: xr.Dataset) -> Iterator[Finding]:
     for model, runs in _runs(warning_signs):
         for sign in RISES:
-            own, twins = runs.rising(sign)
+            groks, twins = runs.rising(sign)
             # In a twin's place, the same rule must give no warning.
-            others = np.maximum(twins.isel(twin=1).max("step"), own.isel(step=0, drop=True))
+            others = np.maximum(twins.isel(twin=1).max("step"), groks.isel(step=0, drop=True))
             yield finding(
                 runs.groks,
                 f"{model}.{sign}",
@@ -150,10 +152,16 @@ def draw(warning_signs: xr.Dataset) -> Figure:
     figure, grid = plt.subplots(len(GROKKERS), len(labels), figsize=(11, 5), sharex=True)
     for model, row in zip(GROKKERS, grid, strict=True):
         for kind, colour in colours.items():
-            own = arm(warning_signs, f"{model}_{kind}")
+            networks = arm(warning_signs, f"{model}_{kind}")
             for axes, name in zip(row, labels, strict=True):
-                axes.plot(own["step"], own[name].transpose("step", "seed"), color=colour, lw=0.8, alpha=0.8)
-                axes.set(ylabel=labels[name], xlabel="step" * (model == [*GROKKERS][-1]))
+                axes.plot(
+                    networks["step"],
+                    networks[name].transpose("step", "seed"),
+                    color=colour,
+                    lw=0.8,
+                    alpha=0.8,
+                )
+                axes.set(ylabel=labels[name], xlabel="step" if model == [*GROKKERS][-1] else "")
             row[0].plot([], [], color=colour, label=kind.replace("_", " "))
         row[0].set(title="MLP-Add, two tables" if model == "mlp" else "Transformer with =")
         criterion_line(row[0], HALF)

@@ -27,25 +27,25 @@ CAPTION = (
 )
 
 
-def _both(networks: xr.Dataset) -> tuple[xr.Dataset, xr.Dataset]:
+def _trained_and_untrained(networks: xr.Dataset) -> tuple[xr.Dataset, xr.Dataset]:
     return networks.sel(trunk="trained"), networks.sel(trunk="untrained")
 
 
 @claim("E4.simple", "the trunk's units tune to one frequency", evidence="modular_painter")
 def simple(trunk_manifolds: xr.Dataset) -> Iterator[Finding]:
     for name in ARMS:
-        own, before = _both(arm(trunk_manifolds, name))
-        beside = (
+        networks, before = _trained_and_untrained(arm(trunk_manifolds, name))
+        controls = (
             control("untrained trunk", before["purity"], SHARE),
-            reference("OCR (%)", own["accuracy"], within=PERCENT),
+            reference("OCR (%)", networks["accuracy"], within=PERCENT),
         )
         yield finding(
-            own,
+            networks,
             name,
             "median purity of the live units",
-            own["purity"],
+            networks["purity"],
             at_least(SIMPLE),
-            *beside,
+            *controls,
             within=SHARE,
         )
 
@@ -53,20 +53,22 @@ def simple(trunk_manifolds: xr.Dataset) -> Iterator[Finding]:
 @claim("E4.shape", "its clusters are discs, or tori", evidence="modular_painter")
 def shape(trunk_manifolds: xr.Dataset) -> Iterator[Finding]:
     for name in ARMS:
-        own, before = _both(arm(trunk_manifolds, name))
+        networks, before = _trained_and_untrained(arm(trunk_manifolds, name))
         for manifold in ("disc", "torus"):
-            share, untrained = (100 * trunk["shape_share"].sel(manifold=manifold) for trunk in (own, before))
+            share, untrained = (
+                100 * trunk["shape_share"].sel(manifold=manifold) for trunk in (networks, before)
+            )
             yield finding(
-                own,
+                networks,
                 f"{name}.{manifold}",
                 f"clusters of period 10 that are a {manifold} (%)",
                 share,
                 above(50),
                 control("untrained trunk", untrained, PERCENT_OF_FEW),
-                reference("phase locking", own["locking"].sel(pairing="difference"), within=SHARE),
+                reference("phase locking", networks["locking"].sel(pairing="difference"), within=SHARE),
                 reference(
                     "variance in four components",
-                    own["variance_ratio"].sum("component", skipna=False),
+                    networks["variance_ratio"].sum("component", skipna=False),
                     within=SHARE,
                 ),
                 within=PERCENT_OF_FEW,
@@ -76,27 +78,30 @@ def shape(trunk_manifolds: xr.Dataset) -> Iterator[Finding]:
 def draw(trunk_manifolds: xr.Dataset) -> Figure:
     figure, (top, (purity, locking, shapes)) = plt.subplots(2, 3, figsize=(9, 5.8))
     arms = {shown: arm(trunk_manifolds, name) for name, shown in ARMS.items()}
-    for axes, (shown, own) in zip(top, arms.items(), strict=True):
-        if own.sizes["seed"] and (frequency := int(own["frequency"][0])):
-            turns = turns_of_sum(math.isqrt(own.sizes["pair"]), frequency)
-            scatter_plane(axes, own["plane"][0].values, turns)
+    for axes, (shown, networks) in zip(top, arms.items(), strict=True):
+        frequency = int(networks["frequency"][0]) if networks.sizes["seed"] else 0
+        if frequency:
+            turns = turns_of_sum(math.isqrt(networks.sizes["pair"]), frequency)
+            scatter_plane(axes, networks["plane"][0].values, turns)
             axes.set_title(f"{' '.join(shown.split())}: f = {frequency}")
         else:
             nothing_to_show(axes, NO_CLUSTER)
     phase_bar(figure, top)
     for trunk, colour, offset in (("untrained", CONTROL, -0.15), ("trained", PALETTE[0], 0.15)):
-        chosen = {shown: own.sel(trunk=trunk, pairing="difference") for shown, own in arms.items()}
-        dots(purity, {shown: own["purity"] for shown, own in chosen.items()}, colour, offset, within=SHARE)
-        dots(locking, {shown: own["locking"] for shown, own in chosen.items()}, colour, offset, within=SHARE)
+        chosen = {shown: networks.sel(trunk=trunk, pairing="difference") for shown, networks in arms.items()}
+        for axes, variable in ((purity, "purity"), (locking, "locking")):
+            columns = {shown: networks[variable] for shown, networks in chosen.items()}
+            dots(axes, columns, colour, offset, within=SHARE)
     for trunk, manifold, colour, offset in (
         ("untrained", "disc", CONTROL, -0.25),
         ("trained", "disc", PALETTE[1], 0),
         ("trained", "torus", PALETTE[2], 0.25),
     ):
         shares = {
-            shown: own["shape_share"].sel(trunk=trunk, manifold=manifold) for shown, own in arms.items()
+            shown: networks["shape_share"].sel(trunk=trunk, manifold=manifold)
+            for shown, networks in arms.items()
         }
-        dots(shapes, shares, colour, offset, manifold * (trunk == "trained"), SHARE_OF_FEW)
+        dots(shapes, shares, colour, offset, manifold if trunk == "trained" else "", SHARE_OF_FEW)
     criterion_line(purity, SIMPLE)
     criterion_line(shapes, 0.5)
     for axes, label in ((purity, "median purity"), (locking, "phase locking"), (shapes, "share of clusters")):

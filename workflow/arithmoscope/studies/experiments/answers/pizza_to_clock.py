@@ -23,14 +23,17 @@ def sweep(development: xr.Dataset) -> dict[float, xr.Dataset]:
 
 
 def flatness(networks: xr.Dataset, variable: str = "variance_ratio") -> xr.DataArray:
+    """The share of the variance in the first two components."""
     return networks[variable].sel(component=[1, 2]).sum("component", skipna=False)
 
 
 def first_epoch(reached: xr.DataArray) -> xr.DataArray:
+    """The first epoch at which `reached` is true; NaN if there is none."""
     return reached["epoch"].where(reached).min("epoch")
 
 
 def _shape(networks: xr.Dataset, part: str, manifold: str) -> Finding:
+    """Test that most first-layer clusters have this shape."""
     other = "torus" if manifold == "disc" else "disc"
     return finding(
         networks,
@@ -62,9 +65,9 @@ def cause(development: xr.Dataset) -> Iterator[Finding]:
     if "statistic" not in development.dims:
         return
     for metric in METRICS:
-        (crossed_0, crossed_1), (swept_0, swept_1) = (
-            [arm(development, f"{optimiser}_{rate}")[metric].sel(statistic="avg") for rate in (0, 1)]
-            for optimiser in ("crossed", "sweep")
+        crossed_0, crossed_1, swept_0, swept_1 = (
+            arm(development, name)[metric].sel(statistic="avg")
+            for name in ("crossed_0", "crossed_1", "sweep_0", "sweep_1")
         )
         by_rate = (crossed_1 - crossed_0 + swept_1 - swept_0) / 2
         by_optimiser = (swept_0 - crossed_0 + swept_1 - crossed_1) / 2
@@ -81,23 +84,25 @@ def cause(development: xr.Dataset) -> Iterator[Finding]:
 
 @claim("E6.sweep", "the first layer is a disc at every attention rate", evidence=FIGURE)
 def discs(development: xr.Dataset) -> Iterator[Finding]:
-    for rate, own in sweep(development).items():
-        yield _shape(own, f"{100 * rate:g}_percent", "disc")
+    for rate, networks in sweep(development).items():
+        yield _shape(networks, f"{100 * rate:g}_percent", "disc")
 
 
 @claim("E6.timing", "the disc has formed by the time the network generalises", evidence=FIGURE)
 def timing(development: xr.Dataset) -> Iterator[Finding]:
-    for rate, own in sweep(development).items():
-        formed = first_epoch(flatness(own, "tracked_variance_ratio") >= FLAT)
+    for rate, networks in sweep(development).items():
+        formed = first_epoch(flatness(networks, "tracked_variance_ratio") >= FLAT)
         # A disc that never formed is later than the last check, and counts against the claim.
-        formed = formed.fillna(own["epoch"].where(own["tracked_accuracy"].notnull()).max("epoch") + 1)
-        general = first_epoch(own["tracked_accuracy"] >= GENERAL)
-        beside = (
+        formed = formed.fillna(
+            networks["epoch"].where(networks["tracked_accuracy"].notnull()).max("epoch") + 1
+        )
+        general = first_epoch(networks["tracked_accuracy"] >= GENERAL)
+        references = (
             reference("generalises at", general, within=POSITIVE),
             reference("disc at", formed, within=POSITIVE),
         )
         measure = "epochs from 99% test accuracy to 90% of the variance in two components"
-        yield finding(own, f"{100 * rate:g}_percent", measure, formed - general, at_most(0), *beside)
+        yield finding(networks, f"{100 * rate:g}_percent", measure, formed - general, at_most(0), *references)
 
 
 @claim("E6.composite", "the paper's shapes form with a composite modulus too", evidence=FIGURE)
@@ -111,9 +116,15 @@ def subtracts(development: xr.Dataset) -> Iterator[Finding]:
     within = percent_of(int(development["test_pairs"].min()))
     must_fail = control("MLP-Add with one table", arm(development, "subtract_one_table")["accuracy"], within)
     for name in NAMES:
-        own = arm(development, f"subtract_{name}")
+        networks = arm(development, f"subtract_{name}")
         yield finding(
-            own, name, "test accuracy (%)", own["accuracy"], at_least(GENERAL), must_fail, within=within
+            networks,
+            name,
+            "test accuracy (%)",
+            networks["accuracy"],
+            at_least(GENERAL),
+            must_fail,
+            within=within,
         )
 
 

@@ -27,6 +27,7 @@ CAPTION = (
 
 
 def _kept(networks: xr.Dataset, variable: str = "accuracy") -> xr.DataArray:
+    """The accuracy on unseen expressions, as a percentage of that on seen ones."""
     seen, unseen = (networks[variable].sel(split=split) for split in ("seen", "unseen"))
     return 100 * unseen / seen.where(seen > 0)
 
@@ -35,39 +36,46 @@ def _kept(networks: xr.Dataset, variable: str = "accuracy") -> xr.DataArray:
 def computes(recall: xr.Dataset) -> Iterator[Finding]:
     for name in ARMS:
         for op in OPERATORS:
-            own = arm(recall, name).sel(operator=op)
-            learned = (own["accuracy"] - own["constant_accuracy"]).sel(split="seen")
-            beside: list[Control | Reference] = [
-                control("copying the nearest seen expression", _kept(own, "neighbour_accuracy"), POSITIVE),
+            networks = arm(recall, name).sel(operator=op)
+            learned = (networks["accuracy"] - networks["constant_accuracy"]).sel(split="seen")
+            controls: list[Control | Reference] = [
+                control(
+                    "copying the nearest seen expression", _kept(networks, "neighbour_accuracy"), POSITIVE
+                ),
                 *(
-                    reference(f"OCR, {split} (%)", own["accuracy"].sel(split=split), within=PERCENT)
+                    reference(f"OCR, {split} (%)", networks["accuracy"].sel(split=split), within=PERCENT)
                     for split in ("seen", "unseen")
                 ),
-                reference("slot heads, unseen (%)", own["slot_accuracy"].sel(split="unseen"), within=PERCENT),
+                reference(
+                    "slot heads, unseen (%)", networks["slot_accuracy"].sel(split="unseen"), within=PERCENT
+                ),
                 # A painter that has learned nothing does as well on unseen expressions as on seen ones.
                 reference("seen, over the best constant answer (points)", learned, must=at_least(10)),
             ]
             if name == "one_digit":
                 saw_all = _kept(arm(recall, "all_seen").sel(operator=op))
-                beside.append(
+                controls.append(
                     reference("a painter that saw them all", saw_all, must=at_least(50), within=POSITIVE)
                 )
             measure = "accuracy on unseen expressions, as a share of that on seen ones (%)"
-            yield finding(own, f"{name}.{op}", measure, _kept(own), at_least(50), *beside, within=POSITIVE)
+            yield finding(
+                networks, f"{name}.{op}", measure, _kept(networks), at_least(50), *controls, within=POSITIVE
+            )
 
 
 @claim("E3.mod_11", "with two-digit operands, tagged units still prefer mod 11", evidence="recall")
 def mod_11(recall: xr.Dataset) -> Iterator[Finding]:
     for version in recall["version"].values:
-        own, usual = (arm(recall, name).sel(version=version) for name in ("two_digits", "all_seen"))
+        two_digits = arm(recall, "two_digits").sel(version=version)
+        one_digit = arm(recall, "all_seen").sel(version=version)
         yield finding(
-            own,
+            two_digits,
             str(version),
             "tagged units whose best modulus is 11 (%)",
-            own["prefers_11"].sel(source="units"),
+            two_digits["prefers_11"].sel(source="units"),
             above(50),
-            control("noise units", own["prefers_11"].sel(source="noise"), PERCENT),
-            reference("with one-digit operands", usual["prefers_11"].sel(source="units"), within=PERCENT),
+            control("noise units", two_digits["prefers_11"].sel(source="noise"), PERCENT),
+            reference("with one-digit operands", one_digit["prefers_11"].sel(source="units"), within=PERCENT),
             within=PERCENT,
         )
 
@@ -80,13 +88,17 @@ def draw(recall: xr.Dataset) -> Figure:
         ("unseen, copying the nearest", "neighbour_accuracy", "unseen", CONTROL),
     ]
     for axes, (name, title), colour in zip(panels, ARMS.items(), (PALETTE[2], PALETTE[4]), strict=True):
-        own = arm(recall, name)
+        networks = arm(recall, name)
         for index, (label, variable, split, shade) in enumerate(series):
-            columns = {sign: own[variable].sel(split=split, operator=op) for op, sign in OPERATORS.items()}
+            columns = {
+                sign: networks[variable].sel(split=split, operator=op) for op, sign in OPERATORS.items()
+            }
             dots(axes, columns, shade, 0.25 * (index - 1), label, PERCENT)
         axes.set(title=title, ylabel="OCR accuracy (%)", ylim=(0, 100))
         for source, shade, label in (("units", colour, title.lower()), ("noise", CONTROL, "noise units")):
-            right.plot(own["modulus"], own["best_u"].sel(source=source).T, ".-", color=shade, linewidth=0.8)
+            right.plot(
+                networks["modulus"], networks["best_u"].sel(source=source).T, ".-", color=shade, linewidth=0.8
+            )
             right.plot([], [], color=shade, label=label if (name, source) != ("one_digit", "noise") else None)
     right.set(
         title="Residues of a sum", xlabel="k", ylabel="greatest U of (a + b) mod k", xticks=recall["modulus"]

@@ -17,37 +17,43 @@ GENERAL = 99
 
 
 def arms(clock_measures: xr.Dataset) -> dict[str, xr.Dataset]:
-    """Each with its own steps alone."""
+    """Every arm by its name, each with its own steps alone."""
     names = dict.fromkeys(map(str, clock_measures["arm"].values))
     return {name: arm(clock_measures, name).dropna("step", how="all", subset=["accuracy"]) for name in names}
 
 
 def has_clock(networks: xr.Dataset) -> xr.DataArray:
+    """100 where Clock clusters carry at least `SOME_POWER` of the first layer's power, and 0 elsewhere."""
     return 100.0 * (networks["form_share"].sel(form="clock") >= SOME_POWER)
 
 
 def _attending(clock_measures: xr.Dataset) -> dict[str, xr.Dataset]:
-    """At rate 0 the first layer is a sum of a's part and b's, which cannot be a Clock."""
-    return {name: own for name, own in arms(clock_measures).items() if "_rate_0_width" not in name}
+    """The arms whose attention rate is above 0.
+
+    At rate 0 the first layer is a sum of a's part and b's, which cannot be a Clock.
+    """
+    return {name: networks for name, networks in arms(clock_measures).items() if "_rate_0_width" not in name}
 
 
 def _on_generalising(networks: xr.Dataset, variable: str) -> xr.DataArray:
+    """Each network's `variable` at the first checkpoint where it generalises; NaN if it never does."""
     general = networks["accuracy"] >= GENERAL
     return networks[variable].isel(step=general.argmax("step")).where(general.any("step")).drop_vars("step")
 
 
 @claim("E7.occurs", "a true Clock occurs in the first layer", evidence=FIGURE)
 def occurs(clock_measures: xr.Dataset) -> Iterator[Finding]:
-    for name, own in _attending(clock_measures).items():
-        found, end = has_clock(own), own.isel(step=-1)
+    for name, networks in _attending(clock_measures).items():
+        clocks = has_clock(networks)
+        end = networks.isel(step=-1)
         yield finding(
-            own,
+            networks,
             name,
             "networks with a tenth of the first layer's power in Clocks (%)",
-            found.isel(step=-1),
+            clocks.isel(step=-1),
             above(0),
-            control("untrained network", found.isel(step=0), PERCENT_OF_FEW),
-            reference("at the first checkpoint", found.isel(step=1), within=PERCENT_OF_FEW),
+            control("untrained network", clocks.isel(step=0), PERCENT_OF_FEW),
+            reference("at the first checkpoint", clocks.isel(step=1), within=PERCENT_OF_FEW),
             reference("power in waves of a + b (%)", 100 * end["answer_share"], within=PERCENT),
             reference("test accuracy (%)", end["accuracy"], within=PERCENT),
             within=PERCENT_OF_FEW,
@@ -56,38 +62,43 @@ def occurs(clock_measures: xr.Dataset) -> Iterator[Finding]:
 
 @claim("E7.disc", "the first layer ends as mostly discs", evidence=FIGURE)
 def discs(clock_measures: xr.Dataset) -> Iterator[Finding]:
-    for name, own in arms(clock_measures).items():
-        share = 100 * own["form_share"].sel(form="disc")
+    for name, networks in arms(clock_measures).items():
+        share = 100 * networks["form_share"].sel(form="disc")
         untrained = control("untrained network", share.isel(step=0), PERCENT_OF_FEW)
         measure = "the first layer's power in discs (%)"
-        yield finding(own, name, measure, share.isel(step=-1), above(50), untrained, within=PERCENT_OF_FEW)
+        yield finding(
+            networks, name, measure, share.isel(step=-1), above(50), untrained, within=PERCENT_OF_FEW
+        )
 
 
 @claim("E7.equals", "an = token puts more of the first layer's power in waves of a + b", evidence=FIGURE)
 def equals(clock_measures: xr.Dataset) -> Iterator[Finding]:
-    every = _attending(clock_measures)
-    for name, own in every.items():
-        if (cell := name.removeprefix("equals_")) != name and f"ab_{cell}" in every:
-            gain = 100 * (own["answer_share"] - every[f"ab_{cell}"]["answer_share"])
+    attending = _attending(clock_measures)
+    for name, networks in attending.items():
+        cell = name.removeprefix("equals_")
+        if name.startswith("equals_") and f"ab_{cell}" in attending:
+            gain = 100 * (networks["answer_share"] - attending[f"ab_{cell}"]["answer_share"])
             untrained = reference("untrained networks", gain.isel(step=0))
-            yield finding(own, cell, "with = less without (points)", gain.isel(step=-1), above(0), untrained)
+            yield finding(
+                networks, cell, "with = less without (points)", gain.isel(step=-1), above(0), untrained
+            )
 
 
 @claim("E7.passage", "gradient symmetricity ends nearer the Clock's than the Pizza's", evidence=FIGURE)
 def passage(clock_measures: xr.Dataset) -> Iterator[Finding]:
-    for name, own in _attending(clock_measures).items():
+    for name, networks in _attending(clock_measures).items():
         tokens = "equals" if name.startswith("equals") else "ab"
-        summing = arms(clock_measures).get(f"{tokens}_rate_0_width_{WIDTH}", own.isel(seed=[]))
-        symmetricity = own["gradient_symmetricity"]
+        summing = arms(clock_measures).get(f"{tokens}_rate_0_width_{WIDTH}", networks.isel(seed=[]))
+        symmetricity = networks["gradient_symmetricity"]
         yield finding(
-            own,
+            networks,
             name,
             "gradient symmetricity",
             symmetricity.isel(step=-1),
             below(HALFWAY),
             control("small network at rate 0", summing["gradient_symmetricity"].isel(step=-1), CORRELATION),
             control("untrained network", symmetricity.isel(step=0), CORRELATION),
-            reference("distance irrelevance", own["distance_irrelevance"].isel(step=-1)),
+            reference("distance irrelevance", networks["distance_irrelevance"].isel(step=-1)),
             reference("and at rate 0", summing["distance_irrelevance"].isel(step=-1)),
             within=CORRELATION,
         )
@@ -95,13 +106,13 @@ def passage(clock_measures: xr.Dataset) -> Iterator[Finding]:
 
 @claim("E7.late", "gradient symmetricity goes on falling after the network generalises", evidence=FIGURE)
 def late(clock_measures: xr.Dataset) -> Iterator[Finding]:
-    for name, own in _attending(clock_measures).items():
-        then = _on_generalising(own, "gradient_symmetricity")
+    for name, networks in _attending(clock_measures).items():
+        on_generalising = _on_generalising(networks, "gradient_symmetricity")
         yield finding(
-            own,
+            networks,
             name,
             "its fall from the first checkpoint with 99% test accuracy to the last",
-            then - own["gradient_symmetricity"].isel(step=-1),
+            on_generalising - networks["gradient_symmetricity"].isel(step=-1),
             above(0),
-            reference("at that checkpoint", then, within=CORRELATION),
+            reference("at that checkpoint", on_generalising, within=CORRELATION),
         )

@@ -29,16 +29,23 @@ CAPTION = (
 @claim("E1.circuit", "a trunk has a specific × circuit, among units chosen by activation", evidence="trunks")
 def circuit(circuits: xr.Dataset) -> Iterator[Finding]:
     for name in ARMS:
-        own = arm(circuits, name).sel(tagging="activation", target="times")
-        accuracy = reference("OCR on × before (%)", own["baseline"].sel(operator="times"), within=PERCENT)
-        yield finding(
-            own, f"{name}.size", "Spec of ROW on × (points)", own["specificity"], at_least(SPECIFIC), accuracy
+        networks = arm(circuits, name).sel(tagging="activation", target="times")
+        accuracy = reference(
+            "OCR on × before (%)", networks["baseline"].sel(operator="times"), within=PERCENT
         )
         yield finding(
-            own,
+            networks,
+            f"{name}.size",
+            "Spec of ROW on × (points)",
+            networks["specificity"],
+            at_least(SPECIFIC),
+            accuracy,
+        )
+        yield finding(
+            networks,
             f"{name}.null",
             "that Spec, less the 95th percentile of units as active on ×",
-            own["excess"],
+            networks["excess"],
             above(0),
         )
 
@@ -54,18 +61,18 @@ def yat_leads(circuits: xr.Dataset) -> Iterator[Finding]:
 @claim("E1.prototypes", "the paper's own tags find the × circuit", evidence="trunks")
 def prototypes(circuits: xr.Dataset) -> Iterator[Finding]:
     for name, paper in (("yat", "33.8"), ("two_layers", "fails")):
-        own = arm(circuits.reindex(tagging=["prototype"]), name).sel(tagging="prototype", target="times")
-        beside = (
-            reference("less its null's 95th percentile", own["excess"]),
-            reference("units", own["units"], within=POSITIVE),
+        networks = arm(circuits.reindex(tagging=["prototype"]), name).sel(tagging="prototype", target="times")
+        references = (
+            reference("less its null's 95th percentile", networks["excess"]),
+            reference("units", networks["units"], within=POSITIVE),
         )
         yield finding(
-            own,
+            networks,
             name,
             "Spec of ROW on × (points)",
-            own["specificity"],
+            networks["specificity"],
             at_least(SPECIFIC),
-            *beside,
+            *references,
             paper=paper,
         )
 
@@ -76,13 +83,13 @@ def draw(circuits: xr.Dataset) -> Figure:
         shown: arm(circuits.reindex(tagging=["activation", "prototype"]), name)
         for name, shown in ARMS.items()
     }
-    dots(
-        left, {shown: own["baseline"].mean("operator") for shown, own in arms.items()}, "0.2", within=PERCENT
-    )
+    accuracy = {shown: networks["baseline"].mean("operator") for shown, networks in arms.items()}
+    dots(left, accuracy, "0.2", within=PERCENT)
     left.set(ylabel="OCR accuracy (%)", title="Before the knock-out")
     for index, (target, sign) in enumerate(SIGN.items()):
         spec = {
-            shown: own["specificity"].sel(tagging="activation", target=target) for shown, own in arms.items()
+            shown: networks["specificity"].sel(tagging="activation", target=target)
+            for shown, networks in arms.items()
         }
         dots(middle, spec, PALETTE[index], 0.18 * (index - 1.5), sign)
     middle.set(ylabel="Spec of ROW (points)", title="Units chosen by activation")
@@ -91,7 +98,7 @@ def draw(circuits: xr.Dataset) -> Figure:
         ARMS[name]: arms[ARMS[name]].sel(tagging="prototype", target="times")
         for name in ("yat", "two_layers")
     }
-    dots(right, {shown: own["specificity"] for shown, own in tagged.items()}, PALETTE[2])
+    dots(right, {shown: networks["specificity"] for shown, networks in tagged.items()}, PALETTE[2])
     right.set(title="×, by the paper's tags")
     right.sharey(middle)
     for axes in (middle, right):
