@@ -10,4 +10,6 @@ from arithmoscope.modular.settings.model import ModelSettings
 
 def build(settings: ModelSettings, key: PRNGKeyArray) -> Network:
     """An untrained network. `eqx.filter_eval_shape(build, settings, key)` gives its shapes at no cost."""
-    return (Transformer if settings.kind == "attention" else MLP)(settings, key)
+    if settings.kind == "attention":
+        return Transformer(settings, key)
+    return MLP(settings, key)

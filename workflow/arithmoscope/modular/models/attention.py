@@ -63,14 +63,16 @@ class Transformer(Layered):
 
     def __init__(self, settings: ModelSettings, key: PRNGKeyArray) -> None:
         keys = jax.random.split(key, 5)
-        n, width, rate = settings.modulus, settings.embedding_width, settings.attention_rate
+        n = settings.modulus
+        width = settings.embedding_width
+        rate = settings.attention_rate
         self.modulus = n
         self.embedding = normal(keys[0], (n, width), width)
         self.embedding_b = second_table(settings, keys[0])
         self.equals_sign = (
             normal(jax.random.fold_in(keys[0], 2), (width,), width) if settings.equals_token else None
         )
-        self.positions = normal(keys[1], (2 + settings.equals_token, width), width)
+        self.positions = normal(keys[1], (3 if settings.equals_token else 2, width), width)
         q, k, v, o = normal(keys[2], (4, width, width), width)
         self.attention = Attention(q if rate else None, k if rate else None, v, o, settings.heads, rate)
         layers = dense_layers(
@@ -78,11 +80,13 @@ class Transformer(Layered):
         )
         scale = settings.later_layers_scale or LATER_LAYERS_SCALE[settings.depth]
         later = (Dense(layer.weight * scale, layer.bias) for layer in layers[1:-1])
-        self.hidden, self.output = (layers[0], *later), layers[-1]
+        self.hidden = (layers[0], *later)
+        self.output = layers[-1]
         self.unembedding = normal(keys[4], (width, n), width)
 
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
-        return self.embedding[a], (self.embedding if self.embedding_b is None else self.embedding_b)[b]
+        table_b = self.embedding if self.embedding_b is None else self.embedding_b
+        return self.embedding[a], table_b[b]
 
     def stream(self, e_a: Array, e_b: Array) -> list[Array]:
         """Each position before attention: those of a, of b and of any equals sign."""

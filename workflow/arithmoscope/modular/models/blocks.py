@@ -40,13 +40,15 @@ class Norm(eqx.Module):
     bias: Embedding | None
 
     def __call__(self, x: Embedding) -> Embedding:
-        x = x if self.bias is None else x - x.mean()
-        return x * jax.lax.rsqrt(jnp.square(x).mean() + 1e-5) * self.scale + (
-            0 if self.bias is None else self.bias
-        )
+        if self.bias is not None:
+            x = x - x.mean()
+        scaled = x * jax.lax.rsqrt(jnp.square(x).mean() + 1e-5) * self.scale
+        return scaled if self.bias is None else scaled + self.bias
 
 
 class Block(eqx.Module):
+    """The weights of one block: attention, an MLP, and any norm before each."""
+
     attention: Attention
     hidden: Dense
     output: Dense
@@ -74,13 +76,13 @@ class BlockTransformer(TwoTables):
         pre, post = [], []
         for block in self.blocks:
             # Only the last position's result is used, and the compiler drops whatever does not lead to it.
-            first, second = block.norms or (jnp.asarray, jnp.asarray)
-            seen = [*map(first, stream)]
-            attended = [
-                x + block.attention(seen[at], seen[: at + 1] if self.causal else seen) + block.attention_bias
-                for at, x in enumerate(stream)
-            ]
-            before = [block.hidden(second(x)) for x in attended]
+            attention_norm, mlp_norm = block.norms or (jnp.asarray, jnp.asarray)
+            normed = [attention_norm(x) for x in stream]
+            attended = []
+            for position, x in enumerate(stream):
+                visible = normed[: position + 1] if self.causal else normed
+                attended.append(x + block.attention(normed[position], visible) + block.attention_bias)
+            before = [block.hidden(mlp_norm(x)) for x in attended]
             after = [NONLINEARITIES[self.nonlinearity](x) for x in before]
             stream = [x + block.output(y) for x, y in zip(attended, after, strict=True)]
             pre.append(before[-1])
@@ -89,5 +91,8 @@ class BlockTransformer(TwoTables):
         return Activations(tuple(pre), tuple(post), last @ self.unembedding + self.output_bias)
 
     def readout(self) -> Float[Array, "neuron classes"]:
-        """It leaves out a final norm, after which the logits are not linear in the neurons."""
+        """What each neuron of the last block adds to the logits.
+
+        It leaves out a final norm, after which the logits are not linear in the neurons.
+        """
         return jnp.matmul(self.blocks[-1].output.weight, self.unembedding, precision="highest")

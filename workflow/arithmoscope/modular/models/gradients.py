@@ -34,16 +34,19 @@ def gradient_cosines(network: Network, chunk: int | None = None) -> Float[np.nda
     if type(network) is MLP and not network.concatenate:  # MLP-Add cannot tell (a, b) from (b, a)
         a, b = np.minimum(a, b), np.maximum(a, b)
     pairs, places = np.unique(a * n + b, return_inverse=True)
-    chunk = min(chunk or (8 if jax.default_backend() == "cpu" else 512), len(pairs))  # to fit a CPU's cache
+    chunk = chunk or (8 if jax.default_backend() == "cpu" else 512)  # to fit a CPU's cache
+    chunk = min(chunk, len(pairs))
     chunks = np.resize(pairs, (math.ceil(len(pairs) / chunk), chunk))
 
     def cosines(gradients: Callable[[Array], Gradients]) -> np.ndarray:
         return np.asarray(_cosines(gradients, chunks)).reshape(-1, n)[places]
 
     with jax.default_matmul_precision("highest"):
-        # Where the active paths give no gradient, the faint ones that they leave out may still give one.
-        if is_layered(network) and not np.isnan(fast := cosines(active_paths(network))).any():
-            return fast
+        if is_layered(network):
+            by_paths = cosines(active_paths(network))
+            # Where the active paths give no gradient, the faint ones that they leave out may still give one.
+            if not np.isnan(by_paths).any():
+                return by_paths
         return cosines(eqx.Partial(_by_autodiff, network))
 
 

@@ -27,7 +27,7 @@ def second_table(settings: ModelSettings, key: PRNGKeyArray) -> Float[Array, "to
 
 
 class Dense(eqx.Module):
-    """An affine map of the last axis. Without a bias, that is the number 0, which is no weight."""
+    """An affine map of the last axis. A layer without a bias holds the number 0, which is not a weight."""
 
     weight: Float[Array, "inputs outputs"]
     bias: Float[Array, " outputs"] | float

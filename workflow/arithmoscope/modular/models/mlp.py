@@ -31,11 +31,13 @@ class MLP(Layered):
         layers = dense_layers(
             layers_key, [inputs, *[settings.hidden_width] * settings.depth, self.modulus], settings.biases
         )
-        self.hidden, self.output = layers[:-1], layers[-1]
+        self.hidden = layers[:-1]
+        self.output = layers[-1]
 
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
         table = jnp.eye(self.modulus) if self.embedding is None else self.embedding
-        return table[a], (table if self.embedding_b is None else self.embedding_b)[b]
+        table_b = table if self.embedding_b is None else self.embedding_b
+        return table[a], table_b[b]
 
     def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
         return jnp.concatenate([e_a, e_b]) if self.concatenate else e_a + e_b

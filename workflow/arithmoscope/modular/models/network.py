@@ -60,7 +60,8 @@ def flat_weights(network: Network) -> Float[Array, " weight"]:
 def with_weights(network: Network, flat: Float[np.ndarray, " weight"]) -> Network:
     """A network like this one, with the weights that `flat_weights` gave of another."""
     weights, rest = eqx.partition(network, eqx.is_inexact_array)
-    return eqx.combine(ravel_pytree(weights)[1](jnp.asarray(flat)), rest)
+    _, unravel = ravel_pytree(weights)
+    return eqx.combine(unravel(jnp.asarray(flat)), rest)
 
 
 def embedding_tables(network: Network) -> tuple[Float[Array, "a embedding"], Float[Array, "b embedding"]]:

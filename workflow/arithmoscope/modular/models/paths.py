@@ -40,6 +40,7 @@ class Paths(eqx.Module):
 
 
 def active_paths(network: Layered) -> Paths:
+    """Prepare a network's backward pass, with only the neurons that matter."""
     active, readout, direct = jax.tree.map(np.asarray, _linearise(network))
     weights = [np.asarray(layer.weight) for layer in network.hidden]
     matters = _matters(weights, readout, [layer.any(axis=0) for layer in active])
@@ -50,23 +51,30 @@ def active_paths(network: Layered) -> Paths:
         (layer.take(neurons, axis=1), weight[np.ix_(sources, neurons)].T)
         for layer, weight, sources, neurons in zip(active, weights, inputs, kept, strict=True)
     ]
-    return Paths(network, *jax.device_put((readout[kept[-1]].T, direct, *zip(*layers[::-1], strict=True))))
+    kept_active, kept_weights = zip(*reversed(layers), strict=True)
+    return Paths(network, *jax.device_put((readout[kept[-1]].T, direct, kept_active, kept_weights)))
 
 
 @eqx.filter_jit
 def _linearise(network: Layered) -> tuple[list[Array], Array, Array]:
+    """Which neurons each pair activates, the readout, and the gradient along the residual path."""
     active = [(pre > 0).reshape(-1, pre.shape[-1]) for pre in grid_activations(network).pre]
-    joined, output = len(network.hidden[0].weight), network.output.weight.shape[1]
-    direct = jax.jacrev(network.unembed)(jnp.zeros(joined), jnp.zeros(output))
+    joined = jnp.zeros(len(network.hidden[0].weight))
+    output = jnp.zeros(network.output.weight.shape[1])
+    direct = jax.jacrev(network.unembed)(joined, output)
     return active, network.readout(), direct
 
 
 def _matters(
     weights: list[np.ndarray], readout: np.ndarray, ever_active: list[np.ndarray]
 ) -> list[Bool[np.ndarray, " neuron"]]:
-    """For each layer, false for neurons whose paths add up to under one rounding of every class's total."""
+    """Flag each layer's neurons that matter.
+
+    The paths of all the others add up to under one rounding of every class's total.
+    """
     sizes = [abs(weight).astype(np.float64) * on for weight, on in zip(weights, ever_active, strict=True)]
-    incoming, outgoing = [sizes[0].sum(axis=0)], [abs(readout)]
+    incoming = [sizes[0].sum(axis=0)]
+    outgoing = [abs(readout)]
     for forward, backward in zip(sizes[1:], sizes[:0:-1], strict=True):
         incoming.append(incoming[-1] @ forward)
         outgoing.insert(0, backward @ outgoing[0])

@@ -13,7 +13,7 @@ import jax
 import numpy as np
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.models.blocks import NONLINEARITIES, BlockTransformer
+from arithmoscope.modular.models.blocks import BlockTransformer
 from arithmoscope.modular.models.file_kinds import zhong_config_path
 from arithmoscope.modular.models.layers import Dense
 from arithmoscope.modular.models.network import Network
@@ -24,7 +24,8 @@ from arithmoscope.store import torch_file
 
 def load(path: str | Path) -> Network:
     """The transformer or MLP in `model_ID.pt`."""
-    if not isinstance(tensors := torch_file.read(path), dict):
+    tensors = torch_file.read(path)
+    if not isinstance(tensors, dict):
         raise UserError(f"{path} holds a {type(tensors).__name__}, not a state dict.")
     weights = CheckedWeights(path, tensors, "its config")
     config = _Config(zhong_config_path(path))
@@ -34,9 +35,8 @@ def load(path: str | Path) -> Network:
         network = _mlp(config, weights)
     else:
         raise UserError(f"{config.path} has neither a transformer's attn_coeff nor an MLP's model_type.")
-    weights.check_all_used(
-        (".attn.mask",)
-    )  # the causal mask is stored, but the authors' attention never applies it
+    # The causal mask is stored, but the authors' attention never applies it.
+    weights.check_all_used((".attn.mask",))
     return jax.tree.map(lambda x: jax.device_put(x) if isinstance(x, np.ndarray) else x, network)
 
 
@@ -72,35 +72,39 @@ class _Config:
 
     def _require(self, key: str, valid: bool, allowed: str) -> Any:
         if not valid:
-            found = repr(self.values[key]) if key in self.values else "missing"
-            raise UserError(f"In {self.path}, {key} must be {allowed}, but is {found}.")
+            given = repr(self.values[key]) if key in self.values else "missing"
+            raise UserError(f"In {self.path}, {key} must be {allowed}, but is {given}.")
         return self.values[key]
 
 
 def _transformer(config: _Config, weights: CheckedWeights) -> BlockTransformer:
-    n, equals_sign = config.count("C", 2), config.flag("eqn_sign")
-    first_b = n * config.flag("diff_vocab")
+    n = config.count("C", 2)
+    equals_sign = config.flag("eqn_sign")
+    first_b = n if config.flag("diff_vocab") else 0
     table = weights.take("embed.W_E", None, None).T
     weights.rows(table, 0, first_b + n + equals_sign, "embed.W_E")
     width = table.shape[1]
     positions = weights.take("pos_embed.W_pos", None, width)
-    heads, rate = config.count("n_heads"), config.rate("attn_coeff")
+    heads = config.count("n_heads")
+    rate = config.rate("attn_coeff")
+    tokens = ("a", "b", table[-1]) if equals_sign else ("a", "b")
     return BlockTransformer(
         table_a=table[:n],
         table_b=table[first_b : first_b + n],
-        tokens=("a", "b", table[-1])[: 2 + equals_sign],
-        positions=weights.rows(positions, 0, 2 + equals_sign, "pos_embed.W_pos"),
+        tokens=tokens,
+        positions=weights.rows(positions, 0, len(tokens), "pos_embed.W_pos"),
         blocks=tuple(
             nanda_block(weights, f"blocks.{i}", width, heads, rate) for i in range(config.count("n_layers"))
         ),
-        nonlinearity=config.choice("act_fn", [*NONLINEARITIES][:3]),
+        nonlinearity=config.choice("act_fn", ("ReLU", "GeLU", "Tanh")),
         unembedding=weights.rows(weights.take("unembed.W_U", width, None).T, 0, n, "unembed.W_U").T,
         modulus=n,
     )
 
 
 def _mlp(config: _Config, weights: CheckedWeights) -> ZhongMLP:
-    n, kind = config.count("C", 2), config.choice("model_type", tuple("ABCDX"))
+    n = config.count("C", 2)
+    kind = config.choice("model_type", tuple("ABCDX"))
     name_a, name_b = ("embed1.weight", "embed2.weight") if kind == "X" else ("embed.weight", "embed.weight")
     table_a = weights.take(name_a, None, None)
     width = table_a.shape[1]
