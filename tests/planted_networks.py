@@ -60,8 +60,12 @@ class Planted(Network):
 
 
 def planted(kind, seed=0, depth=1, modulus=MODULUS, frequency=FREQUENCY):
-    """`kind` is an architecture to imitate, `untrained` for random embeddings, or `dead` for no activity."""
-    rng, (spread, product) = np.random.default_rng([seed, *kind.encode()]), KINDS.get(kind, (0, 0))
+    """A network in closed form.
+
+    `kind` is an architecture to imitate, `untrained` for random embeddings, or `dead` for no activity.
+    """
+    rng = np.random.default_rng([seed, *kind.encode()])
+    spread, product = KINDS.get(kind, (0, 0))
     angle = 2 * np.pi * frequency * np.arange(modulus) / modulus
     left = 2 * np.pi * (np.arange(NEURONS) + rng.uniform()) / NEURONS
     # A stride through the phases makes the two sides uncorrelated exactly, where a sample would only nearly.
@@ -74,10 +78,12 @@ def planted(kind, seed=0, depth=1, modulus=MODULUS, frequency=FREQUENCY):
 
 
 def call(function, **offered):
+    """Call a function with the settings and the offered values that its parameters name."""
     return function(**{name: (SECTIONS | offered)[name] for name in inspect.signature(function).parameters})
 
 
 def module(folder, name):
+    """The module of one of the study's analyses, claims, figures or tables."""
     return import_module(f"arithmoscope.studies.manifolds.{folder}.{name}")
 
 
@@ -122,7 +128,9 @@ def study(*members):
                 parts.append(
                     (analysed(analysis.name, kind, seed, depth, modulus, FREQUENCY, published), labels)
                 )
-        datasets[analysis.name] = gather_datasets([one for one, _ in parts], [labels for _, labels in parts])
+        datasets[analysis.name] = gather_datasets(
+            [dataset for dataset, _ in parts], [labels for _, labels in parts]
+        )
     for summary in CATALOGUE.summaries:
         summarise = module("analyses", summary.name).summarise
         datasets[summary.name] = (
@@ -139,9 +147,9 @@ def _controls(name):
 def as_the_paper_says(seeds=4):
     """Every architecture planted as the paper describes it, in every population."""
     return study(
-        *((own, own, seed, 1, "main") for own in KINDS for seed in range(seeds)),
-        *((own, own, 0, 2, "main") for own in KINDS),
-        *((own, own, 0, 1, "full_length") for own in KINDS),
+        *((kind, kind, seed, 1, "main") for kind in KINDS for seed in range(seeds)),
+        *((kind, kind, 0, 2, "main") for kind in KINDS),
+        *((kind, kind, 0, 1, "full_length") for kind in KINDS),
         ("mlp_add", "mlp_add", 0, 1, "one_hot"),
         ("zhong_pizza", "mlp_add", 0, 1, "published"),
         ("zhong_broken", "untrained", 0, 1, "published"),
@@ -149,6 +157,7 @@ def as_the_paper_says(seeds=4):
 
 
 def scoreboard(datasets):
+    """The rows of every claim of the catalogue, by their id."""
     claims = [item for name in CATALOGUE.claims for item in vars(module("claims", name)).values()]
     board = [
         row

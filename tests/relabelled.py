@@ -15,9 +15,8 @@ def known_character(name):
     """A faithful character, written down without the product's own harmonics, and its dimension."""
     task = Task.parse(name)
     if name[0] == "S":  # the standard representation: fixed points, less one
-        return np.array([sum(int(x) == i for i, x in enumerate(g)) - 1.0 for g in task.elements]), len(
-            task.elements[0]
-        ) - 1
+        fixed_points = [sum(int(x) == i for i, x in enumerate(g)) for g in task.elements]
+        return np.array(fixed_points) - 1.0, len(task.elements[0]) - 1
     if name == "Q8":
         return np.array([{"1": 2.0, "-1": -2.0}.get(g, 0) for g in task.elements]), 2
     if name[0] == "D":
@@ -33,7 +32,8 @@ def known_character(name):
 
 def character_logits(name):
     """χ(a·b·c⁻¹), which solves the task. In a product, 0 wins where an operand is 0."""
-    table, (character, _) = Task.parse(name).table, known_character(name)
+    table = Task.parse(name).table
+    character, _ = known_character(name)
     identity = int("*" in name)
     logits = character[table[table][..., (table == identity).argmax(axis=1)]]
     if identity:

@@ -45,7 +45,7 @@ def test_the_cross_tells_the_rates_effect_from_the_optimisers(means, verdict):
 
 def test_only_the_papers_own_recipe_is_called_paper():
     studies = Studies(load_settings({"scale": "standard", "experiments": {"paper_recipe_steps": 2}}))
-    labels = {one.name: one.labels["recipe"] for study in studies.values() for one in study.members}
+    labels = {member.name: member.labels["recipe"] for study in studies.values() for member in study.members}
     expected = {
         "mlp_add_depth2": "paper, 400 epochs",
         "mlp_add_depth1_stopped": "stopped on purity",
@@ -58,9 +58,9 @@ def test_only_the_papers_own_recipe_is_called_paper():
     }
     assert {group: labels[f"{group}/seed_0"] for group in expected} == expected
     studies = Studies(load_settings({"scale": "paper"}))
-    assert {one.labels["recipe"] for one in studies["painting"].members} == {"paper"}
+    assert {member.labels["recipe"] for member in studies["painting"].members} == {"paper"}
     assert studies["trunks"].members[-1].labels["recipe"] == "paper"  # two layers, which the paper has too
-    assert "changed: trunk relu" in {one.labels["recipe"] for one in studies["trunks"].members}
+    assert "changed: trunk relu" in {member.labels["recipe"] for member in studies["trunks"].members}
 
 
 def checkpoints(config, target):
@@ -81,13 +81,13 @@ def test_experiments_are_outside_the_default_run_and_train_nothing_twice(config,
 
 
 @pytest.mark.parametrize(
-    ("experiments", "said"),
+    ("experiments", "message"),
     [
         ({"exclude": ["trunk_relu/seed_9"]}, "no experiment has a network named trunk_relu/seed_9"),
         ({"composite_modulus": 59}, "59 has none"),
         ({"attention_rates": [1.5]}, "between 0 and 1"),
     ],
 )
-def test_bad_settings_are_refused_by_name(experiments, said):
-    with pytest.raises(UserError, match=said):
+def test_bad_settings_are_refused_by_name(experiments, message):
+    with pytest.raises(UserError, match=message):
         Studies(load_settings({"experiments": experiments}))

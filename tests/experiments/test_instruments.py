@@ -36,10 +36,10 @@ def times_circuit(model):
 
 
 def test_activations_find_a_planted_circuit_and_none_in_a_random_trunk():
-    found = times_circuit(planted_painter()[0])
-    assert found["specificity"] > 60
-    assert found["excess"] == 0  # no other unit is active on ×, so every subset of the null is the circuit
-    assert (found["change"].drop_sel(operator="times") == 0).all()
+    circuit = times_circuit(planted_painter()[0])
+    assert circuit["specificity"] > 60
+    assert circuit["excess"] == 0  # no other unit is active on ×, so every subset of the null is the circuit
+    assert (circuit["change"].drop_sel(operator="times") == 0).all()
     assert times_circuit(random_painter(1))["specificity"] < 17
 
 
@@ -72,11 +72,11 @@ def test_planted_residue_units_are_found_and_noise_knows_nothing(modulus, prefer
     sums = np.insert(rng.integers(100, size=(1500, 2)), 1, task.PLUS, axis=1)
     results = sums[:, 0] + sums[:, 2]
     y = np.cos(2 * np.pi * results[:, None] / modulus + PHASES) + 0.05 * rng.normal(size=(1500, 60))
-    found = moduli_known([y], sums, results, np.ones(60, bool), 3, rng)
-    assert (found["prefers_11"].sel(source="units") == prefer).all()
-    assert found["best_u"].sel(source="units").idxmax() == modulus
-    assert found["best_u"].sel(source="noise").max() < 0.02
-    assert found["prefers_11"].sel(source="noise", version="controlled") < 60
+    known = moduli_known([y], sums, results, np.ones(60, bool), 3, rng)
+    assert (known["prefers_11"].sel(source="units") == prefer).all()
+    assert known["best_u"].sel(source="units").idxmax() == modulus
+    assert known["best_u"].sel(source="noise").max() < 0.02
+    assert known["prefers_11"].sel(source="noise", version="controlled") < 60
     untagged = moduli_known([y], sums, results, np.zeros(60, bool), 1, rng)
     assert untagged["prefers_11"].sel(source="units").isnull().all()
 
@@ -86,9 +86,9 @@ def test_units_that_only_know_their_expression_prefer_no_modulus():
     drawn = rng.integers(len(EXPRESSIONS), size=2000)
     y = rng.normal(size=(len(EXPRESSIONS), 256))[drawn] + 0.05 * rng.normal(size=(2000, 256))
     expressions = EXPRESSIONS[drawn]
-    found = moduli_known([y], expressions, PAPERS.result(expressions), np.ones(256, bool), 20, rng)
-    assert (found["prefers_11"].sel(version="as_published") > 90).all()
-    assert (found["prefers_11"].sel(version="controlled") < 45).all()
+    known = moduli_known([y], expressions, PAPERS.result(expressions), np.ones(256, bool), 20, rng)
+    assert (known["prefers_11"].sel(version="as_published") > 90).all()
+    assert (known["prefers_11"].sel(version="controlled") < 45).all()
 
 
 def summary_of(layer):
@@ -105,11 +105,11 @@ def summary_of(layer):
     ],
 )
 def test_planted_shapes_are_recognised_from_a_period_of_ten(layer, shape, locking):
-    found = summary_of(layer)
-    assert found["shape_share"].sel(manifold=shape) == 1
-    assert found["purity"] == pytest.approx(1)
-    assert found["second_order"] == pytest.approx(float(shape == "circle"), abs=1e-9)
-    assert locking is None or found["locking"].values == pytest.approx(locking, abs=1e-6)
+    summary = summary_of(layer)
+    assert summary["shape_share"].sel(manifold=shape) == 1
+    assert summary["purity"] == pytest.approx(1)
+    assert summary["second_order"] == pytest.approx(float(shape == "circle"), abs=1e-9)
+    assert locking is None or summary["locking"].values == pytest.approx(locking, abs=1e-6)
 
 
 def test_noise_has_no_shape_and_a_short_period_or_a_dead_layer_no_answer():
@@ -142,11 +142,11 @@ def last_layer(readout=None, n=23, frequencies=(3, 5, 8)):
 
 
 def test_planted_clusters_steer_as_predicted_and_a_random_readout_does_not():
-    found = last_layer().steering(5, np.random.default_rng(0))
-    assert found["steered"].sel(rotation="predicted") > 90
-    assert found["steered"].sel(rotation="random") < 25
-    np.testing.assert_allclose(found["turned"], np.tile(2 * found["angle"], (3, 1)), atol=0.02)
-    moved = found.where(found["predicted_shift"] > 0)
+    steering = last_layer().steering(5, np.random.default_rng(0))
+    assert steering["steered"].sel(rotation="predicted") > 90
+    assert steering["steered"].sel(rotation="random") < 25
+    np.testing.assert_allclose(steering["turned"], np.tile(2 * steering["angle"], (3, 1)), atol=0.02)
+    moved = steering.where(steering["predicted_shift"] > 0)
     assert moved["as_predicted"].mean() > 2 * moved["when_reversed"].mean()
     scrambled = last_layer(np.random.default_rng(1).normal(size=(180, 23)))
     assert scrambled.steering(5, np.random.default_rng(0))["steered"].max() < 25
@@ -154,7 +154,7 @@ def test_planted_clusters_steer_as_predicted_and_a_random_readout_does_not():
 
 def test_the_one_cluster_that_is_read_out_beats_its_null_and_the_idle_ones_do_not():
     votes = np.cos(2 * PHASES[:, None] + 2 * np.pi * 3 * np.arange(23) / 23)
-    found = last_layer(np.vstack([votes, np.zeros((120, 23))])).knock_outs(19, np.random.default_rng(0))
-    assert found["loss"].sel(frequency=3) == pytest.approx(np.log(23))
-    assert (found["loss"] > found["threshold"]).values.tolist() == [True, False, False]
-    assert found["loss"].sel(frequency=5) == pytest.approx(float(found["intact_loss"]))
+    knock_outs = last_layer(np.vstack([votes, np.zeros((120, 23))])).knock_outs(19, np.random.default_rng(0))
+    assert knock_outs["loss"].sel(frequency=3) == pytest.approx(np.log(23))
+    assert (knock_outs["loss"] > knock_outs["threshold"]).values.tolist() == [True, False, False]
+    assert knock_outs["loss"].sel(frequency=5) == pytest.approx(float(knock_outs["intact_loss"]))

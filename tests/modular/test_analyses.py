@@ -100,9 +100,9 @@ def test_the_published_checkpoints_have_their_reference_clusters(run):
     layer = cluster_fits(stages).sel(stage="layer 1").dropna("frequency", subset=["neurons"])
     assert layer.frequency.values.tolist() == sorted(map(int, expected))
     for frequency, cluster in expected.items():
-        found = layer.sel(frequency=int(frequency))
-        assert found.neurons == cluster["neurons"]
-        assert found.variance_ratio.values[:4] == pytest.approx(cluster["variance_ratio"], abs=2e-4)
+        measured = layer.sel(frequency=int(frequency))
+        assert measured.neurons == cluster["neurons"]
+        assert measured.variance_ratio.values[:4] == pytest.approx(cluster["variance_ratio"], abs=2e-4)
 
 
 def test_a_circle_at_twice_a_key_frequency_counts_only_with_the_doubles():

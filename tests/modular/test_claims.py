@@ -21,9 +21,9 @@ def board():
 
 def verdicts(board, *ids):
     """The verdicts, less "provisional", of the rows that were run and whose id starts with one of these."""
-    found = [[row for name, row in board.items() if f"{name}.".startswith(f"{id}.")] for id in ids]
-    assert all(found)
-    return {row.verdict.removeprefix("provisional: ") for own in found for row in own} - {"not run"}
+    groups = [[row for name, row in board.items() if f"{name}.".startswith(f"{id}.")] for id in ids]
+    assert all(groups)
+    return {row.verdict.removeprefix("provisional: ") for group in groups for row in group} - {"not run"}
 
 
 def test_every_claim_has_a_row(board):
@@ -33,17 +33,24 @@ def test_every_claim_has_a_row(board):
 def test_claims_hold_of_networks_built_to_the_papers_description():
     board = scoreboard(as_the_paper_says(6))  # the fewest that can settle a share of a few clusters
     true = ["M1", "M2", "M3", "M4", "M5", "M9", "M11", "M15", "M16", "M17", "M19"]
-    true += [f"M6.{own}.centre_of_mass.controlled" for own in KINDS] + ["M6.mlp_add", "M6.mlp_concat.maximum"]
-    true += [f"M10.{own}.later_layers" for own in KINDS]
+    true += [f"M6.{kind}.centre_of_mass.controlled" for kind in KINDS]
+    true += ["M6.mlp_add", "M6.mlp_concat.maximum"]
+    true += [f"M10.{kind}.later_layers" for kind in KINDS]
     true += ["M8.maximum.closest", "M12.gradient_symmetricity", "M12.distance_irrelevance.highest"]
     assert {id: verdicts(board, id) for id in true} == {id: {"holds"} for id in true}
 
 
 def test_claims_differ_when_the_architectures_are_swapped():
     kinds = {"mlp_add": "mlp_concat", "attention_0": "attention_1", "attention_1": "mlp_concat"}
-    members = [(own, kinds.get(own, "mlp_add"), seed, 1, "main") for own in KINDS for seed in range(6)]
+    members = [
+        (architecture, kinds.get(architecture, "mlp_add"), seed, 1, "main")
+        for architecture in KINDS
+        for seed in range(6)
+    ]
     false = ["M2.mlp_add", "M3", "M4.mlp_add.disc", "M4.mlp_concat.not_disc", "M11", "M15.attention_1"]
-    false += [f"{id}.{own}" for id in ("M5", "M6", "M9") for own in ("mlp_add", "mlp_concat")]
+    false += [
+        f"{id}.{architecture}" for id in ("M5", "M6", "M9") for architecture in ("mlp_add", "mlp_concat")
+    ]
     false += ["M7.maximum.closest", "M8.maximum.closest", "M12.gradient_symmetricity.highest"]
     board = scoreboard(study(*members))
     assert {id: verdicts(board, id) for id in false} == {id: {"differs"} for id in false}
@@ -94,8 +101,8 @@ def test_as_published_rows_use_raw_coordinates_and_no_correction():
 
 
 def test_every_claim_is_judged_again_on_the_stopped_networks():
-    members = [(own, own, seed, 1, "main") for own in KINDS for seed in range(3)]
-    stopped = [(own, "untrained", seed, 1, "stopped") for own in KINDS for seed in range(3)]
+    members = [(kind, kind, seed, 1, "main") for kind in KINDS for seed in range(3)]
+    stopped = [(kind, "untrained", seed, 1, "stopped") for kind in KINDS for seed in range(3)]
     board = scoreboard(study(*members, *stopped))
     one_layer = {f"M{number}" for number in range(1, 21)} - {"M17", "M18", "M19"}
     assert {id.split(".")[0] for id in board if id.endswith(".stopped")} == one_layer
@@ -113,7 +120,7 @@ def test_every_claim_is_judged_again_on_the_stopped_networks():
     [((0.3, 0.9), 0.95, "holds", "holds"), ((0.9, 0.95), 0.5, "differs", "differs")],
 )
 def test_attention_between_the_mlps(learned, constant, wide, nearer):
-    names = [f"{own}_main_1/seed_0" for own in KINDS]
+    names = [f"{kind}_main_1/seed_0" for kind in KINDS]
     behaviour = as_the_paper_says()["behaviour"].sel(network=np.repeat(names, 20)).copy(deep=True)
     values = np.concatenate([[1] * 20, [constant] * 20, np.linspace(*learned, 20), [0] * 20])
     for metric in ("gradient_symmetricity", "distance_irrelevance"):
@@ -160,12 +167,12 @@ def test_rows_name_their_recipe_controls_and_capped_runs(board):
 
 
 def test_networks_without_clusters_settle_nothing():
-    board = scoreboard(study(*((own, "dead", 0, 1, "main") for own in KINDS)))
+    board = scoreboard(study(*((kind, "dead", 0, 1, "main") for kind in KINDS)))
     assert verdicts(board, *(f"M{number}" for number in range(1, 16))) == {"inconclusive"}
 
 
 def test_one_network_of_each_architecture_is_too_few_for_an_mmd_between_networks():
-    board = scoreboard(study(*((own, own, 0, 1, "main") for own in KINDS)))
+    board = scoreboard(study(*((kind, kind, 0, 1, "main") for kind in KINDS)))
     for id in ("M7.maximum.closest.controlled", "M14.distance_irrelevance.closest"):
         assert (board[id].verdict, "needs two" in board[id].note) == ("not run", True)
     assert board["M7.maximum.closest.as_published"].verdict.startswith("provisional")
@@ -182,15 +189,15 @@ def judged(claim, *datasets):
 def test_an_overlap_holds_outright_and_a_gap_needs_many_networks(seeds, shift, verdict):
     pair = [f"attention_{rate}_main_1/seed_0" for rate in (0, 1)]
     behaviour = as_the_paper_says()["behaviour"].sel(network=np.repeat(pair, seeds)).copy(deep=True)
-    own = np.linspace(0, 1, seeds)
-    behaviour.distance_irrelevance.loc[{"statistic": "avg"}] = np.concatenate([own, own + shift])
+    values = np.linspace(0, 1, seeds)
+    behaviour.distance_irrelevance.loc[{"statistic": "avg"}] = np.concatenate([values, values + shift])
     assert judged(older_metrics.overlapping_ranges, behaviour)["M13.distance_irrelevance"].verdict == verdict
 
 
 def test_rows_that_cannot_fail_say_so(board):
     certain = ("M4.mlp_add.no_clock", "M4.mlp_concat.no_clock", "M4.attention_0.no_clock", "M15.")
     certain += ("M12.gradient_symmetricity.highest", "M6.mlp_add.")
-    certain += tuple(f"M17.{own}." for own in ("mlp_add", "mlp_concat", "attention_0"))
+    certain += tuple(f"M17.{kind}." for kind in ("mlp_add", "mlp_concat", "attention_0"))
     assert {id for id, row in board.items() if "cannot fail" in row.note} == {
         id
         for id in board
@@ -206,16 +213,16 @@ def test_each_depth_has_its_own_row(board):
 
 def test_clusters_of_short_period_are_left_out_and_counted():
     datasets = as_the_paper_says()
-    found = {}
+    relabelled = {}
     for name in ("geometry", "topology"):
         # Modulo 55, frequency 5 has period 11, and frequency 11 has period 5.
-        own = datasets[name].assign(modulus=0 * datasets[name].modulus + 55).sel(frequency=[5, 5])
-        found[name] = own.assign_coords(frequency=[5, 11]).copy(deep=True)
-    found["geometry"].variance_ratio.loc[{"frequency": 11}] = 1
-    found["topology"].manifold.loc[{"frequency": 11}] = "other"
-    board = judged(manifolds.torus, found["geometry"])
+        doubled = datasets[name].assign(modulus=0 * datasets[name].modulus + 55).sel(frequency=[5, 5])
+        relabelled[name] = doubled.assign_coords(frequency=[5, 11]).copy(deep=True)
+    relabelled["geometry"].variance_ratio.loc[{"frequency": 11}] = 1
+    relabelled["topology"].manifold.loc[{"frequency": 11}] = "other"
+    board = judged(manifolds.torus, relabelled["geometry"])
     for claim in (shapes.first_layer, shapes.later_stages):
-        board |= judged(claim, found["topology"], datasets["planted"])
+        board |= judged(claim, relabelled["topology"], datasets["planted"])
     for id in ("M3", "M9.mlp_add", "M10.mlp_concat.later_layers.depth_2"):
         assert board[id].measured == pytest.approx(float(id != "M3"), abs=0.05)
         assert "period under 11" in board[id].note

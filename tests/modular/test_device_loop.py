@@ -63,15 +63,15 @@ def test_it_trains_checks_and_stops_as_the_cpu_does(monkeypatch, changes):
     as_on_a_gpu(monkeypatch)
     if settings.batch_size:
         with_the_cpus_shuffles(monkeypatch, settings)
-        assert len({one.stopped_at for one in expected}) > 1  # else the rule would go untested
-    for found, wanted in zip(run(settings)[0], expected, strict=True):
-        assert found.stopped_at == wanted.stopped_at
-        assert found.history.keys() == wanted.history.keys()
+        assert len({result.stopped_at for result in expected}) > 1  # else the rule would go untested
+    for actual, wanted in zip(run(settings)[0], expected, strict=True):
+        assert actual.stopped_at == wanted.stopped_at
+        assert actual.history.keys() == wanted.history.keys()
         for name, values in wanted.history.items():
-            np.testing.assert_allclose(found.history[name], values, atol=2e-3, err_msg=name)
+            np.testing.assert_allclose(actual.history[name], values, atol=2e-3, err_msg=name)
         for side in ("network", "stopped"):
             np.testing.assert_allclose(
-                *(flat_weights(getattr(one, side)) for one in (found, wanted)), atol=2e-3
+                *(flat_weights(getattr(result, side)) for result in (actual, wanted)), atol=2e-3
             )
 
 
@@ -80,7 +80,7 @@ def test_it_leaves_the_device_only_to_report_or_on_divergence(monkeypatch):
     settings = replace(BRIEF, max_epochs=230, stop_purity=1)
     runs, visits = run(settings)
     assert visits.epochs == [100, 200, 230]
-    assert all(one.history["train_accuracy"][-1] > 0.9 for one in runs)
+    assert all(result.history["train_accuracy"][-1] > 0.9 for result in runs)
     with pytest.raises(Diverged, match="by epoch 1 of"):
         run(replace(settings, learning_rate=1e30))
 

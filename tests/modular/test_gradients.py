@@ -47,8 +47,8 @@ def small(kind, **changes):
 def test_planted_angles_are_recovered_and_zero_gradients_are_counted():
     angles = np.array([0, 0.5, np.pi / 2, 2, np.pi, 1])
     left = np.outer([1, 2, 3, 4, 5, 0], [1, 0]).astype("f")
-    found = gradient_symmetricity(Linear(left, np.stack([np.cos(angles), np.sin(angles)], axis=1)))
-    assert found == pytest.approx((np.cos(angles[:5]).mean(), np.cos(angles[:5]).std(), N * N), abs=1e-6)
+    measured = gradient_symmetricity(Linear(left, np.stack([np.cos(angles), np.sin(angles)], axis=1)))
+    assert measured == pytest.approx((np.cos(angles[:5]).mean(), np.cos(angles[:5]).std(), N * N), abs=1e-6)
 
 
 def test_a_network_that_ignores_its_input_has_no_symmetricity():

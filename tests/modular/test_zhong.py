@@ -55,8 +55,12 @@ def transformer(**changes):
 
 
 def run_transformer(config, weights, a, b):
-    tokens = [a, b + N * config.get("diff_vocab", 0)] + [-1] * config.get("eqn_sign", 0)
-    x, rate, pre = weights["embed.W_E"][:, tokens].T + weights["pos_embed.W_pos"], config["attn_coeff"], []
+    tokens = [a, b + N if config.get("diff_vocab") else b]
+    if config.get("eqn_sign"):
+        tokens.append(-1)
+    x = weights["embed.W_E"][:, tokens].T + weights["pos_embed.W_pos"]
+    rate = config["attn_coeff"]
+    pre = []
     for i in range(config["n_layers"]):
         w = {name.split(".")[-1]: value for name, value in weights.items() if name.startswith(f"blocks.{i}.")}
         heads = []
