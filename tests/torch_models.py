@@ -18,12 +18,14 @@ class Gromov(nn.Module):
         super().__init__()
         turns = torch.arange(phases) / phases
         k, first, second = torch.cartesian_prod(torch.tensor(frequencies).float(), turns, turns).T
-        first, second = (first + second / phases,) * 2 if tied else (first, second)
+        if tied:
+            first = second = first + second / phases
 
         def waves(phase):
             return torch.cos(2 * math.pi * (k[:, None] * torch.arange(n) / n + phase[:, None]))
 
-        self.hidden, self.output = nn.Linear(2 * n, len(k), bias=False), nn.Linear(len(k), n, bias=False)
+        self.hidden = nn.Linear(2 * n, len(k), bias=False)
+        self.output = nn.Linear(len(k), n, bias=False)
         self.hidden.weight.data = torch.cat([waves(first), waves(second)], dim=1)
         self.output.weight.data = waves(first + second).T.contiguous()
 
@@ -34,9 +36,12 @@ class Gromov(nn.Module):
 class MLP(nn.Module):
     def __init__(self, n, nonlinearity, summed=False):
         super().__init__()
-        self.embedding, self.summed, self.nonlinearity = nn.Embedding(n, 8), summed, nonlinearity
+        self.embedding = nn.Embedding(n, 8)
+        self.summed = summed
+        self.nonlinearity = nonlinearity
         self.first, self.second = nn.Linear(8 if summed else 16, 20), nn.Linear(20, 12)
-        self.dropout, self.output = nn.Dropout(0.5), nn.Linear(12, n)
+        self.dropout = nn.Dropout(0.5)
+        self.output = nn.Linear(12, n)
 
     def forward(self, tokens):
         return self.layers(self.embedding(tokens))[-1]
@@ -52,11 +57,9 @@ class Encoder(nn.Module):
 
     def __init__(self, n, batch_first):
         super().__init__()
-        self.tokens, self.positions, self.batch_first = (
-            nn.Embedding(n + 1, 16),
-            nn.Embedding(3, 16),
-            batch_first,
-        )
+        self.tokens = nn.Embedding(n + 1, 16)
+        self.positions = nn.Embedding(3, 16)
+        self.batch_first = batch_first
         self.layer = nn.TransformerEncoderLayer(16, 2, 24, batch_first=batch_first)
         self.output = nn.Linear(16, n + 1)
 
@@ -97,14 +100,14 @@ def lens(n, **config):
     from transformer_lens import HookedTransformer, HookedTransformerConfig
 
     sizes = {"n_layers": 1, "d_model": 16, "d_head": 4, "n_heads": 2, "d_mlp": 24, "n_ctx": 3}
-    usual = {
+    defaults = {
         "d_vocab": n + 1,
         "d_vocab_out": n,
         "act_fn": "relu",
         "normalization_type": None,
         "device": "cpu",
     }
-    model = HookedTransformer(HookedTransformerConfig(**sizes | usual | config))
+    model = HookedTransformer(HookedTransformerConfig(**sizes | defaults | config))
     for weight in model.parameters():
         weight.data += torch.randn_like(weight) / 4
     return model

@@ -21,17 +21,17 @@ def seeded():
     torch.manual_seed(0)
 
 
-def same(found, expected, tolerance=1e-4):
+def same(actual, expected, tolerance=1e-4):
     expected = np.asarray(expected.detach() if hasattr(expected, "detach") else expected)
-    np.testing.assert_allclose(found, expected.reshape(found.shape), atol=tolerance, rtol=tolerance)
+    np.testing.assert_allclose(actual, expected.reshape(actual.shape), atol=tolerance, rtol=tolerance)
 
 
 @pytest.mark.parametrize(("tied", "form"), [(False, "torus"), (True, "disc")])
 def test_a_network_known_by_construction_needs_no_option(tied, form):
-    found = arithmoscope.as_json(arithmoscope.inspect(Gromov(N, tied=tied)))
-    assert found["task"] == {"name": "a+b mod 11", "order": N, "source": "recognised"}
-    assert (found["accuracy"], found["verdict"]["form"]) == (1, form)
-    assert {one["name"] for one in found["logits"]["harmonics"][:2]} == {"2", "5"}
+    described = arithmoscope.as_json(arithmoscope.inspect(Gromov(N, tied=tied)))
+    assert described["task"] == {"name": "a+b mod 11", "order": N, "source": "recognised"}
+    assert (described["accuracy"], described["verdict"]["form"]) == (1, form)
+    assert {harmonic["name"] for harmonic in described["logits"]["harmonics"][:2]} == {"2", "5"}
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_the_layers_readout_and_embeddings_are_found(nonlinearity):
     recording = arithmoscope.record(model)
     *pre, logits = model.eval().layers(model.embedding(pairs(N)))
     assert len(recording.pre) == 2
-    for found, expected in zip((*recording.pre, recording.logits), (*pre, logits), strict=True):
-        same(found, expected)
+    for actual, expected in zip((*recording.pre, recording.logits), (*pre, logits), strict=True):
+        same(actual, expected)
     same(recording.post[1], nonlinearity(pre[1].clone()))
     same(recording.readout, model.output.weight.T)
     for table in recording.embeddings:
@@ -75,12 +75,13 @@ def test_gradient_cosines_are_those_of_autograd(summed):
 def test_the_model_and_the_random_state_are_left_as_they_were():
     model = MLP(N, nn.ReLU())
     model.second.eval()
-    state, modes = torch.get_rng_state(), [own.training for own in model.modules()]
+    state = torch.get_rng_state()
+    modes = [module.training for module in model.modules()]
     with torch.inference_mode():
         assert arithmoscope.record(model).gradient_cosines is not None
-    assert [own.training for own in model.modules()] == modes
+    assert [module.training for module in model.modules()] == modes
     assert torch.equal(torch.get_rng_state(), state)
-    assert not any(own._forward_hooks or own._forward_pre_hooks for own in model.modules())
+    assert not any(module._forward_hooks or module._forward_pre_hooks for module in model.modules())
     assert all(weight.grad is None for weight in model.parameters())
 
 
@@ -103,7 +104,7 @@ def test_wrappers_and_types_change_nothing(wrap):
 def test_pytorchs_own_transformer_layer(batch_first):
     model, seen = Encoder(N, batch_first).eval(), []
     recording = arithmoscope.record(model, task="a+b mod 11")
-    model.layer.linear1.register_forward_hook(lambda *own: seen.append(own[2]))
+    model.layer.linear1.register_forward_hook(lambda *call: seen.append(call[2]))
     logits = model(pairs(N, N))
     same(recording.logits, logits.select(int(batch_first), -1)[:, :N])
     same(recording.pre[0], seen[0].select(int(batch_first), -1))
@@ -148,7 +149,7 @@ def test_tokens_say_how_a_pair_is_written():
 
 
 @pytest.mark.parametrize(
-    ("make", "options", "said"),
+    ("make", "options", "message"),
     [
         (lambda: lens(N, d_vocab=N + 5, n_ctx=6), {"modulus": N}, "more than one way.*--tokens"),
         (lambda: MLP(N, nn.ReLU()), {"task": "a+b mod 13"}, "knows only 11 tokens"),
@@ -160,8 +161,8 @@ def test_tokens_say_how_a_pair_is_written():
         (lambda: nn.Conv2d(3, 3, 3), {"modulus": N}, "does not run on these pairs"),
     ],
 )
-def test_what_cannot_be_settled_is_refused(make, options, said):
-    with pytest.raises(UserError, match=said):
+def test_what_cannot_be_settled_is_refused(make, options, message):
+    with pytest.raises(UserError, match=message):
         arithmoscope.record(make(), **options)
 
 
@@ -186,7 +187,8 @@ def test_norms_and_caps_are_no_layers():
 def test_probabilities_are_not_taken_for_logits():
     model = Gromov(N, phases=3)
     plain, squashed = (
-        arithmoscope.inspect(one) for one in (model, Wrapped(model, lambda own, x: own(x).softmax(1)))
+        arithmoscope.inspect(variant)
+        for variant in (model, Wrapped(model, lambda inner, x: inner(x).softmax(1)))
     )
     same(squashed.logit_similarity.values, plain.logit_similarity.values)
     assert "probabilities" in squashed.warnings
@@ -198,7 +200,7 @@ def test_probabilities_are_not_taken_for_logits():
 @pytest.mark.parametrize("task", [None, "a+b mod 11"])
 def test_a_model_that_solves_the_task_shows_its_tokens(text, vocabulary, task):
     written = parse_tokens(text, N)
-    places = [[operand for operand, _ in written.positions].index(own) for own in "ab"]
+    places = [[operand for operand, _ in written.positions].index(name) for name in "ab"]
     fixed = {at: token for at, (operand, token) in enumerate(written.positions) if not operand}
 
     def call(inner, tokens):
@@ -219,13 +221,13 @@ def test_tokens_that_are_only_a_guess_are_called_that():
 
 def test_one_hot_inputs_in_every_form():
     model = Gromov(N)
-    inside = Wrapped(model, lambda own, x: own(nn.functional.one_hot(x, N).flatten(1).float()))
+    inside = Wrapped(model, lambda inner, x: inner(nn.functional.one_hot(x, N).flatten(1).float()))
     bare = Wrapped(
         nn.ParameterList([model.hidden.weight.T, model.output.weight.T]), lambda w, x: (x @ w[0]) ** 2 @ w[1]
     )
     mlp = eqx.nn.MLP(2 * N, N, 72, 1, jnp.square, use_bias=False, use_final_bias=False, key=jax.random.key(0))
-    weights = [jnp.asarray(own.detach().numpy()) for own in model.parameters()]
-    mlp = eqx.tree_at(lambda own: [layer.weight for layer in own.layers], mlp, weights)
+    weights = [jnp.asarray(weight.detach().numpy()) for weight in model.parameters()]
+    mlp = eqx.tree_at(lambda network: [layer.weight for layer in network.layers], mlp, weights)
     for other in (inside, bare, mlp, model.forward):
         same(arithmoscope.record(other, task="a+b mod 11").pre[0], arithmoscope.record(model).pre[0])
 

@@ -58,9 +58,9 @@ def refusal(source, **options):
     ],
 )
 def test_the_usual_layouts_need_no_option(saved, n):
-    found = record(saved(layer(n)))
-    np.testing.assert_array_equal(found.pre, [layer(n)])
-    assert (found.modulus, found.logits, found.warnings) == (n, None, ())
+    recording = record(saved(layer(n)))
+    np.testing.assert_array_equal(recording.pre, [layer(n)])
+    assert (recording.modulus, recording.logits, recording.warnings) == (n, None, ())
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -68,8 +68,8 @@ def test_the_usual_layouts_need_no_option(saved, n):
 def test_any_order_of_axes_works_once_it_is_named(order, n, m, position):
     values = np.random.default_rng(0).normal(size=(2, n, n, 3, m)).astype(np.float32)
     layout = ",".join(np.take(["layer", "a", "b", "position", "neuron"], order))
-    found = record(values.transpose(order), layout=layout, position=position)
-    np.testing.assert_array_equal(found.pre, values[:, :, :, position])
+    recording = record(values.transpose(order), layout=layout, position=position)
+    np.testing.assert_array_equal(recording.pre, values[:, :, :, position])
 
 
 def to_netcdf(path, arrays):
@@ -99,8 +99,8 @@ def test_every_format_and_precision_gives_the_layers_in_order(tmp_path, suffix, 
         path := tmp_path / f"mes données.{suffix}", {k: x.astype(dtype) for k, x in arrays.items()}
     )
     model = record(path)
-    for found, name in zip((*model.pre, model.logits), ("h2", "h10", "logits"), strict=True):
-        np.testing.assert_array_equal(found, arrays[name].astype(dtype).astype(np.float32))
+    for actual, name in zip((*model.pre, model.logits), ("h2", "h10", "logits"), strict=True):
+        np.testing.assert_array_equal(actual, arrays[name].astype(dtype).astype(np.float32))
 
 
 def test_logits_may_lie_in_another_file_in_another_order(tmp_path):
@@ -123,10 +123,10 @@ def test_a_whole_transformer_lens_cache_gives_its_mlps_and_drops_the_equals_sign
     }
     logits = at_last_position(np.pad(LOGITS, ((0, 0), (0, 0), (0, 1)), constant_values=-np.inf))
     path = torch_files.save(tmp_path / "cache.pt", {"cache": cache, "logits": logits, "epoch": 3})
-    found = record(path)
-    np.testing.assert_array_equal(found.pre, [PRE])
-    np.testing.assert_array_equal(found.logits, LOGITS)
-    assert found.origins == ("cache.blocks.0.mlp.hook_pre, read as pair,position,neuron, position 2",)
+    recording = record(path)
+    np.testing.assert_array_equal(recording.pre, [PRE])
+    np.testing.assert_array_equal(recording.logits, LOGITS)
+    assert recording.origins == ("cache.blocks.0.mlp.hook_pre, read as pair,position,neuron, position 2",)
     assert record(path, layers=("*embed", "*hook_pre")).pre[0].shape == (N, N, 8)
     assert "one operand alone" in record(path, position=0).warnings[0]
 
@@ -142,16 +142,16 @@ def test_shuffled_rows_are_put_in_order_by_their_tokens_and_otherwise_noticed():
 
 def test_named_dimensions_settle_a_cube_and_their_coordinates_its_order():
     cube = xr.DataArray(layer(m=N), dims=("a", "b", "unit"), coords={"a": np.arange(N)})
-    found = record(cube.isel(a=slice(None, None, -1)).transpose("unit", "b", "a"))
-    np.testing.assert_array_equal(found.pre, [cube.values])
+    recording = record(cube.isel(a=slice(None, None, -1)).transpose("unit", "b", "a"))
+    np.testing.assert_array_equal(recording.pre, [cube.values])
 
 
 @pytest.mark.parametrize("transposed", [False, True])
 def test_a_square_number_of_neurons_is_told_from_the_pairs_by_the_values(transposed):
     flat = layer(m=256).reshape(N * N, -1)
-    found = record(flat.T if transposed else flat)
-    np.testing.assert_array_equal(found.pre, [layer(m=256)])
-    assert "--modulus" in found.warnings[0]
+    recording = record(flat.T if transposed else flat)
+    np.testing.assert_array_equal(recording.pre, [layer(m=256)])
+    assert "--modulus" in recording.warnings[0]
     assert record(flat, modulus=N).warnings == ()
 
 

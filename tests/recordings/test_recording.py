@@ -41,9 +41,9 @@ def test_a_network_that_subtracts_measures_as_its_twin_that_adds():
 
 @pytest.mark.parametrize(("arrays", "task"), [(ADDS, "a-b"), (SUBTRACTS, "a+b")])
 def test_under_the_wrong_task_it_fails_and_has_no_clock(arrays, task):
-    found = arithmoscope.inspect(arrays | {"logits": arrays["logits"].reshape(N * N, N)}, task=task)
-    assert found.warnings.startswith("This model does not solve the task")
-    assert found.explained.sel(frequency=2, basis="clock", stage="layer 2") == pytest.approx(0, abs=1e-6)
+    inspection = arithmoscope.inspect(arrays | {"logits": arrays["logits"].reshape(N * N, N)}, task=task)
+    assert inspection.warnings.startswith("This model does not solve the task")
+    assert inspection.explained.sel(frequency=2, basis="clock", stage="layer 2") == pytest.approx(0, abs=1e-6)
 
 
 def test_a_cube_of_logits_that_could_add_or_subtract_says_so_until_the_task_is_given():

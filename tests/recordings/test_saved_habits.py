@@ -52,11 +52,11 @@ HABITS = {
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_the_disc_is_read_with_its_logits(habit):
-    found = record(HABITS[habit])
-    np.testing.assert_allclose(found.pre, [DISC.reshape(N, N, -1)], atol=1e-6)
-    assert (found.task.name, found.warnings) == ("a+b mod 11", ())
+    recording = record(HABITS[habit])
+    np.testing.assert_allclose(recording.pre, [DISC.reshape(N, N, -1)], atol=1e-6)
+    assert (recording.task.name, recording.warnings) == ("a+b mod 11", ())
     if "logits" in HABITS[habit]:
-        np.testing.assert_allclose(found.logits.reshape(N * N, N), RIGHT, atol=1e-6)
+        np.testing.assert_allclose(recording.logits.reshape(N * N, N), RIGHT, atol=1e-6)
 
 
 def test_a_pickled_config_is_passed_over(tmp_path):

@@ -25,14 +25,10 @@ def seeded():
 
 def check_same(saved, live):
     assert (saved.readout is None) == (live.readout is None)
-    for name in (
-        "pre",
-        "post",
-        "logits",
-        "embeddings",
-        "gradient_cosines",
-        *["readout"] * (live.readout is not None),
-    ):
+    names = ["pre", "post", "logits", "embeddings", "gradient_cosines"]
+    if live.readout is not None:
+        names.append("readout")
+    for name in names:
         np.testing.assert_allclose(getattr(saved, name), getattr(live, name), atol=2e-3, err_msg=name)
 
 
@@ -101,49 +97,49 @@ def test_a_run_file_is_read_without_pytorch_and_none_of_its_code_runs(tmp_path):
     }
     torch.save(run, tmp_path / "run.pth")
     script = (
-        "import arithmoscope as a, json, sys; found = a.as_json(a.inspect(sys.argv[1], modulus=11)); "
-        "assert 'torch' not in sys.modules; print(json.dumps(found))"
+        "import arithmoscope as a, json, sys; described = a.as_json(a.inspect(sys.argv[1], modulus=11)); "
+        "assert 'torch' not in sys.modules; print(json.dumps(described))"
     )
-    found = json.loads(subprocess.check_output([sys.executable, "-c", script, tmp_path / "run.pth"]))
+    described = json.loads(subprocess.check_output([sys.executable, "-c", script, tmp_path / "run.pth"]))
     live = arithmoscope.as_json(arithmoscope.inspect(model, modulus=N, train=np.arange(40)))
-    assert found["progress"]["train_accuracy"] == live["progress"]["train_accuracy"] is not None
-    assert found["gradient_symmetricity"] == pytest.approx(live["gradient_symmetricity"], abs=1e-4)
+    assert described["progress"]["train_accuracy"] == live["progress"]["train_accuracy"] is not None
+    assert described["gradient_symmetricity"] == pytest.approx(live["gradient_symmetricity"], abs=1e-4)
     assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
-    ("make", "said"),
+    ("make", "message"),
     [
         (lambda: MLP(N, torch.relu), "neither Nanda's nor TransformerLens's naming"),
         (lambda: lens(N, gated_mlp=True), "has no place for: blocks.0.mlp.W_gate"),
         (lambda: lens(N, attn_only=True), "has no tensor blocks.0.mlp.W_in"),
     ],
 )
-def test_other_weights_are_shown_how_to_be_recorded_live(make, said, tmp_path):
+def test_other_weights_are_shown_how_to_be_recorded_live(make, message, tmp_path):
     torch.save(make().state_dict(), tmp_path / "model.pt")
-    with pytest.raises(UserError, match=f"(?s){said}.*load_state_dict.*arithmoscope.inspect"):
+    with pytest.raises(UserError, match=f"(?s){message}.*load_state_dict.*arithmoscope.inspect"):
         arithmoscope.record(tmp_path / "model.pt")
 
 
 def test_a_run_file_of_many_checkpoints_is_tracked(tmp_path):
     models = [lens(N) for _ in range(3)]
-    run = {"checkpoints": [one.state_dict() for one in models], "checkpoint_epochs": [99, 199, 299]}
+    run = {"checkpoints": [model.state_dict() for model in models], "checkpoint_epochs": [99, 199, 299]}
     torch.save(run | {"train_indices": torch.arange(60), "config": models[0].cfg}, tmp_path / "run.pth")
-    found = arithmoscope.as_json(arithmoscope.track(tmp_path / "run.pth", task="a+b mod 11"))
-    assert found["steps"] == [99, 199, 299]
-    for model, one in zip(models, found["checkpoints"], strict=True):
+    described = arithmoscope.as_json(arithmoscope.track(tmp_path / "run.pth", task="a+b mod 11"))
+    assert described["steps"] == [99, 199, 299]
+    for model, checkpoint in zip(models, described["checkpoints"], strict=True):
         right = (
             arithmoscope.record(model, modulus=N).logits.argmax(-1)
             == arithmoscope.Task.parse("a+b mod 11").table
         )
-        assert one["progress"]["train_accuracy"] == right.ravel()[:60].mean()
+        assert checkpoint["progress"]["train_accuracy"] == right.ravel()[:60].mean()
 
 
 @pytest.mark.parametrize(
     "wrap",
     [
         lambda by_step: by_step,
-        lambda by_step: {"checkpoints": {step: {"model": own} for step, own in by_step.items()}},
+        lambda by_step: {"checkpoints": {step: {"model": weights} for step, weights in by_step.items()}},
     ],
 )
 def test_checkpoints_that_are_keyed_by_step(wrap, tmp_path):

@@ -20,7 +20,8 @@ def numeral_classes(
     Unless the `first` is given, they are the n in a row that win, if that is so; or else the tokens `ids` of
     the numerals or the first n, whichever win more often.
     """
-    n, answers = len(outputs), outputs.argmax(axis=-1)
+    n = len(outputs)
+    answers = outputs.argmax(axis=-1)
     winners = np.unique(answers)
     if first is not None:
         if not 0 <= first <= outputs.shape[-1] - n:
@@ -36,13 +37,14 @@ def numeral_classes(
 
 
 def describe_classes(classes: Int[np.ndarray, " n"], count: int) -> list[str]:
-    return [f"Classes {classes[0]} to {classes[-1]} of the {count} are the numerals."] * (
-        count > len(classes)
-    )
+    """A note of which of the `count` classes are the numerals, unless all of them are."""
+    if count > len(classes):
+        return [f"Classes {classes[0]} to {classes[-1]} of the {count} are the numerals."]
+    return []
 
 
 def undo_softmax(recording: Recording) -> Recording:
-    """Probabilities become their logarithms, which are the logits but for a constant in each pair."""
+    """Replace probabilities by their logarithms, which are the logits but for a constant in each pair."""
     logits = recording.logits
     if logits is None or np.isin(logits, (0, 1)).all():
         return recording
@@ -69,10 +71,13 @@ def settle_task(
     """The task; whether it was `given`, `recognised` or `assumed`; and any warning."""
     if task is not None or logits is None:
         return task_of_order(task, order), "assumed" if task is None else "given", []
-    if known := recognise(answers := logits.argmax(axis=-1)):
+    answers = logits.argmax(axis=-1)
+    if known := recognise(answers):
         return known, "recognised", []
-    unknown = (
-        "The model's answers are a group's table, in a numbering that is not known here. Give that table "
-        "with --task."
-    )
-    return task_of_order(None, order), "assumed", [unknown] * (find_harmonics(answers) is not None)
+    warnings = []
+    if find_harmonics(answers) is not None:
+        warnings.append(
+            "The model's answers are a group's table, in a numbering that is not known here. Give that table "
+            "with --task."
+        )
+    return task_of_order(None, order), "assumed", warnings

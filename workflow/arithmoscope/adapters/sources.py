@@ -82,19 +82,20 @@ def record(
         raise UserError(f"{source.__name__} is a class. Give a model that was made from it.")
     if getattr(source, "__name__", "") in ("forward", "__call__"):
         source = getattr(source, "__self__", source)
-    name, step = getattr(source, "__name__", type(source).__name__), None
+    name = getattr(source, "__name__", type(source).__name__)
+    step = None
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        name, source = path.name, read_model_file(path, reading)
+        name = path.name
+        source = read_model_file(path, reading)
         trained_on, step = read_training(path)
         task = _with_trained_split(task, trained_on)
     elif isinstance(source, Recording | SavedWeights):
         name = source.name
     elif not callable(source):
-        name, source = (
-            "arrays",
-            (None if names else saved_weights("The state dict", source)) or named_arrays(source, "pre"),
-        )
+        name = "arrays"
+        weights = None if names else saved_weights("The state dict", source)
+        source = weights or named_arrays(source, "pre")
 
     if isinstance(source, Mapping):
         _refuse_options(name, "arrays", reading, "tokens", "activation")
@@ -107,7 +108,10 @@ def record(
 
 
 def _with_trained_split(task: Task | str | None, trained_on: Task | None) -> Task | str | None:
-    """One of our checkpoints brings its task and its split, unless another task is asked for."""
+    """The task to measure on.
+
+    One of our checkpoints brings its task and its split, unless another task is asked for.
+    """
     if task is None or trained_on is None:
         return task or trained_on
     asked = task_of_order(task, trained_on.order)
@@ -155,12 +159,12 @@ def _record_weights(
     try:
         model = SavedTransformer(saved.name, saved.tensors, reading.activation)
     except UserError as error:
-        raise (
-            error if "--activation" in str(error) or "finite" in str(error) else saved.cannot_run(str(error))
-        ) from None
+        if "--activation" in str(error) or "finite" in str(error):
+            raise error from None
+        raise saved.cannot_run(str(error)) from None
     recording = record_live(model, reading, task, gradients)
-    split, said = saved_split(saved.beside, recording.modulus)
-    notes = (*saved.notes, model.description, *recording.notes, *said)
+    split, split_notes = saved_split(saved.beside, recording.modulus)
+    notes = (*saved.notes, model.description, *recording.notes, *split_notes)
     assert recording.logits is not None
     doubts = saved.doubts if recording.task.accuracy(recording.logits) < 1 else ()
     return replace(
@@ -171,7 +175,7 @@ def _record_weights(
 def _record_jax(
     name: str, model: Any, reading: ReadingOptions, task: Task | str | None, gradients: bool
 ) -> Recording:
-    """`model` is a `Network`, any other Equinox module, or a function of one pair."""
+    """Record a `Network`, any other Equinox module, or a function of one pair."""
     from arithmoscope.adapters.live import jax_models
     from arithmoscope.adapters.live.equinox_models import EquinoxModel
 
@@ -185,20 +189,21 @@ def _record_jax(
         recording = jax_models.record_network(model, task_of_order(task, model.modulus), gradients=gradients)
         settled, source, warnings = settle_task(task, model.modulus, recording.logits)
         return replace(recording, task=settled, task_source=source, warnings=tuple(warnings))
-    if (
-        isinstance(model, jax_models.eqx.Module)
-        and (live := EquinoxModel(model, reading.position)).is_classifier()
-    ):
-        _refuse_options(name, "an Equinox network", reading, "layout", "layers", "logits", "activation")
-        return record_live(live, reading, task, gradients)
+    if isinstance(model, jax_models.eqx.Module):
+        live = EquinoxModel(model, reading.position)
+        if live.is_classifier():
+            _refuse_options(name, "an Equinox network", reading, "layout", "layers", "logits", "activation")
+            return record_live(live, reading, task, gradients)
     _refuse_options(name, "a function", reading, "tokens", "activation")
-    return record_arrays(
-        named_arrays(jax_models.map_over_pairs(model, reading.modulus), "pre"), reading, task
-    )
+    outputs = jax_models.map_over_pairs(model, reading.modulus)
+    return record_arrays(named_arrays(outputs, "pre"), reading, task)
 
 
 def _refuse_options(name: str, kind: str, reading: ReadingOptions, *useless: str) -> None:
-    """An option that would be passed over in silence is more likely a misunderstanding."""
+    """Refuse the options that do nothing for this kind of source.
+
+    An option that would be passed over in silence is more likely a misunderstanding.
+    """
     values = {**vars(reading), "layers": reading.layers or None}
     if reading.position == -1:  # which is what a model is read at anyway
         values["position"] = None

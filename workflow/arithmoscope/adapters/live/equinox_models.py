@@ -20,34 +20,38 @@ PAIRS_AT_ONCE = 32  # for gradients, of which each pair has one a class
 
 
 class EquinoxModel:
+    """An Equinox network as a `LiveModel`. Its layers are found by following its traced program."""
+
     def __init__(self, model: Any, position: int | None) -> None:
-        self._model, self._position = eqx.nn.inference_mode(model), -1 if position is None else position
+        self._model = eqx.nn.inference_mode(model)
+        self._position = -1 if position is None else position
         self.name = type(model).__name__
         parts = jax.tree.leaves_with_path(model, is_leaf=lambda part: isinstance(part, eqx.nn.Embedding))
         tables = [
-            own.num_embeddings
-            for path, own in parts
-            if isinstance(own, eqx.nn.Embedding) and "pos" not in str(path).lower()
+            part.num_embeddings
+            for path, part in parts
+            if isinstance(part, eqx.nn.Embedding) and "pos" not in str(path).lower()
         ]
         self.vocabulary = max(tables, default=None)
         required = [
-            p
-            for p in inspect.signature(model.__call__).parameters.values()
-            if p.default is p.empty and p.kind < p.VAR_POSITIONAL
+            parameter
+            for parameter in inspect.signature(model.__call__).parameters.values()
+            if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
         ]
-        self.takes_tokens = len([p for p in required if p.name != "key"]) != 2
+        self.takes_tokens = len([parameter for parameter in required if parameter.name != "key"]) != 2
         self._key = "key" in inspect.signature(model.__call__).parameters
         self._one_hot = self._one_hot_width() if self.takes_tokens and not tables else 0
         self.takes_tokens &= not self._one_hot
 
     def is_classifier(self) -> bool:
-        """A module of a and b that returns its own activations, or has no hidden layer, is read as a plain
-        function.
+        """Whether the module is read as a network, and not as a plain function of a and b.
+
+        One that takes a and b and returns its own activations, or has no hidden layer, is a plain function.
         """
         if self.takes_tokens or self._one_hot:
             return True
-        found = eqx.filter_eval_shape(lambda a: run_watched(self._call, (a, a), {}), jnp.array(0))
-        return bool(found.pre) and hasattr(found.output, "shape")
+        findings = eqx.filter_eval_shape(lambda a: run_watched(self._call, (a, a), {}), jnp.array(0))
+        return bool(findings.pre) and hasattr(findings.output, "shape")
 
     def outputs(self, inputs: Inputs) -> np.ndarray:
         return self._on_grid(
@@ -64,39 +68,46 @@ class EquinoxModel:
             zeros = {key: jnp.zeros(like.shape[2:], like.dtype) for key, like in wanted.items()}
             return jax.jacrev(lambda nudges: self._last(watch(pair, nudges).output)[classes])(zeros)
 
-        found = self._on_grid(lambda pair: watch(pair, {})._replace(output=None), n)
-        if not found.pre:
-            raise UserError(f"Found no nonlinearity in {self.name} that feeds a matrix product.")
-        pre, post = (
-            tuple(self._last(np.moveaxis(own.reshape(n, n, -1, own.shape[-1]), 2, 0), 3) for own in side)
-            for side in (found.pre, found.post)
-        )
-        last = {("post", len(post) - 1): found.post[-1]}
-        with jax.default_matmul_precision("highest"):
-            (slopes,) = jax.jit(jax.vmap(lambda pair: derivatives(pair, last)))(
-                jnp.arange(0, n * n, n + 2)
-            ).values()
-        slopes = self._last(np.moveaxis(np.reshape(slopes, (len(slopes), n, -1, slopes.shape[-1])), 2, 0), 3)
+        def at_position(layer: np.ndarray) -> np.ndarray:
+            by_position = np.moveaxis(layer.reshape(n, n, -1, layer.shape[-1]), 2, 0)
+            return self._last(by_position, 3)
 
-        lookups = [own.reshape(n, n, -1, own.shape[-1]) for own in found.lookups]
+        findings = self._on_grid(lambda pair: watch(pair, {})._replace(output=None), n)
+        if not findings.pre:
+            raise UserError(f"Found no nonlinearity in {self.name} that feeds a matrix product.")
+        pre = tuple(map(at_position, findings.pre))
+        post = tuple(map(at_position, findings.post))
+        last_layer = {("post", len(post) - 1): findings.post[-1]}
+        with jax.default_matmul_precision("highest"):
+            few_pairs = jnp.arange(0, n * n, n + 2)
+            (slopes,) = jax.jit(jax.vmap(lambda pair: derivatives(pair, last_layer)))(few_pairs).values()
+        slopes = np.reshape(slopes, (len(slopes), n, -1, slopes.shape[-1]))
+        slopes = self._last(np.moveaxis(slopes, 2, 0), 3)
+
+        lookups = [lookup.reshape(n, n, -1, lookup.shape[-1]) for lookup in findings.lookups]
+        # For each operand, the index of the lookup that embeds it and its position there.
         rows = {
-            operand_rows(own[:, :, at]): (index, at)
-            for index, own in [*enumerate(lookups)][::-1]
-            for at in range(own.shape[2])
+            operand_rows(lookup[:, :, at]): (index, at)
+            for index, lookup in [*enumerate(lookups)][::-1]
+            for at in range(lookup.shape[2])
         }
         tables = cosines = None
         if {"a", "b"} <= {*rows}:
-            tables = lookups[rows["a"][0]][:, 0, rows["a"][1]], lookups[rows["b"][0]][0, :, rows["b"][1]]
+            index_a, at_a = rows["a"]
+            index_b, at_b = rows["b"]
+            tables = lookups[index_a][:, 0, at_a], lookups[index_b][0, :, at_b]
 
         def cosine(pair: Array) -> Array:
-            by = derivatives(pair, {("lookups", rows[own][0]): found.lookups[rows[own][0]] for own in "ab"})
-            g_a, g_b = (
-                by["lookups", index].reshape(n, -1, lookups[index].shape[-1])[:, at]
-                for index, at in (rows["a"], rows["b"])
+            places = rows["a"], rows["b"]
+            by_lookup = derivatives(
+                pair, {("lookups", index): findings.lookups[index] for index, _ in places}
             )
-            return (
-                (g_a * g_b).sum(axis=1) / jnp.linalg.norm(g_a, axis=1) / jnp.linalg.norm(g_b, axis=1)
-            ).clip(-1, 1)
+            g_a, g_b = (
+                by_lookup["lookups", index].reshape(n, -1, lookups[index].shape[-1])[:, at]
+                for index, at in places
+            )
+            products = (g_a * g_b).sum(axis=1)
+            return (products / jnp.linalg.norm(g_a, axis=1) / jnp.linalg.norm(g_b, axis=1)).clip(-1, 1)
 
         if tables and gradients:
             cosines = self._on_grid(cosine, n, PAIRS_AT_ONCE)
@@ -104,8 +115,11 @@ class EquinoxModel:
         return Response(pre, post, origins, constant_readout(slopes.swapaxes(1, 2)), tables, cosines)
 
     def _one_hot_width(self) -> int:
-        """0 unless it takes a row as long as a side of its first matrix, and no row of two tokens."""
-        matrix = next((own for own in jax.tree.leaves(self._model) if getattr(own, "ndim", 0) == 2), None)
+        """The length of the one-hot row that the model takes, or 0 if it takes none.
+
+        It is 0 unless the model takes a row as long as a side of its first matrix, and no row of two tokens.
+        """
+        matrix = next((leaf for leaf in jax.tree.leaves(self._model) if getattr(leaf, "ndim", 0) == 2), None)
         for width in (0, *getattr(matrix, "shape", ())):
             with suppress(Exception):  # each model fails in its own way
                 eqx.filter_eval_shape(self._call, jnp.zeros(width or 2, float if width else int))
@@ -118,8 +132,8 @@ class EquinoxModel:
     def _arguments(self, inputs: Inputs, pair: Array) -> tuple[Array, ...]:
         a, b = jnp.divmod(pair, inputs.order)
         if not isinstance(inputs.tokens, TokenFormat):
-            made = inputs.tokens(a, b)
-            return made if isinstance(made, tuple) else (jnp.asarray(made),)
+            arguments = inputs.tokens(a, b)
+            return arguments if isinstance(arguments, tuple) else (jnp.asarray(arguments),)
         if self._one_hot:
             return (jax.nn.one_hot(jnp.stack([a, b]), self._one_hot // 2).ravel(),)
         columns = inputs.tokens.columns(a, b)

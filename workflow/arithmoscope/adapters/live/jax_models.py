@@ -46,16 +46,17 @@ def record_checkpoints(
     steps: np.ndarray,
     gradients: bool = False,
 ) -> Iterator[Recording]:
-    """One for each check at which training kept the weights. With `gradients`, the last has their cosines."""
+    """A recording for each check at which training kept the weights.
+
+    With `gradients`, the last has their cosines.
+    """
     kept = _networks_by_step(network, history, steps)
     for step, rebuild in kept.items():
         yield record_network(rebuild(), task, gradients=gradients and step == max(kept), step=step)
 
 
 def kept_networks(path: Path) -> tuple[Task, dict[int, Callable[[], Network]]]:
-    """The task of one of our checkpoints, and for each step at which it kept its weights, a way to that
-    network.
-    """
+    """The task of one of our checkpoints and, by step, a function that rebuilds each network that it kept."""
     checkpoint = read_checkpoint(path, NETWORK)
     kept = _networks_by_step(load_network(path), checkpoint.under("history"), trained_steps(checkpoint))
     return trained_task(checkpoint), kept
@@ -64,10 +65,10 @@ def kept_networks(path: Path) -> tuple[Task, dict[int, Callable[[], Network]]]:
 def _networks_by_step(
     network: Network, history: Mapping[str, np.ndarray], steps: np.ndarray
 ) -> dict[int, Callable[[], Network]]:
-    at = steps[history["kept"]] if "kept" in history else steps
+    kept_steps = steps[history["kept"]] if "kept" in history else steps
     return {
         int(step): partial(with_weights, network, row)
-        for step, row in zip(at, history.get("weights", ()), strict=False)
+        for step, row in zip(kept_steps, history.get("weights", ()), strict=False)
     }
 
 

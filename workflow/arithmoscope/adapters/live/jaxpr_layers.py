@@ -48,6 +48,8 @@ class Traced(NamedTuple):
 
 
 class Findings(NamedTuple):
+    """A function's output, each layer's pre-activations and activations, and the embeddings looked up."""
+
     output: Any
     pre: list[Array]
     post: list[Array]
@@ -57,12 +59,12 @@ class Findings(NamedTuple):
 def run_watched(
     function: Callable[..., Any], arguments: Sequence[Array], nudges: Mapping[tuple[str, int], Array]
 ) -> Findings:
-    """Call the function.
+    """Call the function, and collect its layers and its embeddings.
 
     `nudges` are added to the `post` or the `lookups` of those indices, to differentiate by.
     """
     program, shape = jax.make_jaxpr(function, return_shape=True)(*arguments)
-    found = Findings(None, [], [], [])
+    findings = Findings(None, [], [], [])
 
     def run(program: Any, given: Sequence[Traced]) -> list[Traced]:
         jaxpr = getattr(program, "jaxpr", program)
@@ -77,59 +79,56 @@ def run_watched(
             if step.primitive.name in CALLS:
                 results = run(step.params.get("jaxpr") or step.params["call_jaxpr"], inputs)
             else:
-                results = _apply(step, inputs, found, nudges)
+                results = _apply(step, inputs, findings, nudges)
             known |= zip(step.outvars, results, strict=True)
         return [*map(read, jaxpr.outvars)]
 
-    results = run(program, [Traced(one, one) for one in jax.tree.leaves(arguments)])
-    return found._replace(
-        output=jax.tree.unflatten(jax.tree.structure(shape), [one.value for one in results])
-    )
+    results = run(program, [Traced(argument, argument) for argument in jax.tree.leaves(arguments)])
+    output = jax.tree.unflatten(jax.tree.structure(shape), [traced.value for traced in results])
+    return findings._replace(output=output)
 
 
 def _apply(
-    step: Any, inputs: list[Traced], found: Findings, nudges: Mapping[tuple[str, int], Array]
+    step: Any, inputs: list[Traced], findings: Findings, nudges: Mapping[tuple[str, int], Array]
 ) -> list[Traced]:
-    name, values = step.primitive.name, [one.value for one in inputs]
-    varying = [one for one in inputs if one.source is not None]
+    """Run one primitive, and add to `findings` any layer or embedding that it shows."""
+    name = step.primitive.name
+    values = [traced.value for traced in inputs]
+    varying = [traced for traced in inputs if traced.source is not None]
     if name == "dot_general":
-        for index, one in enumerate(inputs):
-            if one.nonlinear:
-                if not any(one.source is pre for pre in found.pre):
-                    found.pre.append(one.source)
-                    found.post.append(one.value)
-                layer = next(at for at, pre in enumerate(found.pre) if pre is one.source)
-                values[index] = one.value + nudges.get(("post", layer), 0)
+        for index, traced in enumerate(inputs):
+            if traced.nonlinear:
+                if not any(traced.source is pre for pre in findings.pre):
+                    findings.pre.append(traced.source)
+                    findings.post.append(traced.value)
+                layer = next(at for at, pre in enumerate(findings.pre) if pre is traced.source)
+                values[index] = traced.value + nudges.get(("post", layer), 0)
     result = step.primitive.bind(*values, **step.params)
     if step.primitive.multiple_results:
-        return [Traced(one, one if varying else None) for one in result]
+        return [Traced(array, array if varying else None) for array in result]
     if not varying:
-        return [
-            Traced(
-                result,
-                uniform=result.size == 1
-                or (name in LINEAR | RESHAPES and all(one.uniform for one in inputs)),
-            )
-        ]
+        keeps_uniform = name in LINEAR | RESHAPES and all(traced.uniform for traced in inputs)
+        return [Traced(result, uniform=result.size == 1 or keeps_uniform)]
     source = varying[0].source
     if (
         name in LOOKUPS
         and inputs[0].source is None
         and jax.numpy.issubdtype(result.dtype, jax.numpy.floating)
     ):
-        found.lookups.append(result)
-        result += nudges.get(("lookups", len(found.lookups) - 1), 0)
+        findings.lookups.append(result)
+        result += nudges.get(("lookups", len(findings.lookups) - 1), 0)
     elif name in RESHAPES and inputs[0].nonlinear and len(varying) == 1:
-        return [
-            Traced(result, step.primitive.bind(source.astype(result.dtype), *values[1:], **step.params), True)
-        ]
+        reshaped_source = step.primitive.bind(source.astype(result.dtype), *values[1:], **step.params)
+        return [Traced(result, reshaped_source, nonlinear=True)]
     elif (
         name in LINEAR | NONLINEAR
-        and all(one.source is source or one.uniform for one in inputs)
+        and all(traced.source is source or traced.uniform for traced in inputs)
         and jax.numpy.issubdtype(source.dtype, jax.numpy.floating)
     ):
         bent = (
-            name in NONLINEAR or (name == "mul" and len(varying) == 2) or any(one.nonlinear for one in inputs)
+            name in NONLINEAR
+            or (name == "mul" and len(varying) == 2)
+            or any(traced.nonlinear for traced in inputs)
         )
         return [Traced(result, source, bent)]
     return [Traced(result, result)]

@@ -38,55 +38,68 @@ class Response(NamedTuple):
 
 
 class LiveModel(Protocol):
+    """A model that can be run on every pair, whatever its framework."""
+
     name: str
     vocabulary: int | None  # the rows of its table of token embeddings, if that can be seen
     takes_tokens: bool  # rather than a and b apart, or one-hot
 
     def outputs(self, inputs: Inputs) -> Float[np.ndarray, "a b classes"]:
-        """It raises whatever the model does."""
+        """Run the model on every pair. It raises whatever the model does."""
 
-    def respond(self, inputs: Inputs, classes: np.ndarray, gradients: bool) -> Response: ...
+    def respond(self, inputs: Inputs, classes: np.ndarray, gradients: bool) -> Response:
+        """Run the model on every pair, and give its layers, its readout and its embeddings."""
 
 
 def record_live(
     model: LiveModel, reading: ReadingOptions, task: Task | str | None, gradients: bool
 ) -> Recording:
+    """Record a model, once its tokens, its classes and its task are settled."""
     inputs, outputs = _settle_inputs(model, task, reading)
     classes = _classes(inputs, outputs, reading)
-    logits, response = outputs[..., classes], model.respond(inputs, classes, gradients)
+    logits = outputs[..., classes]
+    response = model.respond(inputs, classes, gradients)
     if why := limit_exceeded(inputs.order, [layer.shape[-1] for layer in response.pre]):
         raise UserError(f"{model.name} {why} Choose fewer layers with `layers`.")
-    settled, source, warnings = settle_task(task, inputs.order, logits)
-    written = isinstance(inputs.tokens, TokenFormat) and model.takes_tokens
-    notes = [f"A pair is the tokens [{inputs.tokens}]."] * written + describe_classes(
-        classes, outputs.shape[-1]
-    )
-    spare = (model.vocabulary or 0) > inputs.order
-    if written and spare and not reading.tokens and settled.accuracy(logits) < SOLVED:
+    settled_task, task_source, warnings = settle_task(task, inputs.order, logits)
+    notes = []
+    settled: dict[str, Any] = {"first_class": int(classes[0])}
+    has_format = isinstance(inputs.tokens, TokenFormat) and model.takes_tokens
+    if has_format:
+        notes.append(f"A pair is the tokens [{inputs.tokens}].")
+        settled["tokens"] = str(inputs.tokens)
+    notes += describe_classes(classes, outputs.shape[-1])
+    has_spare_tokens = (model.vocabulary or 0) > inputs.order
+    if has_format and has_spare_tokens and not reading.tokens and settled_task.accuracy(logits) < SOLVED:
         warnings.append(
             f"The tokens [{inputs.tokens}] are a guess, under which the model does not solve the task. If a "
             "pair is written another way, say how with --tokens."
         )
     return Recording(
-        settled,
+        settled_task,
         logits=logits,
         **response._asdict(),
-        task_source=source,
+        task_source=task_source,
         notes=tuple(notes),
-        settled={"first_class": int(classes[0]), **({"tokens": str(inputs.tokens)} if written else {})},
+        settled=settled,
         warnings=tuple(warnings),
     )
 
 
 def operand_rows(lookups: Float[np.ndarray, "a b width"] | Any) -> str:
     """Whether a row of the embeddings depends on `a` alone, on `b` alone, or "" on neither or both."""
-    on_a, on_b = (lookups != lookups[:1]).any(), (lookups != lookups[:, :1]).any()
-    return "" if on_a == on_b else "a" if on_a else "b"
+    varies_with_a = (lookups != lookups[:1]).any()
+    varies_with_b = (lookups != lookups[:, :1]).any()
+    if varies_with_a == varies_with_b:
+        return ""
+    return "a" if varies_with_a else "b"
 
 
 def constant_readout(jacobians: Float[np.ndarray, "pair neuron classes"]) -> np.ndarray | None:
-    """None unless the logits are linear in the last layer, which a final layer norm prevents."""
-    return jacobians[0] if abs(jacobians - jacobians[0]).max() <= 1e-3 * abs(jacobians).max() > 0 else None
+    """The readout matrix, if the logits are linear in the last layer. A final layer norm prevents that."""
+    spread = abs(jacobians - jacobians[0]).max()
+    tolerance = 1e-3 * abs(jacobians).max()
+    return jacobians[0] if spread <= tolerance and tolerance > 0 else None
 
 
 def _classes(inputs: Inputs, outputs: np.ndarray, reading: ReadingOptions) -> np.ndarray:
@@ -97,25 +110,33 @@ def _classes(inputs: Inputs, outputs: np.ndarray, reading: ReadingOptions) -> np
 def _settle_inputs(
     model: LiveModel, task: Task | str | None, reading: ReadingOptions
 ) -> tuple[Inputs, np.ndarray]:
-    """The one way of writing pairs under which the model solves a task or, failing that, uses its whole
-    vocabulary.
+    """How the model's pairs are written, and its outputs on them.
+
+    It is the one way under which the model solves a task or, failing that, uses its whole vocabulary.
     """
-    modulus, tokens = reading.modulus, reading.tokens
+    modulus = reading.modulus
+    tokens = reading.tokens
     if callable(tokens) and not modulus:
         raise UserError("A function for `tokens` needs the task's order, as in task='a+b mod 59'.")
     failures: list[str] = []
 
     def try_formats(texts: Iterable[Any]) -> tuple[dict[Inputs, np.ndarray], dict[Inputs, float]]:
         ran = dict(_responses(model, _candidates(model, modulus, texts, failures), failures))
-        return ran, {one: _score(own[..., _classes(one, own, reading)], task) for one, own in ran.items()}
+        scores = {
+            inputs: _score(outputs[..., _classes(inputs, outputs, reading)], task)
+            for inputs, outputs in ran.items()
+        }
+        return ran, scores
 
-    ran, scores = try_formats([tokens] if tokens else USUAL if model.takes_tokens else USUAL[:1])
-    if not tokens and model.takes_tokens and (usual := max(scores.values(), default=0)) < SOLVED:
-        more, others = try_formats(OTHERS)
-        ran, scores = (
-            ran | more,
-            scores | {one: own for one, own in others.items() if own > usual + CLEAR_LEAD},
-        )
+    usual_formats = USUAL if model.takes_tokens else USUAL[:1]
+    ran, scores = try_formats([tokens] if tokens else usual_formats)
+    usual_score = max(scores.values(), default=0)
+    if not tokens and model.takes_tokens and usual_score < SOLVED:
+        others_ran, other_scores = try_formats(OTHERS)
+        ran |= others_ran
+        scores |= {
+            inputs: score for inputs, score in other_scores.items() if score > usual_score + CLEAR_LEAD
+        }
     if not scores:
         tried = (
             f" With {failures[0][:300].rstrip('.')}."
@@ -127,9 +148,10 @@ def _settle_inputs(
             "with --tokens. In Python, `tokens` may be any function from a and b to the model's input."
         )
     best = [inputs for inputs, score in scores.items() if score > max(scores.values()) - CLEAR_LEAD]
-    best = [one for one in best if getattr(one.tokens, "vocabulary", None) == model.vocabulary] or best
+    exact_fits = [inputs for inputs in best if getattr(inputs.tokens, "vocabulary", None) == model.vocabulary]
+    best = exact_fits or best
     if any(not np.array_equal(ran[other], ran[best[0]]) for other in best):
-        choices = " or ".join(f"--tokens '{one.tokens.text}' (modulus {one.order})" for one in best)  # type: ignore[union-attr]
+        choices = " or ".join(f"--tokens '{inputs.tokens.text}' (modulus {inputs.order})" for inputs in best)  # type: ignore[union-attr]
         raise UserError(
             f"{model.name} can be read in more than one way, and its answers do not settle which. Give "
             f"{choices}."
@@ -140,6 +162,7 @@ def _settle_inputs(
 def _responses(
     model: LiveModel, candidates: Iterable[Inputs], failures: list[str]
 ) -> Iterator[tuple[Inputs, np.ndarray]]:
+    """Each candidate on which the model runs, with its outputs. Why the others fail goes to `failures`."""
     for inputs in candidates:
         if why := limit_exceeded(inputs.order, []):
             raise UserError(f"{model.name} {why} If it has fewer elements, give the task with its modulus.")
@@ -164,12 +187,14 @@ def _responses(
 def _candidates(
     model: LiveModel, modulus: int | None, texts: Iterable[Any], failures: list[str]
 ) -> Iterator[Inputs]:
+    """Each of these ways of writing pairs that fits in the model's vocabulary."""
     for text in texts:
         if callable(text):
             yield Inputs(modulus or 0, text)
         elif order := modulus or _largest_order(model, text, failures):
             written = parse_tokens(text, order)
-            yield from [Inputs(order, written)] * (written.vocabulary <= (model.vocabulary or np.inf))
+            if written.vocabulary <= (model.vocabulary or np.inf):
+                yield Inputs(order, written)
 
 
 def _largest_order(model: LiveModel, text: str, failures: list[str]) -> int | None:
@@ -182,19 +207,18 @@ def _largest_order(model: LiveModel, text: str, failures: list[str]) -> int | No
     except Exception as error:
         failures.append(f"[{text}], {type(error).__name__}: {error}")
         return None
-    known = model.vocabulary or classes
-    fixed = [
+    vocabulary = model.vocabulary or classes
+    fixed_tokens = [
         offset
         for operand, offset in parse_tokens(text, classes).positions
         if not operand and str(offset) in text.split()
     ]
-    fits = (
-        n
-        for n in range(classes, 1, -1)
-        if (own := parse_tokens(text, n)).vocabulary <= known
-        and not any(0 <= token - own.offset("a") < n for token in fixed)
-    )
-    return next(fits, None)
+    for n in range(classes, 1, -1):
+        written = parse_tokens(text, n)
+        overlaps_numerals = any(0 <= token - written.offset("a") < n for token in fixed_tokens)
+        if written.vocabulary <= vocabulary and not overlaps_numerals:
+            return n
+    return None
 
 
 def _score(logits: np.ndarray, task: Task | str | None) -> float:

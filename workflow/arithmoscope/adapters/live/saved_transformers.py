@@ -20,43 +20,44 @@ UNUSED = (".attn.mask", ".attn.IGNORE")
 
 
 class SavedTransformer:
+    """A transformer that is rebuilt from its weights, as a `LiveModel`."""
+
     takes_tokens = True
 
     def __init__(self, name: str, tensors: Mapping[str, Any], activation: str | None) -> None:
-        """A tensor that is missing, misshapen or left over is refused: it would be another architecture."""
-        known = {own.lower(): own for own in NONLINEARITIES}
+        """Read the weights.
+
+        A tensor that is missing, misshapen or left over is refused: it would be another architecture.
+        """
+        known = {nonlinearity.lower(): nonlinearity for nonlinearity in NONLINEARITIES}
         if (activation or "relu").lower() not in known:
             raise UserError(f"--activation must be one of {', '.join(known)}, and it is {activation!r}.")
-        self.name, self._nonlinearity, weights = (
-            name,
-            known[(activation or "relu").lower()],
-            CheckedWeights(name, tensors),
-        )
-        lens = len(getattr(tensors.get("blocks.0.attn.W_O"), "shape", ())) == 3
+        self.name = name
+        self._nonlinearity = known[(activation or "relu").lower()]
+        weights = CheckedWeights(name, tensors)
+        is_lens = len(getattr(tensors.get("blocks.0.attn.W_O"), "shape", ())) == 3
         self._positions = weights.take("pos_embed.W_pos", None, None)
         width = self._positions.shape[1]
         self._table = (
-            weights.take("embed.W_E", None, width) if lens else weights.take("embed.W_E", width, None).T
+            weights.take("embed.W_E", None, width) if is_lens else weights.take("embed.W_E", width, None).T
         )
         self.vocabulary: int | None = len(self._table)
         self._unembedding = weights.take("unembed.W_U", width, None)
         self._bias: Any = (
             weights.take("unembed.b_U", self._unembedding.shape[1])
-            if lens
+            if is_lens
             else np.zeros(self._unembedding.shape[1], np.float32)
         )
-        count = max(1, sum(own.endswith(".attn.W_O") for own in tensors))
-        self._blocks = tuple(
-            (_lens_block if lens else nanda_block)(weights, f"blocks.{i}", width) for i in range(count)
-        )
+        depth = max(1, sum(key.endswith(".attn.W_O") for key in tensors))
+        read_block = _lens_block if is_lens else nanda_block
+        self._blocks = tuple(read_block(weights, f"blocks.{index}", width) for index in range(depth))
         self._norm = _norm(weights, "ln_final", width)
         weights.check_all_used(UNUSED)
         norms = "layer norms" if self._norm or self._blocks[0].norms else "no layer norm"
+        caveat = ", which weights do not record (--activation)" if activation is None else ""
         self.description = (
-            f"The weights are in {'TransformerLens' if lens else 'Nanda'}'s naming, and are run with causal "
-            f"attention, {norms} and {self._nonlinearity}"
-            + ", which weights do not record (--activation)" * (activation is None)
-            + "."
+            f"The weights are in {'TransformerLens' if is_lens else 'Nanda'}'s naming, and are run with "
+            f"causal attention, {norms} and {self._nonlinearity}{caveat}."
         )
 
     def outputs(self, inputs: Inputs) -> np.ndarray:
@@ -79,7 +80,8 @@ class SavedTransformer:
         )
 
     def _network(self, inputs: Inputs) -> BlockTransformer:
-        tokens, n = inputs.tokens, inputs.order
+        tokens = inputs.tokens
+        n = inputs.order
         if not isinstance(tokens, TokenFormat):
             raise UserError("For saved weights, `tokens` must be text, such as 'a b ='.")
         if len(tokens.positions) > len(self._positions):
@@ -114,7 +116,8 @@ def _lens_block(weights: CheckedWeights, name: str, width: int) -> Block:
     query_bias, _, value_bias = (
         weights.take(f"{name}.attn.b_{part}", heads, head_width).ravel() for part in "QKV"
     )
-    output, w_in = output.reshape(-1, width), weights.take(f"{name}.mlp.W_in", width, None)
+    output = output.reshape(-1, width)
+    w_in = weights.take(f"{name}.mlp.W_in", width, None)
     first, second = (_norm(weights, f"{name}.ln{index}", width) for index in (1, 2))
     return Block(
         Attention(query, key, value, output, heads, 1.0, query_bias),  # type: ignore[arg-type]

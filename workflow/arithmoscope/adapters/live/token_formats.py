@@ -16,7 +16,10 @@ _WORD = re.compile(r"\b[ab]\+(?:\d+|n)\b|\d+|<[^>]*>|\w+|\S")
 
 
 class TokenFormat(NamedTuple):
-    """Each position is an operand, `a` or `b`, plus an offset; or is "" and has that offset as its token."""
+    """How a pair is written as a row of tokens.
+
+    Each position is an operand, `a` or `b`, plus an offset; or is "" and has that offset as its token.
+    """
 
     text: str
     order: int
@@ -28,6 +31,7 @@ class TokenFormat(NamedTuple):
         return max(offset + (self.order if operand else 1) for operand, offset in self.positions)
 
     def offset(self, operand: str) -> int:
+        """The token of the numeral 0, as the operand `a` or `b`."""
         return dict(self.positions)[operand]
 
     def columns(self, a: Any, b: Any) -> list[Any]:
@@ -42,29 +46,28 @@ class TokenFormat(NamedTuple):
 
 
 def parse_tokens(text: str, order: int) -> TokenFormat:
-    """A number is that token, as are `n` and `n+1`, and `a+2` shifts the numerals.
+    """Read a format such as `a b =`, for a task of this order.
 
-    Other words get the tokens after the numerals, in order.
-
-    An answer `c` ends the row, since the model is read before it.
+    A number is that token, as are `n` and `n+1`, and `a+2` shifts the numerals. Other words get the tokens
+    after the numerals, in order. An answer `c` ends the row, since the model is read before it.
     """
-    numbered = _AFTER_NUMERALS.sub(lambda found: str(order + int(found[1] or 0)), text)
+    numbered = _AFTER_NUMERALS.sub(lambda match: str(order + int(match[1] or 0)), text)
     words = _WORD.findall(numbered.replace(",", " "))
-    words = words[: words.index("c")] if "c" in words else words
+    if "c" in words:
+        words = words[: words.index("c")]
     operands = [re.fullmatch(r"([ab])(?:\+(\d{1,9}|n))?", word) for word in words]
-    if sorted(found[1] for found in operands if found) != ["a", "b"]:
+    if sorted(match[1] for match in operands if match) != ["a", "b"]:
         raise UserError(f"--tokens {text!r} must have a and b once each, as in 'a b =' or '0 a+2 b+2 1'.")
-    shifts = {found[1]: order if found[2] == "n" else int(found[2] or 0) for found in operands if found}
-    special = [
-        *dict.fromkeys(
-            word for word, found in zip(words, operands, strict=True) if not (found or word.isdecimal())
-        )
-    ]
-    after = order + max(shifts.values())
-    positions = [
-        (found[1], shifts[found[1]])
-        if found
-        else ("", int(word[:9]) if word.isdecimal() else after + special.index(word))
-        for word, found in zip(words, operands, strict=True)
-    ]
+    shifts = {match[1]: order if match[2] == "n" else int(match[2] or 0) for match in operands if match}
+    first_special = order + max(shifts.values())
+    special_tokens: dict[str, int] = {}
+    positions = []
+    for word, match in zip(words, operands, strict=True):
+        if match:
+            positions.append((match[1], shifts[match[1]]))
+        elif word.isdecimal():
+            positions.append(("", int(word[:9])))
+        else:
+            token = special_tokens.setdefault(word, first_special + len(special_tokens))
+            positions.append(("", token))
     return TokenFormat(text, order, tuple(positions))

@@ -35,6 +35,8 @@ LOOKUPS = {"embedding", "getitem", "index_select"}
 
 @dataclass(eq=False)
 class Layer:
+    """A hidden layer. It is not `certain` while its nonlinearity may be part of a norm, a gate or a cap."""
+
     origin: str
     pre: Tensor
     post: Tensor
@@ -42,7 +44,10 @@ class Layer:
 
 
 class Traced(NamedTuple):
-    """`tensor` is an elementwise function of `source`. Holding both keeps their ids from being used again."""
+    """A tensor that is an elementwise function of `source`.
+
+    Holding both keeps their ids from being used again.
+    """
 
     tensor: Tensor
     source: Tensor
@@ -50,12 +55,18 @@ class Traced(NamedTuple):
 
 
 class Watcher(TorchFunctionMode):
-    """`chosen` names modules whose outputs are to be the layers instead."""
+    """A context that collects the layers and the embeddings of a forward pass.
+
+    `chosen` names modules whose outputs are to be the layers instead.
+    """
 
     def __init__(self, model: nn.Module, chosen: Sequence[str], pairs: int) -> None:
         super().__init__()
-        self._model, self._chosen, self._pairs, self._hooks = model, chosen, pairs, ExitStack()
-        self._found: dict[str, list[Layer]] = {"chosen": [], "hooked": [], "watched": []}
+        self._model = model
+        self._chosen = chosen
+        self._pairs = pairs
+        self._hooks = ExitStack()
+        self._layers_by_kind: dict[str, list[Layer]] = {"chosen": [], "hooked": [], "watched": []}
         self._traced: dict[int, Traced] = {}
         self._lookups: list[tuple[Tensor, bool]] = []
         self._inside: list[str] = []
@@ -77,16 +88,14 @@ class Watcher(TorchFunctionMode):
         self, func: Callable[..., Any], types: Any, args: Sequence[Any] = (), kwargs: Any = None
     ) -> Any:
         name = getattr(func, "__name__", "").strip("_")
-        given = [one for one in args if isinstance(one, Tensor) and one.numel() > 1]
-        inputs = [
-            self._traced.get(id(one), Traced(one, one, None))
-            for one in given[: 1 if name == "prelu" else None]
-        ]
-        layer = next((one.layer for one in inputs if one.layer), None)
+        tensors = [arg for arg in args if isinstance(arg, Tensor) and arg.numel() > 1]
+        operands = tensors[:1] if name == "prelu" else tensors
+        inputs = [self._traced.get(id(tensor), Traced(tensor, tensor, None)) for tensor in operands]
+        layer = next((traced.layer for traced in inputs if traced.layer), None)
         elementwise = (
             name in BENDS | LINEAR
-            and len({id(one.source) for one in inputs}) == 1
-            and self._is_layer(given[0])
+            and len({id(traced.source) for traced in inputs}) == 1
+            and self._is_layer(tensors[0])
         )
         if name in PRODUCTS and layer:
             layer.certain = True
@@ -96,8 +105,10 @@ class Watcher(TorchFunctionMode):
         if elementwise or (name in VIEWS and layer):
             self._traced[id(result)] = Traced(result, inputs[0].source if elementwise else result, layer)
             if layer and elementwise and result.shape == layer.pre.shape:
-                layer.post, layer.certain = result, layer.certain or name in ACTIVATIONS
-        elif any(result is one for one in given):  # changed in place, by something else
+                layer.post = result
+                if name in ACTIVATIONS:
+                    layer.certain = True
+        elif any(result is tensor for tensor in tensors):  # changed in place, by something else
             self._traced.pop(id(result), None)
         if (
             name in LOOKUPS
@@ -110,8 +121,12 @@ class Watcher(TorchFunctionMode):
         return result
 
     def layers(self) -> list[Layer]:
-        found = next(filter(None, self._found.values()), [])
-        return [one for one in found if one.certain] or found
+        """The chosen layers; or else TransformerLens's hooked ones; or else those that were seen.
+
+        Uncertain ones count only if none is certain.
+        """
+        layers = next(filter(None, self._layers_by_kind.values()), [])
+        return [layer for layer in layers if layer.certain] or layers
 
     def embedding_rows(self) -> list[tuple[Tensor, Callable[[Tensor], Tensor]]]:
         """Each lookup, with a function for each position that picks it out of the lookup or its gradient."""
@@ -120,25 +135,28 @@ class Watcher(TorchFunctionMode):
             return by_pair(values.movedim(0, -1) if width_first else values, self._pairs)
 
         return [
-            (own, lambda values, first=first, at=at: arranged(values, first)[:, at])  # type: ignore[misc]
-            for own, first in self._lookups
-            for at in range(arranged(own, first).shape[1])
+            (lookup, lambda values, first=first, at=at: arranged(values, first)[:, at])  # type: ignore[misc]
+            for lookup, first in self._lookups
+            for at in range(arranged(lookup, first).shape[1])
         ]
 
     def _layer_of(self, given: Traced, name: str) -> Layer:
-        """An activation's own input is its layer.
+        """The layer that the nonlinear function `name` belongs to, which is new unless it continues one.
 
-        Any other function may be a part of one, as in GELU's formula.
+        An activation's own input is its layer. Any other function may be a part of one, as in GELU's formula.
         """
-        whole = name in ACTIVATIONS
-        earlier = (one.layer for one in self._traced.values() if one.source is given.source and one.layer)
-        if not whole and (layer := next(earlier, None)):
+        is_activation = name in ACTIVATIONS
+        earlier = (
+            traced.layer for traced in self._traced.values() if traced.source is given.source and traced.layer
+        )
+        if not is_activation and (layer := next(earlier, None)):
             return layer
         inside = f" in {self._inside[-1]}" if self._inside and self._inside[-1] else ""
-        pre = (given.tensor if whole else given.source).detach().clone()  # which may be overwritten in place
-        self._found["watched"].append(
-            layer := Layer(f"before {name if whole else 'the nonlinearity'}{inside}", pre, pre, whole)
-        )
+        pre = given.tensor if is_activation else given.source
+        pre = pre.detach().clone()  # the model may overwrite it in place
+        function = name if is_activation else "the nonlinearity"
+        layer = Layer(f"before {function}{inside}", pre, pre, certain=is_activation)
+        self._layers_by_kind["watched"].append(layer)
         return layer
 
     def _leave(self, output: Any) -> None:
@@ -148,9 +166,9 @@ class Watcher(TorchFunctionMode):
         if name in self._chosen or name.endswith("mlp.hook_pre"):
             kind, origin = ("chosen", f"the output of {name}") if name in self._chosen else ("hooked", name)
             pre = output.detach().clone()
-            self._found[kind].append(Layer(origin, pre, torch.where(pre > 0, pre, 0)))
-        elif name.endswith("mlp.hook_post") and self._found["hooked"]:
-            self._found["hooked"][-1].post = output
+            self._layers_by_kind[kind].append(Layer(origin, pre, torch.where(pre > 0, pre, 0)))
+        elif name.endswith("mlp.hook_post") and self._layers_by_kind["hooked"]:
+            self._layers_by_kind["hooked"][-1].post = output
 
     def _is_layer(self, values: Any, anywhere: bool = False) -> bool:
         if not (isinstance(values, Tensor) and values.is_floating_point() and values.ndim in (2, 3)):
@@ -160,22 +178,19 @@ class Watcher(TorchFunctionMode):
 
     def _index(self, args: Sequence[Any]) -> Tensor | None:
         """The tokens among a lookup's arguments, if it looks up a matrix."""
-        given = [
-            one
-            for arg in args
-            for one in (arg if isinstance(arg, tuple) else [arg])
-            if isinstance(one, Tensor)
+        items = [item for arg in args for item in (arg if isinstance(arg, tuple) else [arg])]
+        tensors = [item for item in items if isinstance(item, Tensor)]
+        tables = [tensor for tensor in tensors if tensor.is_floating_point()]
+        tokens = [
+            tensor for tensor in tensors if not tensor.is_floating_point() and self._pairs in tensor.shape
         ]
-        tokens = [one for one in given if not one.is_floating_point() and self._pairs in one.shape]
-        return (
-            tokens[0]
-            if len(tokens) == 1 and all(one.ndim == 2 for one in given if one.is_floating_point())
-            else None
-        )
+        if len(tokens) == 1 and all(table.ndim == 2 for table in tables):
+            return tokens[0]
+        return None
 
 
 def by_pair(values: Tensor, pairs: int) -> Tensor:
-    """As `[pair, position, feature]`."""
+    """Arrange values as `[pair, position, feature]`, whether they are batch first or sequence first."""
     if values.ndim == 3 and values.shape[0] != pairs:
         values = values.transpose(0, 1)
     return values.reshape(pairs, -1, values.shape[-1])

@@ -21,16 +21,16 @@ from arithmoscope.errors import UserError
 
 
 class TorchModel:
+    """A PyTorch module as a `LiveModel`."""
+
     def __init__(self, model: nn.Module, position: int | None, layers: Sequence[str]) -> None:
         while isinstance(inner := getattr(model, "_orig_mod", None), nn.Module) or isinstance(
             model, nn.DataParallel | nn.parallel.DistributedDataParallel
         ):
             model = inner or model.module
-        self._model, self._position, self.name = (
-            model,
-            -1 if position is None else position,
-            type(model).__name__,
-        )
+        self._model = model
+        self._position = -1 if position is None else position
+        self.name = type(model).__name__
         if isinstance(model, torch.jit.ScriptModule):
             raise UserError("TorchScript hides a model's layers. Give the module that it was made from.")
         modules = dict(model.named_modules())
@@ -39,18 +39,16 @@ class TorchModel:
             raise UserError(
                 f"layers: {self.name} has no module named {layers[0]}. It has: {list_names([*modules][1:])}."
             )
-        tables = [
-            (name, own.num_embeddings)
-            for name, own in modules.items()
-            if isinstance(own, nn.Embedding | nn.EmbeddingBag)
+        table_sizes = [
+            module.num_embeddings
+            for name, module in modules.items()
+            if isinstance(module, nn.Embedding | nn.EmbeddingBag) and "pos" not in name.lower()
         ]
-        self.vocabulary = max(
-            (size for name, size in tables if "pos" not in name.lower()), default=None
-        ) or _lens_vocabulary(model)
+        self.vocabulary = max(table_sizes, default=None) or _lens_vocabulary(model)
         required = [
-            p
-            for p in inspect.signature(model.forward).parameters.values()
-            if p.default is p.empty and p.kind < p.VAR_POSITIONAL
+            parameter
+            for parameter in inspect.signature(model.forward).parameters.values()
+            if parameter.default is parameter.empty and parameter.kind < parameter.VAR_POSITIONAL
         ]
         self._apart = len(required) == 2
         self._one_hot = 0 if self.vocabulary else self._one_hot_width()
@@ -64,44 +62,49 @@ class TorchModel:
         n = inputs.order
         with _evaluating(self._model), torch.inference_mode(False), torch.enable_grad():
             arguments = self._arguments(inputs)
-            with Watcher(self._model, self._layers, n * n) as seen:
+            with Watcher(self._model, self._layers, n * n) as watcher:
                 output = self._model(*arguments)
-            logits, layers = self._last(_logits_of(output), n)[:, classes], seen.layers()
+            logits = self._last(_logits_of(output), n)[:, classes]
+            layers = watcher.layers()
             if not layers:
                 raise UserError(
                     f"Found no nonlinearity in {self.name}. Name the modules whose outputs feed one, with "
                     "`layers`."
                 )
-            names, pre, post = zip(*((one.origin, one.pre, one.post) for one in layers), strict=True)
+            # For each operand, the lookup that embeds it and a function that picks its position.
             rows = {
-                operand_rows(_grid(row(own), n)): (own, row) for own, row in reversed(seen.embedding_rows())
+                operand_rows(_grid(pick(lookup), n)): (lookup, pick)
+                for lookup, pick in reversed(watcher.embedding_rows())
             }
-            tables = (
-                (_grid(rows["a"][1](rows["a"][0]), n)[:, 0], _grid(rows["b"][1](rows["b"][0]), n)[0])
-                if {"a", "b"} <= {*rows}
-                else None
-            )
-            cosines = (
-                _cosines(logits, rows["a"], rows["b"]).reshape(n, n, n) if tables and gradients else None
-            )
+            tables = cosines = None
+            if {"a", "b"} <= {*rows}:
+                lookup_a, pick_a = rows["a"]
+                lookup_b, pick_b = rows["b"]
+                tables = _grid(pick_a(lookup_a), n)[:, 0], _grid(pick_b(lookup_b), n)[0]
+                if gradients:
+                    cosines = _cosines(logits, rows["a"], rows["b"]).reshape(n, n, n)
             readout = None if self._layers else self._readout(inputs, classes)
-        grids = (tuple(_grid(self._last(layer, n), n) for layer in side) for side in (pre, post))
-        return Response(*grids, names, readout, tables, cosines)  # type: ignore[call-arg, arg-type]
+        pre = tuple(_grid(self._last(layer.pre, n), n) for layer in layers)
+        post = tuple(_grid(self._last(layer.post, n), n) for layer in layers)
+        origins = tuple(layer.origin for layer in layers)
+        return Response(pre, post, origins, readout, tables, cosines)
 
     def _one_hot_width(self) -> int:
-        """0 if it takes tokens, which it may look up in a bare matrix, or make one-hot itself."""
-        weight = next((own for own in self._model.parameters() if own.ndim == 2), None)
+        """The length of the one-hot row that the model takes, or 0 if it takes tokens.
+
+        It may look tokens up in a bare matrix, or make them one-hot itself.
+        """
+        weight = next((parameter for parameter in self._model.parameters() if parameter.ndim == 2), None)
         if weight is None:
             return 0
         rows = [(2,)] if self._apart else [(2, length) for length in range(2, 6)]
         trials = [(0, weight.new_zeros(shape, dtype=torch.long)) for shape in rows]
-        for width, example in (*trials, *((width, weight.new_zeros(2, width)) for width in weight.shape)):
-            with (
-                _evaluating(self._model),
-                torch.no_grad(),
-                suppress(Exception),
-            ):  # each model fails in its own way
-                self._model(*[example] * (1 + self._apart))
+        trials += [(width, weight.new_zeros(2, width)) for width in weight.shape]
+        for width, example in trials:
+            arguments = [example, example] if self._apart else [example]
+            # Each model fails in its own way.
+            with _evaluating(self._model), torch.no_grad(), suppress(Exception):
+                self._model(*arguments)
                 return width
         return 0
 
@@ -109,16 +112,15 @@ class TorchModel:
         return self._last(_logits_of(self._model(*self._arguments(inputs))), inputs.order)
 
     def _arguments(self, inputs: Inputs, pairs: slice = slice(None)) -> Sequence[Any]:
-        weight, n = next(self._model.parameters(), torch.zeros(())), inputs.order
+        weight = next(self._model.parameters(), torch.zeros(()))
+        n = inputs.order
         a, b = torch.cartesian_prod(torch.arange(n), torch.arange(n))[pairs].to(weight.device).T
         if not isinstance(inputs.tokens, TokenFormat):
-            made = inputs.tokens(a, b)
-            return made if isinstance(made, tuple) else [made]
+            arguments = inputs.tokens(a, b)
+            return arguments if isinstance(arguments, tuple) else [arguments]
         if self._one_hot:
-            a, b = (
-                nn.functional.one_hot(own, self._one_hot // (2 - self._apart)).to(weight.dtype)
-                for own in (a, b)
-            )
+            width = self._one_hot if self._apart else self._one_hot // 2
+            a, b = (nn.functional.one_hot(operand, width).to(weight.dtype) for operand in (a, b))
             return [a, b] if self._apart else [torch.cat([a, b], dim=1)]
         columns = inputs.tokens.columns(a, b)
         return columns if self._apart else [torch.stack(columns, dim=1)]
@@ -133,26 +135,30 @@ class TorchModel:
         return values[:, self._position if values.shape[1] > 1 else 0]
 
     def _readout(self, inputs: Inputs, classes: np.ndarray) -> np.ndarray | None:
-        """It is the same for every pair, so a few are enough to find it, and to see if it is not."""
+        """The matrix from the last layer to the logits, or None if they are not linear in it.
+
+        It is the same for every pair, so a few are enough to find it, and to see if it is not.
+        """
         few = slice(None, None, max(1, inputs.order**2 // 18))
-        arguments, count = self._arguments(inputs, few), len(range(inputs.order**2)[few])
-        with Watcher(self._model, [], count) as seen:
+        arguments = self._arguments(inputs, few)
+        count = len(range(inputs.order**2)[few])
+        with Watcher(self._model, [], count) as watcher:
             output = self._model(*arguments)
-        logits, post = self._last(_logits_of(output), inputs.order, count)[:, classes], seen.layers()[-1].post
+        logits = self._last(_logits_of(output), inputs.order, count)[:, classes]
+        post = watcher.layers()[-1].post
         if not (post.requires_grad and logits.requires_grad):
             return None
-        columns = [
-            torch.autograd.grad(own.sum(), post, retain_graph=True, materialize_grads=True)[0]
-            for own in logits.T
+        gradients = [
+            torch.autograd.grad(column.sum(), post, retain_graph=True, materialize_grads=True)[0]
+            for column in logits.T
         ]
-        return constant_readout(
-            np.stack([_numpy(self._last(own, inputs.order, count)) for own in columns], axis=-1)
-        )
+        slopes = [_numpy(self._last(gradient, inputs.order, count)) for gradient in gradients]
+        return constant_readout(np.stack(slopes, axis=-1))
 
 
 @contextmanager
 def _evaluating(model: nn.Module) -> Iterator[None]:
-    """Without dropout, and with each module's mode and the random state put back afterwards."""
+    """Turn dropout off, and put each module's mode and the random state back afterwards."""
     modes = {module: module.training for module in model.modules()}
     try:
         with torch.random.fork_rng(devices=[]):
@@ -164,34 +170,40 @@ def _evaluating(model: nn.Module) -> Iterator[None]:
 
 
 def _cosines(logits: Tensor, *operands: tuple[Tensor, Callable[[Tensor], Tensor]]) -> np.ndarray:
-    """A pair's logits depend on its own embeddings alone, so one backward pass serves every pair."""
-    found = []
+    """For each pair and class, the cosine between the logit's gradients by the two embeddings.
+
+    A pair's logits depend on its own embeddings alone, so one backward pass serves every pair.
+    """
+    cosines = []
     for column in logits.T:
         gradients = torch.autograd.grad(
-            column.sum(), [own for own, _ in operands], retain_graph=True, materialize_grads=True
+            column.sum(), [lookup for lookup, _ in operands], retain_graph=True, materialize_grads=True
         )
-        g_a, g_b = (row(gradient).double() for (_, row), gradient in zip(operands, gradients, strict=True))
-        found.append(((g_a * g_b).sum(dim=1) / (g_a.norm(dim=1) * g_b.norm(dim=1))).clamp(-1, 1))
-    return _numpy(torch.stack(found, dim=1))
+        g_a, g_b = (pick(gradient).double() for (_, pick), gradient in zip(operands, gradients, strict=True))
+        cosines.append(((g_a * g_b).sum(dim=1) / (g_a.norm(dim=1) * g_b.norm(dim=1))).clamp(-1, 1))
+    return _numpy(torch.stack(cosines, dim=1))
 
 
 def _logits_of(output: Any) -> Tensor:
     if isinstance(output, Mapping) and "logits" in output:
         return output["logits"]
     if isinstance(output, tuple | list):  # a loss, or None in its place, may come first
-        return next(one for one in output if getattr(one, "ndim", 0) >= 2)
+        return next(item for item in output if getattr(item, "ndim", 0) >= 2)
     return getattr(output, "logits", output)
 
 
 def _lens_vocabulary(model: nn.Module) -> int | None:
-    """TransformerLens holds `W_E` by token, and Nanda's code by feature.
+    """The number of tokens that `W_E` embeds, if the model has one.
+
+    TransformerLens holds `W_E` by token, and Nanda's code by feature.
 
     `W_pos` says which axis is the width.
     """
-    shapes = {name.rpartition(".")[2]: own.shape for name, own in model.named_parameters()}
+    shapes = {name.rpartition(".")[2]: parameter.shape for name, parameter in model.named_parameters()}
     if "W_E" not in shapes or "W_pos" not in shapes:
         return None
-    return shapes["W_E"][shapes["W_E"][1] != shapes["W_pos"][-1]]
+    rows, columns = shapes["W_E"][:2]
+    return rows if columns == shapes["W_pos"][-1] else columns
 
 
 def _numpy(values: Tensor) -> np.ndarray:

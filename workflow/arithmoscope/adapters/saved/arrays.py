@@ -27,8 +27,12 @@ COSINES = "gradient_cosines"  # as a `Recorder` saves them
 def record_arrays(
     arrays: dict[str, SavedArray], reading: ReadingOptions, task: Task | str | None, train: Any = None
 ) -> Recording:
-    """`reading.logits` is an array, the name of one of `arrays`, a file, or None to look for them by name."""
-    logits_name, cosines = _find_logits(arrays, reading.logits), arrays.pop(COSINES, None)
+    """Make a recording of named arrays, settling which are the layers and how their axes lie.
+
+    `reading.logits` is an array, the name of one of `arrays`, a file, or None to look for them by name.
+    """
+    logits_name = _find_logits(arrays, reading.logits)
+    cosines = arrays.pop(COSINES, None)
     names = roles.layer_names(arrays, reading.layers, logits_name)
     if not names and logits_name is None:
         raise UserError(
@@ -37,39 +41,39 @@ def record_arrays(
         )
     tokens = read_tokens(arrays)
     if tokens and (nonzero := _on_nonzero_residues(task, tokens, reading.modulus)):
-        task, reading = nonzero, replace(reading, modulus=nonzero.order)
-    reader, source = ArrayReader(arrays, reading, tokens), "given"
+        task = nonzero
+        reading = replace(reading, modulus=nonzero.order)
+    reader = ArrayReader(arrays, reading, tokens)
+    source = "given"
     if task is None and reader.tokens and reader.tokens.answers is not None:
         task = name_table(reader.tokens.answers, SAVED)
         source = "given" if task.name == SAVED else "recognised"
     logits = None if logits_name is None else reader.logits(logits_name, task, names)
     chosen = reader.layouts(names, any_will_do=not reading.layers and not any(map(roles.PRE.search, names)))
     assert reader.modulus is not None  # the logits or the first layer settled it
-    if why := limit_exceeded(
-        reader.modulus, [width for layout in chosen.values() for width in layout.widths]
-    ):
+    widths = [width for layout in chosen.values() for width in layout.widths]
+    if why := limit_exceeded(reader.modulus, widths):
         raise UserError(f"The input {why} Choose fewer layers with --layers.")
-    settled, found, warnings = settle_task(task, reader.modulus, logits)
+    settled, settled_source, warnings = settle_task(task, reader.modulus, logits)
     pre: list[Layer] = []
     origins = []
     for name, layout in chosen.items():
         stack = reader.read_as(name, layout)
-        at = (
-            f", position {reader.position(layout) % count}" if (count := layout.sizes.get("position")) else ""
-        )
+        count = layout.sizes.get("position")
+        at = f", position {reader.position(layout) % count}" if count else ""
         for index, layer in enumerate(stack):
-            called = f"{name}[{index}]" if len(stack) > 1 else name
-            check_values(called, layer)
-            warnings += doubts_about(called, layer, settled)
+            layer_name = f"{name}[{index}]" if len(stack) > 1 else name
+            check_values(layer_name, layer)
+            warnings += doubts_about(layer_name, layer, settled)
             if not pre:
                 reader.doubt_position(name, layout, layer, settled)
             pre.append(layer)
-            origins.append(f"{called}, read as {layout}{at}")
-    split, said = (
-        saved_split(arrays, reader.modulus, reader.rows)
-        if train is None
-        else (given_split(train, reader.modulus, reader.rows), [])
-    )
+            origins.append(f"{layer_name}, read as {layout}{at}")
+    if train is None:
+        split, split_notes = saved_split(arrays, reader.modulus, reader.rows)
+    else:
+        split = given_split(train, reader.modulus, reader.rows)
+        split_notes = []
     return Recording(
         settled,
         tuple(pre),
@@ -78,14 +82,17 @@ def record_arrays(
         step=saved_step({name: saved.values for name, saved in arrays.items()}),
         origins=tuple(origins),
         warnings=(*reader.warnings, *warnings),
-        task_source=source if found == "given" else found,
-        notes=(*reader.notes, *said),
+        task_source=source if settled_source == "given" else settled_source,
+        notes=(*reader.notes, *split_notes),
         settled=reader.settled,
     ).with_split(split)
 
 
 def _on_nonzero_residues(task: Task | str | None, tokens: SavedTokens, modulus: int | None) -> Task | None:
-    """Products modulo a prime are often saved without the pairs that have a 0."""
+    """The task without 0, if the tokens run from 1 and the task has such a form.
+
+    Products modulo a prime are often saved without the pairs that have a 0.
+    """
     if task is None or tokens.ids.tolist() != [*range(1, tokens.modulus + 1)] or modulus == tokens.modulus:
         return None
     try:

@@ -14,14 +14,15 @@ SAMPLED_NEURONS = 128
 
 def orderliness(layer: Layer) -> float:
     """The variance in functions of a, b, a + b or a − b alone: 1 if that is all, 0 if as much as in noise."""
-    found = spectrum(layer[..., :: max(1, layer.shape[-1] // SAMPLED_NEURONS)])
+    layer_spectrum = spectrum(layer[..., :: max(1, layer.shape[-1] // SAMPLED_NEURONS)])
     chance = 4 / (len(layer) + 1)
-    if chance >= 1 or not found.variance.any():
+    if chance >= 1 or not layer_spectrum.variance.any():
         return 1.0
-    return float(found.power.sum() / found.variance.sum() - chance) / (1 - chance)
+    return float(layer_spectrum.power.sum() / layer_spectrum.variance.sum() - chance) / (1 - chance)
 
 
 def doubts_about(name: str, layer: Layer, task: Task) -> list[str]:
+    """Warnings that a layer looks like activations, like an early token's, or like noise."""
     lowest, highest = layer.min(), layer.max()
     after_gelu = abs(lowest - GELU_MINIMUM) < 0.002 and highest > -3 * GELU_MINIMUM
     doubts = []
@@ -44,14 +45,8 @@ def doubts_about(name: str, layer: Layer, task: Task) -> list[str]:
 
 def share_of_answer(layer: Layer, task: Task) -> float:
     """The share of the layer's variance that the task's answer explains. For noise it is 1/n."""
-    points, answers = (
-        centre_points(layer[..., :: max(1, layer.shape[-1] // SAMPLED_NEURONS)]),
-        task.table.ravel(),
-    )
-    means = np.array(
-        [
-            points[answers == answer].sum(axis=0) / max(1, (answers == answer).sum())
-            for answer in range(task.order)
-        ]
-    )
+    points = centre_points(layer[..., :: max(1, layer.shape[-1] // SAMPLED_NEURONS)])
+    answers = task.table.ravel()
+    masks = (answers == answer for answer in range(task.order))
+    means = np.array([points[mask].sum(axis=0) / max(1, mask.sum()) for mask in masks])
     return float(np.square(means[answers]).sum() / (np.square(points).sum() or 1))

@@ -33,7 +33,7 @@ class SavedArray(NamedTuple):
 
 
 def read_arrays(path: Path) -> dict[str, SavedArray]:
-    """A lone array is named after its file."""
+    """The arrays in a file, by name. A lone array is named after its file."""
     return file_arrays(path, read_content(path))
 
 
@@ -54,20 +54,16 @@ def read_content(path: Path) -> Any:
 
 
 def file_arrays(path: Path, content: Any) -> dict[str, SavedArray]:
-    _check_size(
-        path,
-        4
-        * sum(
-            math.prod(item.shape)
-            for _, item in _items(content, path.stem)
-            if isinstance(item, torch_file.StoredTensor)
-        ),
-    )
+    """The arrays in what was read from a file. It is refused if it is too large, or holds only objects."""
+    items = [item for _, item in _items(content, path.stem)]
+    tensors = [item for item in items if isinstance(item, torch_file.StoredTensor)]
+    _check_size(path, 4 * sum(math.prod(tensor.shape) for tensor in tensors))
     arrays = named_arrays(content, path.stem)
-    skipped = [item.name for _, item in _items(content, path.stem) if isinstance(item, torch_file.Skipped)]
-    if skipped and not any(
+    skipped = [item.name for item in items if isinstance(item, torch_file.Skipped)]
+    has_usable_array = any(
         saved.values.ndim >= 2 or saved.values.dtype.kind != "f" for saved in arrays.values()
-    ):
+    )
+    if skipped and not has_usable_array:
         raise UserError(
             f"{path} holds a {skipped[0]} and no arrays, and code is never run from a file. Save a plain "
             "dict of tensors: the model's state_dict(), or its activations."
@@ -76,6 +72,7 @@ def file_arrays(path: Path, content: Any) -> dict[str, SavedArray]:
 
 
 def check_file(path: Path) -> None:
+    """Refuse a file that is missing, of an unknown format, or too large."""
     if not path.is_file():
         raise UserError(
             f"{path} is a folder: name one file in it." if path.is_dir() else f"There is no file {path}."
@@ -109,12 +106,12 @@ def _items(content: Any, lone_name: str) -> Iterator[tuple[str, Any]]:
             yield ".".join(place) or lone_name, item
         elif len(place) < DEEPEST:
             inner = item.items() if hasattr(item, "items") else enumerate(item)
-            waiting += reversed([((*place, str(key)), own) for key, own in inner])
+            waiting += reversed([((*place, str(key)), child) for key, child in inner])
     raise UserError(f"{lone_name} holds over {MOST_ITEMS:,} items. Give a few arrays, not many small ones.")
 
 
 def _as_numbers(items: list[Any] | tuple[Any, ...]) -> np.ndarray | None:
-    """None unless they are numbers, or even lists of them.
+    """A list as an array, or None unless it holds numbers, or even lists of them.
 
     A curve of single tensors is passed over as an empty array.
     """
@@ -131,7 +128,9 @@ def _as_numbers(items: list[Any] | tuple[Any, ...]) -> np.ndarray | None:
         values = np.array(items)
     except (ValueError, TypeError):  # ragged, or mixed with other things
         return np.empty(0) if len(items) > DEEPEST else None
-    return values if values.dtype.kind in "biuf" else np.empty(0) if len(items) > DEEPEST else None
+    if values.dtype.kind in "biuf":
+        return values
+    return np.empty(0) if len(items) > DEEPEST else None
 
 
 def _as_saved_array(array: Any) -> SavedArray:

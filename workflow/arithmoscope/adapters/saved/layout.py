@@ -62,12 +62,13 @@ def possible_layouts(name: str, array: SavedArray, given: str | None, modulus: i
     options = [axes] if axes else [option for option in USUAL if len(option) == len(shape)]
     sized = [dict(zip(option, shape, strict=True)) for option in options if all(shape)]
     whole = [Layout(sizes, n) for sizes in sized if (n := _side(sizes)) and modulus in (None, n)]
-    if found := [layout for layout in whole if axes or _plausible(layout, modulus)]:
-        return found
+    if plausible := [layout for layout in whole if axes or _plausible(layout, modulus)]:
+        return plausible
     raise no_whole_grid(name, array, modulus)
 
 
 def no_whole_grid(name: str, array: SavedArray, modulus: int | None) -> NoWholeGrid:
+    """The refusal of an array that does not hold every pair."""
     wanted = (
         f"an axis of {modulus}² = {modulus**2:,} pairs, nor two of {modulus}"
         if modulus
@@ -83,8 +84,13 @@ def no_whole_grid(name: str, array: SavedArray, modulus: int | None) -> NoWholeG
 def arrange_grid(
     array: SavedArray, layout: Layout, position: int, rows: Int[np.ndarray, " pair"] | None
 ) -> Float[np.ndarray, "layer a b neuron"]:
-    """`rows` says where along a `pair` axis each pair a·n + b lies, if they are not in that order."""
-    values, axes, n = array.values.reshape(*layout.sizes.values()), list(layout.sizes), layout.modulus
+    """Put an array in the order [layer, a, b, neuron], at one position.
+
+    `rows` says where along a `pair` axis each pair a·n + b lies, if they are not in that order.
+    """
+    values = array.values.reshape(*layout.sizes.values())
+    axes = list(layout.sizes)
+    n = layout.modulus
     if count := layout.sizes.get("position"):
         if not -count <= position < count:
             raise UserError(f"--position {position} is out of range: there are {count} positions, from 0.")

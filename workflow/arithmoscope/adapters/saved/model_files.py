@@ -40,7 +40,8 @@ def load_network(path: str | os.PathLike[str], architecture: "type[Network] | No
         from arithmoscope.modular.models.own import load_own
 
         return load_own(file, architecture)
-    if isinstance(content := read_model_file(file, ReadingOptions()), dict | SavedWeights):
+    content = read_model_file(file, ReadingOptions())
+    if isinstance(content, dict | SavedWeights):
         raise UserError(
             f"{file} holds arrays, not a checkpoint of ours or of Zhong et al.'s. Give it to `inspect`."
         )
@@ -58,28 +59,31 @@ class SavedWeights(NamedTuple):
     doubts: tuple[str, ...] = ()  # to be raised if it gets the task wrong
 
     def cannot_run(self, why: str) -> UserError:
+        """The refusal of these weights, which shows how to record their model live."""
         return UserError(f"{why} Record the model live instead:\n{LIVE}")
 
 
 def saved_weights(name: str, content: Any) -> SavedWeights | None:
-    """None if the content is not weights.
+    """The weights in a file's content, or None if it is not weights.
 
     Those in any other naming than Nanda's or TransformerLens's are refused.
     """
-    if not (found := find_state_dict(content)):
+    located = find_state_dict(content)
+    if not located:
         return None
-    place, weights = found
-    saved = SavedWeights(
-        name, {}, {}, saved_step(content), (f"The weights are those of {place}.",) * bool(place)
-    )
-    if not (tensors := without_prefix(weights, EMBEDDING)):
+    place, weights = located
+    notes = (f"The weights are those of {place}.",) if place else ()
+    saved = SavedWeights(name, {}, {}, saved_step(content), notes)
+    tensors = without_prefix(weights, EMBEDDING)
+    if not tensors:
         shown = roles.list_names([*map(str, weights)][:3])
         raise saved.cannot_run(
             f"{name} holds weights ({shown}) in neither Nanda's nor TransformerLens's naming, so their "
             "architecture is unknown."
         )
     in_memory = {
-        own: named_arrays(x, own)[own].values if hasattr(x, "detach") else x for own, x in tensors.items()
+        key: named_arrays(tensor, key)[key].values if hasattr(tensor, "detach") else tensor
+        for key, tensor in tensors.items()
     }
     return saved._replace(tensors=in_memory, beside=split_arrays(content))
 
@@ -91,6 +95,7 @@ def split_arrays(content: Any) -> dict[str, SavedArray]:
 
 
 def read_model_file(path: Path, reading: ReadingOptions) -> "Network | SavedWeights | dict[str, SavedArray]":
+    """Open a file as what it is: a network's checkpoint, a state dict, or named arrays."""
     check_file(path)
     kind = _checkpoint_kind(path)
     if kind == NETWORK:
@@ -104,21 +109,23 @@ def read_model_file(path: Path, reading: ReadingOptions) -> "Network | SavedWeig
         )
     if kind:
         raise UserError(f"{path} holds a {kind}, not a modular network.")
-    content, config = read_content(path), zhong_config_path(path)
+    content = read_content(path)
+    config = zhong_config_path(path)
     if reading.layers or not find_state_dict(content):
         return file_arrays(path, content)
     if path.suffix == ".pt" and config.exists():
         from arithmoscope.modular.models import zhong
 
         return zhong.load(path)
-    hint = f"If it is one of Zhong et al.'s checkpoints, it needs {config.name} beside it."
-    zhongs = (hint,) * (path.name.startswith("model_") and path.suffix == ".pt")
+    hints: tuple[str, ...] = ()
+    if path.name.startswith("model_") and path.suffix == ".pt":
+        hints = (f"If it is one of Zhong et al.'s checkpoints, it needs {config.name} beside it.",)
     try:
         saved = saved_weights(path.name, content)
     except UserError as error:
-        raise UserError("\n".join([str(error), *zhongs])) from None
+        raise UserError("\n".join([str(error), *hints])) from None
     assert saved is not None
-    return saved._replace(doubts=zhongs)
+    return saved._replace(doubts=hints)
 
 
 def read_training(path: Path) -> tuple[Task | None, int | None]:
@@ -126,9 +133,8 @@ def read_training(path: Path) -> tuple[Task | None, int | None]:
     if _checkpoint_kind(path) != NETWORK:
         return None, None
     checkpoint = read_checkpoint(path, NETWORK)
-    if "history/epoch" not in checkpoint.arrays or not {"model", "training", "seed"} <= {
-        *checkpoint.provenance.settings
-    }:
+    has_settings = {"model", "training", "seed"} <= {*checkpoint.provenance.settings}
+    if "history/epoch" not in checkpoint.arrays or not has_settings:
         return None, None
     return trained_task(checkpoint), int(trained_steps(checkpoint)[-1])
 

@@ -13,14 +13,14 @@ ONLY_THE_ANSWER = 0.95  # a share of the variance
 
 
 def usual_position(count: int, tokens: SavedTokens | None) -> int:
-    """The last of `count`, or the one before the answer if the rows hold that."""
+    """The last of `count` positions, or the one before the answer if the rows hold that."""
     if tokens and tokens.position is not None and count == tokens.length:
         return tokens.position
     return count - 1
 
 
 def solving_position(count: int, usual: int, accuracy_at: Callable[[int], float]) -> int:
-    """The usual one, unless the logits fail there and solve the task at another."""
+    """The position to read: the usual one, unless the logits fail there and solve the task at another."""
     if accuracy_at(usual) >= FAILS:
         return usual
     solving = [position for position in range(count) if position != usual and accuracy_at(position) >= SOLVES]
@@ -33,7 +33,10 @@ def solving_position(count: int, usual: int, accuracy_at: Callable[[int], float]
 
 
 def doubts_about_position(name: str, last: Layer, before: Callable[[], Layer], task: Task) -> list[str]:
-    """Where the answer is itself a token, its position looks like a Clock."""
+    """A warning if only the last position depends on the answer alone.
+
+    Where the answer is itself a token, its position looks like a Clock.
+    """
     if share_of_answer(last, task) < ONLY_THE_ANSWER or share_of_answer(before(), task) >= ONLY_THE_ANSWER:
         return []
     return [

@@ -26,6 +26,7 @@ from arithmoscope.tasks.task import Task, task_of_order
 
 
 def check_values(name: str, values: np.ndarray) -> None:
+    """Refuse an array that holds NaN, or values too large to measure."""
     if values.max() < LARGEST_VALUE and values.min() > -LARGEST_VALUE:
         return
     if missing := int(np.isnan(values).sum()):
@@ -42,7 +43,8 @@ class ArrayReader:
     """Reads arrays in turn. The first to show the modulus settles it for the rest."""
 
     def __init__(self, arrays: roles.Arrays, reading: ReadingOptions, tokens: SavedTokens | None) -> None:
-        self.arrays, self.reading = arrays, reading
+        self.arrays = arrays
+        self.reading = reading
         self.warnings: list[str] = []
         self.tokens = tokens
         self.modulus = tokens.modulus if tokens else reading.modulus
@@ -54,6 +56,7 @@ class ArrayReader:
             raise UserError(f"The modulus given is {reading.modulus}, and the tokens show {self.modulus}.")
 
     def position(self, layout: Layout) -> int:
+        """The position to read in an array of this layout: as given, as the logits show, or the usual one."""
         if self.reading.position is not None:
             return self.reading.position
         count = layout.sizes.get("position", 0)
@@ -62,12 +65,17 @@ class ArrayReader:
     def read_as(
         self, name: str, layout: Layout, position: int | None = None
     ) -> Float[np.ndarray, "layer a b neuron"]:
+        """An array's layers under this layout, at the given position or else the settled one."""
         at = self.position(layout) if position is None else position
         return arrange_grid(self.arrays[name], layout, at, self.rows)
 
     def doubt_position(self, name: str, layout: Layout, first: np.ndarray, task: Task) -> None:
-        """Only where neither an option, the logits nor the tokens say what the last position holds."""
-        count, tokens = layout.sizes.get("position", 0), self.tokens
+        """Warn if the last position seems to hold the answer itself.
+
+        It does so only where neither an option, the logits nor the tokens say what that position holds.
+        """
+        count = layout.sizes.get("position", 0)
+        tokens = self.tokens
         shown = tokens and tokens.length == count and (tokens.position is not None or tokens.answers is None)
         if count > 2 and self.reading.position is None and count not in self.by_logits and not shown:
             self.warnings += doubts_about_position(
@@ -75,14 +83,14 @@ class ArrayReader:
             )
 
     def layouts(self, names: Sequence[str], any_will_do: bool) -> dict[str, Layout]:
-        """With `any_will_do`, an array that holds no whole grid is passed over, if something else can be
+        """Settle the layout of each named array.
+
+        With `any_will_do`, an array that holds no whole grid is passed over, if something else can be
         measured.
         """
-        chosen, refusals, had_logits = (
-            {},
-            {},
-            self.modulus is not None and not self.reading.modulus and not self.tokens,
-        )
+        chosen = {}
+        refusals = {}
+        had_logits = self.modulus is not None and not self.reading.modulus and not self.tokens
         for name in names:
             try:
                 chosen[name] = self.layout(name)
@@ -90,15 +98,14 @@ class ArrayReader:
                 refusals[name] = refusal
         if refusals and not (any_will_do and (chosen or had_logits)):
             raise next(iter(refusals.values()))
-        self.notes += [
-            f"Passed over, since they hold no whole grid: {roles.list_names([*refusals])}."
-        ] * bool(refusals)
+        if refusals:
+            self.notes.append(f"Passed over, since they hold no whole grid: {roles.list_names([*refusals])}.")
         return chosen
 
     def logits(
         self, name: str, task: Task | str | None, layers: Sequence[str]
     ) -> Float[np.ndarray, "a b classes"]:
-        """Classes that are no numerals, such as the equals sign, are dropped."""
+        """Read an array as the logits. Classes that are no numerals, such as the equals sign, are dropped."""
         fitting = [
             layout
             for layout in self._within_limits(name, None)
@@ -111,27 +118,26 @@ class ArrayReader:
             )
         if self.reading.position is None and len(fitting) == 1 and "position" in fitting[0].sizes:
             self._settle_position(name, fitting[0], task)
-        readings = [self._numerals(name, one) for one in fitting]
+        readings = [self._numerals(name, layout) for layout in fitting]
         scores = [_agreement(logits, task) for logits, *_ in readings]
         # A cube has two readings, and since c = a − b is a = b + c, each may be right for one of two tasks.
         best = [index for index, score in enumerate(scores) if score >= max(scores) - 0.01]
-        if (
-            layers
-            and self.arrays[layers[0]].values.shape[1:]
-            == readings[0][0].shape[:2]
-            != self.arrays[layers[0]].values.shape[:2]
-        ):
-            best.reverse()  # the layers have their neurons first, so the logits will have their classes first
+        if layers:
+            layer_shape = self.arrays[layers[0]].values.shape
+            grid_shape = readings[0][0].shape[:2]
+            if layer_shape[1:] == grid_shape and layer_shape[:2] != grid_shape:
+                # The layers have their neurons first, so the logits will have their classes first.
+                best.reverse()
         logits, notes, first = readings[best[0]]
         if first or (self.tokens and self.tokens.ids[0]):
             self.settled["first_class"] = first
-        found = {str(fitting[index]): recognise(readings[index][0].argmax(axis=-1)) for index in best}
-        names = {layout: known.name for layout, known in found.items() if known}
-        if task is None and {one[:3] for one in names.values()} == {"a+b", "a-b"}:
-            (taken, one), (second, other) = names.items()
+        recognised = {str(fitting[index]): recognise(readings[index][0].argmax(axis=-1)) for index in best}
+        task_names = {layout: known.name for layout, known in recognised.items() if known}
+        if task is None and {task_name[:3] for task_name in task_names.values()} == {"a+b", "a-b"}:
+            (taken_layout, taken_task), (other_layout, other_task) = task_names.items()
             self.warnings.append(
-                f"{name} was read as {taken}, and is then the logits of {one}. As {second} it would be "
-                f"those of {other}. "
+                f"{name} was read as {taken_layout}, and is then the logits of {taken_task}. "
+                f"As {other_layout} it would be those of {other_task}. "
                 "--task settles it.".replace("neuron", "class")
             )
         self.notes += [
@@ -143,14 +149,15 @@ class ArrayReader:
         return logits
 
     def _settle_position(self, name: str, layout: Layout, task: Task | str | None) -> None:
-        count, usual = layout.sizes["position"], self.position(layout)
-        found = solving_position(
+        count = layout.sizes["position"]
+        usual = self.position(layout)
+        position = solving_position(
             count, usual, lambda at: _agreement(self._numerals(name, layout, at)[0], task)
         )
-        self.by_logits[count] = found
-        if found != usual:
-            self.settled["position"] = found
-            self.notes.append(f"Position {found} is read, since the logits solve the task only there.")
+        self.by_logits[count] = position
+        if position != usual:
+            self.settled["position"] = position
+            self.notes.append(f"Position {position} is read, since the logits solve the task only there.")
 
     def _numerals(
         self, name: str, layout: Layout, at: int | None = None
@@ -160,6 +167,7 @@ class ArrayReader:
         return outputs[..., classes], describe_classes(classes, outputs.shape[-1]), int(classes[0])
 
     def layout(self, name: str) -> Layout:
+        """Settle an array's layout, and with it the modulus. An ambiguous one is refused."""
         fitting = self._within_limits(name, self.reading.layout)
         # A training split of 1,024 neurons fits the shape of a transposed grid modulo 32.
         doubtful = self.modulus is None and not self.reading.layout and str(fitting[0]) == "neuron,pair"
@@ -192,8 +200,10 @@ class ArrayReader:
         array: SavedArray = self.arrays[name]
         orderly = []
         for layout in fitting:
-            check_values(name, stack := self.read_as(name, layout))
-            orderly += [layout] * (orderliness(stack[0]) > ORDERLY)
+            stack = self.read_as(name, layout)
+            check_values(name, stack)
+            if orderliness(stack[0]) > ORDERLY:
+                orderly.append(layout)
         if not orderly and len(fitting) == 1:
             raise no_whole_grid(name, array, None)
         if len(orderly) == 1 and len(fitting) > 1:
@@ -206,7 +216,7 @@ class ArrayReader:
 
 
 def _agreement(logits: np.ndarray, task: Task | str | None) -> float:
-    """With the task or, without one, with the known task that they follow."""
+    """The logits' accuracy on the task or, without one, on the known task that they follow."""
     if isinstance(task, Task) and task.order != len(logits):
         return -1
     known = recognise(logits.argmax(axis=-1)) if task is None else task_of_order(task, len(logits))

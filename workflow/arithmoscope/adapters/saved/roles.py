@@ -25,6 +25,7 @@ def named(arrays: Iterable[str], words: Sequence[str]) -> list[str]:
 
 
 def logits_name(arrays: Arrays) -> str | None:
+    """The array that is named as the logits, if there is one."""
     names = [name for name in arrays if "logit" in name.lower() and arrays[name].values.ndim >= 2]
     if len(names) > 1 and "logits" not in names:
         raise UserError(f"Any of {list_names(names)} could be the logits. Choose one with --logits.")
@@ -32,7 +33,10 @@ def logits_name(arrays: Arrays) -> str | None:
 
 
 def layer_names(arrays: Arrays, asked: Sequence[str], logits: str | None) -> list[str]:
-    """Those asked for; or else those named as pre-activations; or else every real array but the logits."""
+    """The names of the arrays to read as layers.
+
+    They are those asked for; or else those named as pre-activations; or else every real array but the logits.
+    """
     if asked:
         return list(dict.fromkeys(name for pattern in asked for name in _names_matching(arrays, pattern)))
     real = [
@@ -43,13 +47,17 @@ def layer_names(arrays: Arrays, asked: Sequence[str], logits: str | None) -> lis
         and name not in (logits, *named(arrays, TOKENS))
         and "logit" not in name.lower()
     ]
-    own = [name for name in real if not WEIGHT.search(name)]
-    pre = [name for name in own if PRE.search(name) and not SCORES.search(name)]
-    return _by_number(pre or [name for name in own if not OTHER.search(name)] or real)
+    activations = [name for name in real if not WEIGHT.search(name)]
+    pre = [name for name in activations if PRE.search(name) and not SCORES.search(name)]
+    return _by_number(pre or [name for name in activations if not OTHER.search(name)] or real)
 
 
 def list_names(names: Sequence[str]) -> str:
-    return ", ".join(names[:12]) + f" and {len(names) - 12} more" * (len(names) > 12) or "none"
+    """The first twelve names as text, and how many more there are."""
+    listed = ", ".join(names[:12])
+    if len(names) > 12:
+        return f"{listed} and {len(names) - 12} more"
+    return listed or "none"
 
 
 def _names_matching(arrays: Arrays, pattern: str) -> list[str]:
@@ -60,5 +68,5 @@ def _names_matching(arrays: Arrays, pattern: str) -> list[str]:
 
 
 def _by_number(names: list[str]) -> list[str]:
-    """Layer 2 before layer 10, whatever the file's order. Names without numbers keep that order."""
+    """Sort layer 2 before layer 10, whatever the file's order. Names without numbers keep that order."""
     return sorted(names, key=lambda name: [int(digits) for digits in re.findall(r"\d{1,9}", name)])

@@ -21,8 +21,9 @@ Rows = Int[np.ndarray, " pair"] | None  # the row of each pair a·n + b, if they
 
 
 def saved_split(arrays: Arrays, order: int, rows: Rows = None) -> tuple[Split | None, list[str]]:
-    """From arrays with the usual names, and a sentence that says so, or why one of them is no split."""
-    masks, refusals = {}, []
+    """The split in arrays with the usual names, and a note that says so, or why one of them is no split."""
+    masks = {}
+    refusals = []
     for name in (*named(arrays, TRAIN), *named(arrays, TEST)):
         try:
             masks[name] = _as_mask(name, arrays[name].values, order, rows)
@@ -32,17 +33,20 @@ def saved_split(arrays: Arrays, order: int, rows: Rows = None) -> tuple[Split | 
         return None, refusals[:1]
     used = named(masks, TRAIN)[:1]
     trained = masks[used[0]] if used else ~np.any([*masks.values()], axis=0)
-    said = f"{trained.sum():,} of {trained.size:,} pairs were trained on"
-    return _split(trained), [f"The split is from {' and '.join(used or masks)}: {said}."]
+    counted = f"{trained.sum():,} of {trained.size:,} pairs were trained on"
+    return _split(trained), [f"The split is from {' and '.join(used or masks)}: {counted}."]
 
 
 def given_split(train: Any, order: int, rows: Rows = None) -> Split:
-    """`train` is a mask, row numbers or pairs, or a file that holds one of those."""
+    """The split that the user gives.
+
+    `train` is a mask, row numbers or pairs, or a file that holds one of those.
+    """
     if isinstance(train, Split):
         train = train.train
     is_file = isinstance(train, str | os.PathLike)
     arrays = read_arrays(Path(train).expanduser()) if is_file else named_arrays(train, "train")
-    split, said = saved_split(arrays, order, rows)
+    split, notes = saved_split(arrays, order, rows)
     # A pair (inputs, answers) has the pairs first.
     lone = len(arrays) == 1 or ([*arrays] == ["0", "1"] and arrays["0"].values.ndim == 2)
     if not split and lone and not named(arrays, TEST):
@@ -50,21 +54,18 @@ def given_split(train: Any, order: int, rows: Rows = None) -> Split:
         return _split(_as_mask(name, only.values, order, rows))
     if not split:
         wanted = "The split must be one array, or be named train_mask or train_indices."
-        raise UserError(said[0] if said else f"{wanted} There are: {list_names([*arrays])}.")
+        raise UserError(notes[0] if notes else f"{wanted} There are: {list_names([*arrays])}.")
     return split
 
 
 def _as_mask(name: str, values: np.ndarray, n: int, rows: Rows) -> np.ndarray:
-    """Whether each pair a·n + b is among them."""
+    """Whether each pair a·n + b is among those that `values` gives as a mask, row numbers or pairs."""
     is_mask = values.size == n * n and np.isin(values, (0, 1)).all()
     if is_mask and values.shape == (n, n):
         return values.ravel() > 0
     if values.dtype.kind in "iu" and values.ndim == 2 and not is_mask:
-        table = (
-            values.T
-            if len(values) <= LONGEST < values.shape[1] or len(values) == 2 < values.shape[1]
-            else values
-        )
+        is_transposed = len(values) <= LONGEST < values.shape[1] or len(values) == 2 < values.shape[1]
+        table = values.T if is_transposed else values
         operands = table[:, (table != table[:1]).any(axis=0)][:, :2].astype(int)
         if operands.shape[1] == 2:
             # The numerals may follow special tokens, which shows if the first and the last are both there.

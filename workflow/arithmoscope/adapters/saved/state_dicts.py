@@ -21,18 +21,18 @@ def find_state_dict(content: Any) -> tuple[str, StateDict] | None:
     """The final weights and where they lay, unless the file has activations to read instead."""
     if not isinstance(content, Mapping | list) or _holds_activations(content):
         return None
-    found = _final_weights(content)
-    return None if found and _holds_logits(content) and not without_prefix(found[1], EMBEDDING) else found
+    located = _final_weights(content)
+    if located and _holds_logits(content) and not without_prefix(located[1], EMBEDDING):
+        return None
+    return located
 
 
 def _final_weights(content: Mapping[Any, Any] | list[Any]) -> tuple[str, StateDict] | None:
     if _is_state_dict(content):
         return "", content  # type: ignore[return-value]
     parts = content if isinstance(content, Mapping) else {}
-    for key in (
-        *LAST,
-        *(key for key in parts if key not in MANY and not re.search(r"optim|^\d+$", str(key))),
-    ):
+    other_keys = [key for key in parts if key not in MANY and not re.search(r"optim|^\d+$", str(key))]
+    for key in (*LAST, *other_keys):
         if _is_state_dict(parts.get(key)):
             return str(key), parts[key]
     many = saved_checkpoints(content)
@@ -44,28 +44,39 @@ def saved_checkpoints(content: Any) -> list[tuple[int | None, StateDict]]:
     parts = content if isinstance(content, Mapping) else {MANY[0]: content}
     for many in (*map(parts.get, MANY), parts):
         if isinstance(many, Mapping):
-            by_step = {int(step): find_state_dict(own) for step, own in many.items() if str(step).isdecimal()}
-            return [(step, own[1]) for step, own in sorted(by_step.items()) if own]
-        if isinstance(many, Sequence) and (found := [own[1] for own in map(find_state_dict, many) if own]):
-            listed = (
-                np.asarray(parts[name])
-                for name in STEPS
-                if hasattr(parts.get(name), "__len__") or hasattr(parts.get(name), "shape")
-            )
-            steps = next(
-                (own.tolist() for own in listed if own.shape == (len(found),) and own.dtype.kind in "iu"),
-                None,
-            )
-            return [*zip(steps or [*map(saved_step, many)], found, strict=False)]
+            by_step = {
+                int(step): find_state_dict(item) for step, item in many.items() if str(step).isdecimal()
+            }
+            return [(step, located[1]) for step, located in sorted(by_step.items()) if located]
+        if isinstance(many, Sequence):
+            state_dicts = [located[1] for located in map(find_state_dict, many) if located]
+            if state_dicts:
+                steps = _listed_steps(parts, len(state_dicts)) or [*map(saved_step, many)]
+                return [*zip(steps, state_dicts, strict=False)]
+    return []
+
+
+def _listed_steps(parts: Mapping[Any, Any], count: int) -> list[int | None]:
+    """The steps that a run file lists beside its `count` checkpoints, if it lists any."""
+    for name in STEPS:
+        listed = parts.get(name)
+        if hasattr(listed, "__len__") or hasattr(listed, "shape"):
+            steps = np.asarray(listed)
+            if steps.shape == (count,) and steps.dtype.kind in "iu":
+                return steps.tolist()
     return []
 
 
 def saved_step(content: Any) -> int | None:
-    values = (content.get(key) for key in STEP) if isinstance(content, Mapping) else ()
-    whole = (
-        np.asarray(value) for value in values if isinstance(value, int) or getattr(value, "shape", None) == ()
-    )
-    return next((int(value) for value in whole if value.dtype.kind in "iu"), None)
+    """The step or the epoch that a file gives as a whole number, if it gives one."""
+    if not isinstance(content, Mapping):
+        return None
+    for value in map(content.get, STEP):
+        if isinstance(value, int) or getattr(value, "shape", None) == ():
+            step = np.asarray(value)
+            if step.dtype.kind in "iu":
+                return int(step)
+    return None
 
 
 def without_prefix(weights: StateDict, known: str) -> dict[str, Any] | None:
@@ -98,7 +109,7 @@ def _holds_activations(content: Any, depth: int = 3) -> bool:
 
 def _are_arrays(item: Any) -> bool:
     inner = item.values() if isinstance(item, Mapping) else item if isinstance(item, list | tuple) else [item]
-    return any(hasattr(own, "shape") for own in inner) and not _is_state_dict(item)
+    return any(hasattr(element, "shape") for element in inner) and not _is_state_dict(item)
 
 
 def _holds_logits(content: Any) -> bool:

@@ -17,7 +17,9 @@ LONGEST = 16  # positions, in a table that has them first
 
 
 class SavedTokens(NamedTuple):
-    """`rows` has the row of each pair a·n + b, and `ids` the token of each numeral.
+    """What a table of tokens says of the rows that are saved with it.
+
+    `rows` has the row of each pair a·n + b, and `ids` the token of each numeral.
 
     `position` is the one before the answer, if the rows hold that. `answers` is then their table.
     """
@@ -36,7 +38,7 @@ class NoWholeTable(UserError):
 
 
 def read_tokens(arrays: Arrays) -> SavedTokens | None:
-    """From a table of tokens, batch first or sequence first, or from integer vectors `a` and `b`."""
+    """Read a table of tokens, batch first or sequence first, or else integer vectors `a` and `b`."""
     for name, table in _tables(arrays):
         try:
             if tokens := _read_table(name, table, _labels(arrays, len(table))):
@@ -100,12 +102,14 @@ def _tables(arrays: Arrays) -> Iterator[tuple[str, Int[np.ndarray, "row position
 
 
 def _labels(arrays: Arrays, rows: int) -> np.ndarray | None:
-    found = (arrays[name].values for name in named(arrays, ANSWERS))
-    return next((values for values in found if values.shape == (rows,) and values.dtype.kind in "iu"), None)
+    candidates = (arrays[name].values for name in named(arrays, ANSWERS))
+    return next(
+        (values for values in candidates if values.shape == (rows,) and values.dtype.kind in "iu"), None
+    )
 
 
 def _as_table(answers: np.ndarray, ids: np.ndarray) -> np.ndarray | None:
-    """They may be the numerals' tokens, or the numbers themselves."""
+    """The answers as elements. They may be saved as the numerals' tokens, or as the numbers themselves."""
     if np.isin(answers, ids).all():
         return np.searchsorted(ids, answers)
     return answers if np.isin(answers, range(len(ids))).all() else None
