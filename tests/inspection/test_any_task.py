@@ -22,27 +22,27 @@ PHASES = 2 * np.pi * np.arange(30) / 30
 @pytest.mark.parametrize("name", NAMES)
 def test_a_characters_logits_are_that_one_harmonic_with_the_elements_shuffled(name):
     task, old = shuffled(Task.parse(name))
-    found = as_json(inspect({"logits": character_logits(name)[np.ix_(old, old, old)]}, task=task))
-    first, *others = found["logits"]["harmonics"]
-    assert (found["accuracy"], first["dimension"]) == (1, known_character(name)[1])
-    assert [first["similarity"], found["logits"]["explained"]] == pytest.approx([1, 1], abs=1e-6)
+    described = as_json(inspect({"logits": character_logits(name)[np.ix_(old, old, old)]}, task=task))
+    first, *others = described["logits"]["harmonics"]
+    assert (described["accuracy"], first["dimension"]) == (1, known_character(name)[1])
+    assert [first["similarity"], described["logits"]["explained"]] == pytest.approx([1, 1], abs=1e-6)
     assert max(abs(other["similarity"]) for other in others) < 1e-6
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_random_logits_and_those_of_another_labelling_have_no_key_harmonic(name):
     task = Task.parse(name)
-    found = inspect({"logits": np.random.default_rng(0).normal(size=(task.order,) * 3)}, task=task)
-    assert (found.is_key.sum(), found.logits_explained < 0.03) == (0, True)
+    inspection = inspect({"logits": np.random.default_rng(0).normal(size=(task.order,) * 3)}, task=task)
+    assert (inspection.is_key.sum(), inspection.logits_explained < 0.03) == (0, True)
     assert inspect({"logits": character_logits(name)}, task=shuffled(task)[0]).logits_explained < 0.1
 
 
 def test_similarities_share_out_a_mixture_and_a_table_of_answers_is_every_harmonic():
     offsets = 2 * np.pi * (Task.parse("C11").table[..., None] - np.arange(11)) / 11
-    found = as_json(inspect({"logits": 3 * np.cos(2 * offsets) + 4 * np.cos(5 * offsets)}, task="a+b"))[
+    logits = as_json(inspect({"logits": 3 * np.cos(2 * offsets) + 4 * np.cos(5 * offsets)}, task="a+b"))[
         "logits"
     ]
-    assert [(one["name"], round(one["similarity"], 5)) for one in found["harmonics"][:2]] == [
+    assert [(harmonic["name"], round(harmonic["similarity"], 5)) for harmonic in logits["harmonics"][:2]] == [
         ("5", 0.8),
         ("2", 0.6),
     ]
@@ -62,9 +62,9 @@ def test_multiplication_shows_its_discs_and_tori_in_the_discrete_logarithm(strid
 def test_a_dihedral_network_shows_its_discs_along_the_rotations():
     pre = np.tile(simple_neurons(13, 2, PHASES, PHASES), (2, 2, 1))
     task, old = shuffled(Task.parse("D13"))
-    found = inspect(pre[np.ix_(old, old)], task=task)
-    (cluster,) = as_json(found)["layers"][0]["clusters"]
-    assert (cluster["harmonic"][0], cluster["frequency"], cluster["form"], found.verdict) == (
+    inspection = inspect(pre[np.ix_(old, old)], task=task)
+    (cluster,) = as_json(inspection)["layers"][0]["clusters"]
+    assert (cluster["harmonic"][0], cluster["frequency"], cluster["form"], inspection.verdict) == (
         "2",
         None,
         "disc",
@@ -80,8 +80,8 @@ def coset_neurons():
 
 
 def test_both_accounts_are_measured_on_one_network(tmp_path):
-    found = inspect({"pre": coset_neurons(), "logits": character_logits("S4")}, task="S4")
-    described = as_json(found)
+    inspection = inspect({"pre": coset_neurons(), "logits": character_logits("S4")}, task="S4")
+    described = as_json(inspection)
     (cluster,) = described["layers"][0]["clusters"]
     assert (cluster["harmonic"], cluster["neurons"], cluster["form"], cluster["shape"]) == (
         "3a",
@@ -89,13 +89,13 @@ def test_both_accounts_are_measured_on_one_network(tmp_path):
         "none",
         None,
     )
-    assert found.neuron_purity.values == pytest.approx(1)
+    assert inspection.neuron_purity.values == pytest.approx(1)
     assert (described["cosets"]["concentration"], described["cosets"]["subgroup_orders"]) == (0, {"6": 32})
     assert described["cosets"]["shuffled"] > 1
     assert "these harmonics of S4 are not" in described["verdict"]["because"]
-    assert "3a (1.00)" in summary(found)
+    assert "3a (1.00)" in summary(inspection)
     assert {"cosets.png", "logit_harmonics.png"} < {
-        one.name for one in arithmoscope.write_page(found, tmp_path).parent.iterdir()
+        path.name for path in arithmoscope.write_page(inspection, tmp_path).parent.iterdir()
     }
 
 
@@ -109,14 +109,14 @@ def test_a_function_in_one_representation_need_not_be_constant_on_cosets():
 
 def test_a_table_without_harmonics_says_so_and_gets_the_rest(tmp_path):
     task, rng = Task.parse("a^2+a*b+b^2 mod 11"), np.random.default_rng(0)
-    found = inspect(
+    inspection = inspect(
         {"pre": rng.normal(size=(11, 20))[task.table], "logits": np.eye(11)[task.table]}, task=task
     )
-    described = json.loads(json.dumps(as_json(found), allow_nan=False))
+    described = json.loads(json.dumps(as_json(inspection), allow_nan=False))
     assert (described["accuracy"], described["logits"], described["verdict"]["form"]) == (1, None, "none")
     assert described["layers"][0]["function_of"]["answer"] == pytest.approx(1)
-    assert "has no harmonics" in summary(found)
-    assert arithmoscope.write_page(found, tmp_path).exists()
+    assert "has no harmonics" in summary(inspection)
+    assert arithmoscope.write_page(inspection, tmp_path).exists()
 
 
 def test_the_command_takes_a_table_from_a_file(tmp_path):
@@ -126,8 +126,11 @@ def test_the_command_takes_a_table_from_a_file(tmp_path):
     done = CliRunner().invoke(
         app, ["inspect", str(tmp_path / "logits.npy"), "--task", str(tmp_path / "mine.csv"), "--json"]
     )
-    found = json.loads(done.stdout)
-    assert (found["task"], found["accuracy"]) == ({"name": "mine.csv", "order": 8, "source": "given"}, 1)
+    described = json.loads(done.stdout)
+    assert (described["task"], described["accuracy"]) == (
+        {"name": "mine.csv", "order": 8, "source": "given"},
+        1,
+    )
 
 
 def test_cka_is_one_for_a_rotation_and_nothing_for_another_frequency_or_wide_noise():

@@ -32,15 +32,15 @@ def shapes(layer):
 @pytest.mark.parametrize("n", [19, 60])
 def test_planted_shapes_are_found_at_their_frequencies(n):
     disc, torus = simple_neurons(n, 2, PHASES, PHASES), simple_neurons(n, 7, PHASES, 5 * PHASES)
-    found = arithmoscope.inspect([np.dstack([torus, disc]), clock_neurons(n, 3, PHASES)])
-    answer = arithmoscope.as_json(found)
+    inspection = arithmoscope.inspect([np.dstack([torus, disc]), clock_neurons(n, 3, PHASES)])
+    answer = arithmoscope.as_json(inspection)
     assert [*map(shapes, answer.pop("layers"))] == [[(2, "disc"), (7, "torus")], [(3, "circle")]]
     unknown = dict.fromkeys(["accuracy", "distance_irrelevance", "gradient_symmetricity", "logits", "cosets"])
     task = {"name": f"a+b mod {n}", "order": n, "source": "assumed"}
     assert answer.pop("verdict")["form"] == "mixed"
     assert {*answer.pop("progress").values()} == {None}
     assert answer == {"task": task, "modulus": n, "read": [], "warnings": [], **unknown}
-    text = arithmoscope.summary(found)
+    text = arithmoscope.summary(inspection)
     assert "Layer 1: 1 disc at frequency 2; 1 torus at frequency 7" in text
     assert "Layer 2: 1 Clock at frequency 3" in text
 
@@ -54,10 +54,10 @@ def test_planted_shapes_are_found_at_their_frequencies(n):
     ],
 )
 def test_no_shape_is_found_where_there_is_none(pre, warning):
-    found = arithmoscope.inspect(pre)
-    assert set(np.unique(found.manifold)) <= {"", "other"}
-    assert warning in arithmoscope.as_json(found)["warnings"][-1]
-    assert "nan" not in arithmoscope.summary(found).split()
+    inspection = arithmoscope.inspect(pre)
+    assert set(np.unique(inspection.manifold)) <= {"", "other"}
+    assert warning in arithmoscope.as_json(inspection)["warnings"][-1]
+    assert "nan" not in arithmoscope.summary(inspection).split()
 
 
 def test_a_network_its_arrays_and_its_function_agree():

@@ -84,12 +84,12 @@ def test_the_pages_model_and_its_saved_cache_measure_alike(tmp_path, monkeypatch
         name: x.bfloat16() if "pre" in name else x for name, x in torch.load("activations.pt").items()
     }
     for source in (Path("activations.pt"), in_memory):
-        found = arithmoscope.inspect(source)
-        assert (found.accuracy.item(), found.stage.values.tolist()) == (
+        inspection = arithmoscope.inspect(source)
+        assert (inspection.accuracy.item(), inspection.stage.values.tolist()) == (
             names["found"].accuracy.item(),
             ["layer 1"],
         )
-        assert found.simple_r2.item() == pytest.approx(float(names["found"].simple_r2[0]), abs=0.01)
+        assert inspection.simple_r2.item() == pytest.approx(float(names["found"].simple_r2[0]), abs=0.01)
 
 
 def test_the_tasks_page_finds_tori_in_multiplication():

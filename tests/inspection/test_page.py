@@ -29,9 +29,10 @@ def test_it_leads_with_the_verdict_and_then_the_older_metrics_even_on_a_phone(
             mark.bounding_box()["x"] + mark.bounding_box()["width"] / 2
             for mark in scale.locator("span").all()
         ]
-        pizza, clock, own = *MARKS[name][1:], float(inspection[name][0])
+        _, pizza, clock = MARKS[name]
+        measured = float(inspection[name][0])
         assert (places[2] - places[0]) / (places[1] - places[0]) == pytest.approx(
-            (own - pizza) / (clock - pizza), abs=0.02
+            (measured - pizza) / (clock - pizza), abs=0.02
         )
     assert fits_the_screen(page)
     assert page.locator("td").evaluate_all(
@@ -40,13 +41,13 @@ def test_it_leads_with_the_verdict_and_then_the_older_metrics_even_on_a_phone(
 
 
 def test_a_value_is_near_a_mark_only_in_its_third_of_the_way():
-    said = [Scale("", value, 0, 0.9, 0.3).nearer for value in (1, 0.75, 0.6, 0.45, 0)]
-    assert said == [*["nearer the Pizza"] * 2, "between the two", *["nearer the Clock"] * 2]
+    words = [Scale("", value, 0, 0.9, 0.3).nearer for value in (1, 0.75, 0.6, 0.45, 0)]
+    assert words == [*["nearer the Pizza"] * 2, "between the two", *["nearer the Clock"] * 2]
 
 
 @pytest.mark.skipif(not ZHONG.is_dir(), reason="Zhong et al.'s checkpoints are not in ../shared")
 @pytest.mark.parametrize(("column", "name"), [(1, "p99zdpze5l"), (2, "l8k1hzciux")])
 def test_the_marks_are_what_we_measure_on_the_published_pizza_and_clock(column, name):
-    found = older_metrics(arithmoscope.record(ZHONG / f"model_{name}.pt", gradients=True))
-    measured = [float(found[metric][0]) for metric in MARKS]
+    metrics = older_metrics(arithmoscope.record(ZHONG / f"model_{name}.pt", gradients=True))
+    measured = [float(metrics[metric][0]) for metric in MARKS]
     np.testing.assert_allclose(measured, [marks[column] for marks in MARKS.values()], atol=1e-3)

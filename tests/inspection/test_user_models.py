@@ -140,7 +140,7 @@ def test_the_pipeline_trains_and_measures_them_and_only_it_imports_the_class(tmp
     assert arithmoscope.load_network(checkout.results / TRAINED, namespace["Product"]).gain == 0.5
 
 
-OURS = [(own, own, 0, 1, "main") for own in KINDS]
+OURS = [(kind, kind, 0, 1, "main") for kind in KINDS]
 
 
 @cache
@@ -154,15 +154,16 @@ def with_user_models(ours):
             continue
         outside = {"untrained_recording": None, "history": None}
         measure = module("analyses", analysis.name).analyse
-        parts = [(own, "main", 1, analysed(analysis.name, own, 0, 1)) for own in KINDS if ours]
-        parts += [("deep", "own", 2, analysed(analysis.name, "mlp_add", 0, 2))] * ours
-        parts += [
-            ("theirs", "outside", 0, call(measure, **offers(planted("mlp_add"), analysis.name), **outside))
-        ] * ours
+        parts = []
+        if ours:
+            parts += [(kind, "main", 1, analysed(analysis.name, kind, 0, 1)) for kind in KINDS]
+            parts += [("deep", "own", 2, analysed(analysis.name, "mlp_add", 0, 2))]
+            theirs = call(measure, **offers(planted("mlp_add"), analysis.name), **outside)
+            parts += [("theirs", "outside", 0, theirs)]
         parts += [("saved", "outside", 0, call(measure, **offers(recording, analysis.name), **outside))]
         keys = ("network", "architecture", "population", "depth", "seed", "recipe")
         labels = [
-            dict(zip(keys, (f"{own}/0", own, *rest, 0, rest[0]), strict=True)) for own, *rest, _ in parts
+            dict(zip(keys, (f"{name}/0", name, *rest, 0, rest[0]), strict=True)) for name, *rest, _ in parts
         ]
         assert all(map(analysis.on, labels))
         datasets[analysis.name] = gather_datasets([part[-1] for part in parts], labels)

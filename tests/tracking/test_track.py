@@ -51,18 +51,20 @@ def test_a_planted_series_gives_its_planted_events(tmp_path):
     save(tmp_path, train_mask=TRAINED)
     (tmp_path / "epoch_70.npz").write_bytes(b"PK cut short")
     done = CliRunner().invoke(app, ["track", str(tmp_path), "--json", "--out", str(tmp_path / "look")])
-    found = json.loads(done.stdout)
-    assert (found["steps"], found["events"]) == ([*SERIES], EVENTS)
-    assert [one["verdict"]["form"] for one in found["checkpoints"]] == ["none"] * 3 + ["disc"] * 3
+    described = json.loads(done.stdout)
+    assert (described["steps"], described["events"]) == ([*SERIES], EVENTS)
+    assert [checkpoint["verdict"]["form"] for checkpoint in described["checkpoints"]] == ["none"] * 3 + [
+        "disc"
+    ] * 3
     restricted, excluded = (
-        [one["progress"][name] for one in found["checkpoints"]]
+        [checkpoint["progress"][name] for checkpoint in described["checkpoints"]]
         for name in ("restricted_loss", "excluded_loss")
     )
     assert restricted[0] == pytest.approx(np.log(N), abs=0.05)
     assert restricted[3] < restricted[0] / 10
     assert excluded[2] < 0.01
     assert excluded[-1] == pytest.approx(np.log(N), abs=0.05)
-    assert "Passed over epoch_70.npz" in found["warnings"][0]
+    assert "Passed over epoch_70.npz" in described["warnings"][0]
     assert "circuit formed" in (tmp_path / "look/index.html").read_text()
 
 
@@ -135,8 +137,8 @@ def test_an_optimisers_files_are_passed_over_and_a_split_may_be_saved_only_at_th
     save(tmp_path, "model_{}.npz")
     save(tmp_path, "model_{}.npz", {0: {}}, train_mask=TRAINED)
     np.savez(tmp_path / "optimizer_100.npz", moments=np.ones((3, 3)))
-    found = arithmoscope.as_json(arithmoscope.track(tmp_path))
-    assert (found["events"], found["warnings"]) == (EVENTS, [])
+    described = arithmoscope.as_json(arithmoscope.track(tmp_path))
+    assert (described["events"], described["warnings"]) == (EVENTS, [])
 
 
 def test_a_mask_in_its_own_file_follows_the_checkpoints_shuffled_rows(tmp_path):

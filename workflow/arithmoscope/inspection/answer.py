@@ -32,6 +32,8 @@ FORMS = {
 
 
 class Scale(NamedTuple):
+    """A metric's value, on a scale from `low` to 1 that marks the published Pizza and Clock."""
+
     name: str
     value: float
     low: float
@@ -39,16 +41,23 @@ class Scale(NamedTuple):
     clock: float
 
     def place(self, value: float) -> float:
-        """From 0 to 1 along the scale."""
+        """Where a value lies along the scale, from 0 to 1."""
         return (value - self.low) / (1 - self.low)
 
     @property
     def nearer(self) -> str:
+        """Which mark the value is near, in words, by its third of the way from the Pizza to the Clock."""
         share = (self.value - self.pizza) / (self.clock - self.pizza)
-        return NEARER[(share > 1 / 3) + (share > 2 / 3)]
+        if share > 2 / 3:
+            return NEARER[2]
+        if share > 1 / 3:
+            return NEARER[1]
+        return NEARER[0]
 
 
 class Answer(NamedTuple):
+    """The verdict in words, with the scales that are shown below it."""
+
     headline: str
     because: str
     meaning: str
@@ -56,17 +65,19 @@ class Answer(NamedTuple):
 
 
 def answer_of(inspection: xr.Dataset) -> Answer:
-    scales = [
-        Scale(name.replace("_", " "), found["avg"], low * (found["avg"] < 0), pizza, clock)
-        for name, (low, pizza, clock) in MARKS.items()
-        if is_cyclic(inspection) and (found := metric_statistics(inspection[name]))
-    ]
-    if not (told := verdict(inspection)):
+    scales = []
+    if is_cyclic(inspection):
+        for name, (lowest, pizza, clock) in MARKS.items():
+            if statistics := metric_statistics(inspection[name]):
+                low = lowest if statistics["avg"] < 0 else 0
+                scales.append(Scale(name.replace("_", " "), statistics["avg"], low, pizza, clock))
+    first_layer = verdict(inspection)
+    if not first_layer:
         why = "A verdict needs the first layer's pre-activations, and none were measured."
         return Answer("There is no verdict on the first layer", why, "", scales)
-    headline, meaning = FORMS[told["form"]]
-    if told["form"] == "disc" and any(scale.nearer == NEARER[-1] for scale in scales):
+    headline, meaning = FORMS[first_layer["form"]]
+    if first_layer["form"] == "disc" and any(scale.nearer == NEARER[-1] for scale in scales):
         meaning += (
             " An older metric, below, is nearer the Clock all the same: it describes the whole network."
         )
-    return Answer(headline, told["because"], meaning, scales)
+    return Answer(headline, first_layer["because"], meaning, scales)

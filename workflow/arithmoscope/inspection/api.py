@@ -59,6 +59,7 @@ def inspect(
 
 
 def cluster_settings(smallest: int, live_threshold: float) -> ClusterSettings:
+    """The settings for clusters, once their values are checked."""
     if smallest < 1 or not 0 <= live_threshold < 1:
         raise UserError("smallest must be at least 1, and live_threshold from 0 to under 1.")
     return ClusterSettings(live_threshold, smallest)

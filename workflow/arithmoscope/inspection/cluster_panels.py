@@ -29,7 +29,7 @@ def turns_of_sum(modulus: int, frequency: int) -> np.ndarray:
 def scatter_plane(
     axes: Axes, points: np.ndarray, turns: np.ndarray, reach: float = 0, size: float = 2
 ) -> None:
-    """Points in a square panel that spans at least ±`reach`, in a cyclic colour."""
+    """Draw points in a square panel that spans at least ±`reach`, in a cyclic colour."""
     order = np.random.default_rng(0).permutation(len(points))  # else the last rows would hide the rest
     x, y = points[order].T
     size *= max(1, min(8, 59**2 / len(points)))
@@ -43,7 +43,7 @@ def scatter_plane(
 def component_plane(
     axes: Axes, cluster: xr.Dataset, frequency: int, components: list[int], turns: np.ndarray | None = None
 ) -> None:
-    """A cluster in two of its principal components, at the scale of all that it has `scores` for."""
+    """Draw a cluster in two of its principal components, at the scale of all that it has `scores` for."""
     scores = cluster.scores.values
     turns = turns_of_sum(math.isqrt(len(scores)), frequency) if turns is None else turns
     scatter_plane(axes, scores[:, np.subtract(components, 1)], turns, float(abs(scores).max()))
@@ -57,6 +57,7 @@ def phase_bar(
     label: str = "phase of the sum, f·(a + b) mod n",
     fraction: float = 0.15,
 ) -> None:
+    """Add a colour bar for the phase beside these panels."""
     bar = figure.colorbar(
         ScalarMappable(Normalize(0, 1), WHEEL),
         ax=list(axes),
@@ -69,6 +70,7 @@ def phase_bar(
 
 
 def persistence_diagram(axes: Axes, cluster: xr.Dataset) -> None:
+    """Draw a cluster's bars, with a grey band over those too short to count."""
     from persim import plot_diagrams  # it loads scipy.stats, which the other panels can do without
 
     edge = np.array([0, REACH])

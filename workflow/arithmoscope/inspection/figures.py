@@ -18,7 +18,8 @@ def logit_harmonics(inspection: xr.Dataset) -> Figure | None:
     if "logit_similarity" not in inspection:
         return None
     figure = Figure(figsize=(7, 2.4))
-    axes, numbers = figure.subplots(), inspection.frequency.values
+    axes = figure.subplots()
+    numbers = inspection.frequency.values
     axes.bar(
         numbers,
         inspection.logit_similarity,
@@ -27,9 +28,8 @@ def logit_harmonics(inspection: xr.Dataset) -> Figure | None:
     )
     named = inspection.is_key.values | (len(numbers) <= MOST_TICKS)
     if 0 < named.sum() <= MOST_TICKS:
-        axes.set_xticks(
-            numbers[named], inspection.harmonic.values[named], rotation=90 * (len(numbers) > MOST_TICKS)
-        )
+        rotation = 90 if len(numbers) > MOST_TICKS else 0
+        axes.set_xticks(numbers[named], inspection.harmonic.values[named], rotation=rotation)
     axes.set(
         xlabel="frequency" if is_cyclic(inspection) else "representation", ylabel="similarity to the logits"
     )
@@ -40,7 +40,8 @@ def cosets(inspection: xr.Dataset) -> Figure | None:
     if "coset_concentration" not in inspection:
         return None
     figure = Figure(figsize=(5, 3))
-    axes, purity = figure.subplots(), inspection.neuron_purity
+    axes = figure.subplots()
+    purity = inspection.neuron_purity
     for variable, colour, label in (
         ("shuffled", CONTROL, "elements shuffled"),
         ("coset", PALETTE[0], "neurons"),
@@ -80,11 +81,9 @@ def persistence_diagrams(inspection: xr.Dataset) -> Figure | None:
             continue
         cluster_panels.persistence_diagram(axes, cluster)
         axes.set(xlabel="birth", ylabel="death")
-    figure.legend(
-        *max((axes.get_legend_handles_labels() for axes in figure.axes), key=lambda key: len(key[0])),
-        loc="outside lower center",
-        ncols=4,
-    )
+    legends = [axes.get_legend_handles_labels() for axes in figure.axes]
+    handles, labels = max(legends, key=lambda legend: len(legend[0]))
+    figure.legend(handles, labels, loc="outside lower center", ncols=4)
     return figure
 
 
@@ -95,11 +94,13 @@ def phase_alignment(inspection: xr.Dataset) -> Figure | None:
     figure = Figure(figsize=(9, 2.9))
     *squares, profile = figure.subplots(1, 3)
     for axes, estimator in zip(squares, inspection.estimator.values, strict=True):
-        pad = phase_density(inspection[["phase"]].assign(modulus=positions).expand_dims("network"), estimator)
-        if pad is None:
+        density = phase_density(
+            inspection[["phase"]].assign(modulus=positions).expand_dims("network"), estimator
+        )
+        if density is None:
             nothing_to_show(axes, cluster_panels.NO_CLUSTER)
             continue
-        image = axes.imshow(np.ma.masked_equal(pad.T, 0), origin="lower", norm=LogNorm(1e-4, 1e-1))
+        image = axes.imshow(np.ma.masked_equal(density.T, 0), origin="lower", norm=LogNorm(1e-4, 1e-1))
         axes.set(title=f"by {estimator.replace('_', ' ')}", xlabel="phase in a", ylabel="phase in b")
         axes.spines[:].set_visible(True)
         if axes is squares[-1]:
@@ -164,5 +165,6 @@ def _by_cluster(inspection: xr.Dataset, rows: int) -> tuple[Figure, list[tuple[n
 
 
 def _title(cluster: xr.Dataset) -> str:
-    title = f"{cluster.stage.item()}, {'f = ' * is_cyclic(cluster)}{cluster_harmonic(cluster)}"
+    prefix = "f = " if is_cyclic(cluster) else ""
+    title = f"{cluster.stage.item()}, {prefix}{cluster_harmonic(cluster)}"
     return f"{title}: {cluster_name(cluster)}" if cluster.manifold.item() else title

@@ -42,12 +42,10 @@ def as_json(inspection: xr.Dataset) -> dict[str, Any]:
 
 def _layer(stage: xr.Dataset) -> dict[str, Any]:
     parts = stage.get("function_of")
-    return {
-        "clusters": [_cluster(cluster) for cluster in clusters(stage)],
-        "function_of": None
-        if parts is None
-        else {part: _number(parts.sel(part=part)) for part in parts.part.values.tolist()},
-    }
+    shares = None
+    if parts is not None:
+        shares = {part: _number(parts.sel(part=part)) for part in parts.part.values.tolist()}
+    return {"clusters": [_cluster(cluster) for cluster in clusters(stage)], "function_of": shares}
 
 
 def _cluster(cluster: xr.Dataset) -> dict[str, Any]:
@@ -71,11 +69,11 @@ def _logits(inspection: xr.Dataset) -> dict[str, Any] | None:
         "explained": float(inspection.logits_explained),
         "harmonics": [
             {
-                "name": one.harmonic.item(),
-                "dimension": int(one.dimension),
-                "similarity": float(one.logit_similarity),
+                "name": entry.harmonic.item(),
+                "dimension": int(entry.dimension),
+                "similarity": float(entry.logit_similarity),
             }
-            for one in ranked_harmonics(inspection)
+            for entry in ranked_harmonics(inspection)
         ],
     }
 

@@ -28,24 +28,30 @@ POOR_FIT = 0.5
 def measure_recording(
     recording: Recording, settings: ClusterSettings, key: Sequence[int] | None = None, brief: bool = False
 ) -> xr.Dataset:
-    """`key` has the indices of the key harmonics, if they are not this recording's own.
+    """Run every instrument on a recording, and gather the results in one dataset.
+
+    `key` has the indices of the key harmonics, if they are not this recording's own.
 
     With `brief`, it leaves out what only figures need, the logits' clusters, and the homology of clusters
     without a form.
     """
     dataset = older_metrics(recording).assign(network_facts(recording)).drop_vars("capped")
-    dataset, harmonics = dataset.merge(logit_harmonics(recording)), recording.task.harmonics
-    own_key = np.flatnonzero(dataset.get("is_key", [])).tolist()
-    dataset = dataset.merge(progress_measures(recording, own_key if key is None else key))
+    dataset = dataset.merge(logit_harmonics(recording))
+    harmonics = recording.task.harmonics
+    if key is None:
+        key = np.flatnonzero(dataset.get("is_key", [])).tolist()
+    dataset = dataset.merge(progress_measures(recording, key))
     if recording.pre:
-        recording = replace(recording, readout=None) if brief else recording
+        if brief:
+            recording = replace(recording, readout=None)
         stages = stages_of(recording, settings)
         parts = [
             cluster_shapes(stages, HomologySettings(), brief),
             cluster_fits(stages),
             layer_parts(stages, recording.pre),
         ]
-        parts += [] if brief else [_points(stages)]
+        if not brief:
+            parts.append(_points(stages))
         if harmonics and not harmonics.cyclic:
             parts += [cosets(stages, recording.pre[0]), _key_harmonics(stages)]
         elif harmonics and not brief:
@@ -61,22 +67,23 @@ def measure_recording(
             harmonic=labelled("frequency", harmonics.names, "the harmonic's name"),
             dimension=labelled("frequency", harmonics.dimensions, "that of its irreducible representation"),
         )
-    dataset.attrs["harmonics"] = (
-        "frequencies" if harmonics and harmonics.cyclic else "representations" if harmonics else "none"
-    )
+        dataset.attrs["harmonics"] = "frequencies" if harmonics.cyclic else "representations"
+    else:
+        dataset.attrs["harmonics"] = "none"
     dataset.attrs["group_order"] = harmonics.order if harmonics else 0
     task = recording.task.name
     warnings = [*_accuracy_warning(dataset, task), *recording.warnings, *_unclear(dataset, settings)]
-    source, dataset.attrs["task_source"] = recording.name, recording.task_source
+    dataset.attrs["task_source"] = recording.task_source
     dataset.attrs["notes"] = "\n".join(recording.notes)
-    return dataset.assign_attrs(source=source, task=task, warnings="\n".join(warnings), **vars(settings))
+    return dataset.assign_attrs(
+        source=recording.name, task=task, warnings="\n".join(warnings), **vars(settings)
+    )
 
 
 def _key_harmonics(stages: Stages) -> xr.Dataset:
     spectrum = stages.layers["layer 1"].spectrum
-    key, purity = (
-        np.where(spectrum.live, values, np.nan) for values in (spectrum.key_frequency, spectrum.purity)
-    )
+    key = np.where(spectrum.live, spectrum.key_frequency, np.nan)
+    purity = np.where(spectrum.live, spectrum.purity, np.nan)
     return xr.Dataset(
         {
             "key_harmonic": labelled("neuron", key, "the number of a live first-layer neuron's key harmonic"),
@@ -91,7 +98,8 @@ def _points(stages: Stages) -> xr.Dataset:
     frequencies = np.zeros((len(stages.clouds), DRAWN), int)
     scores = np.full((*frequencies.shape, stages.modulus**2, COMPONENTS), np.nan, np.float32)
     for row, clouds in enumerate(stages.clouds.values()):
-        for column, f in enumerate(sorted(sorted(clouds, key=lambda f: -clouds[f].neurons)[:DRAWN])):
+        largest = sorted(clouds, key=lambda f: -clouds[f].neurons)[:DRAWN]
+        for column, f in enumerate(sorted(largest)):
             frequencies[row, column] = f
             scores[row, column] = principal_components(clouds[f].points, COMPONENTS).scores
     return xr.Dataset(
@@ -109,7 +117,8 @@ def _points(stages: Stages) -> xr.Dataset:
 
 
 def _accuracy_warning(dataset: xr.Dataset, task: str) -> list[str]:
-    share, pairs = float(dataset.accuracy), int(dataset.modulus) ** 2
+    share = float(dataset.accuracy)
+    pairs = int(dataset.modulus) ** 2
     if not share < 1:
         return []
     return [
@@ -120,6 +129,7 @@ def _accuracy_warning(dataset: xr.Dataset, task: str) -> list[str]:
 
 
 def _unclear(dataset: xr.Dataset, settings: ClusterSettings) -> list[str]:
+    """Warnings that the task has no harmonics, or that a layer has no clusters or only impure ones."""
     if dataset.attrs["harmonics"] == "none":
         return [
             "The task has no harmonics: its table is not a group's, however it is relabelled. So there are "

@@ -23,9 +23,9 @@ Draw = Callable[[xr.Dataset], Figure | None]
 
 
 class Page(NamedTuple):
-    """`package` names the files.
+    """What a page shows.
 
-    A section has a heading, facts and a table, and a figure a title and a caption.
+    `package` names the files. A section has a heading, facts and a table, and a figure a title and a caption.
     """
 
     command: str
@@ -38,6 +38,7 @@ class Page(NamedTuple):
 
 
 def write_folder(result: xr.Dataset, described: Mapping[str, Any], page: Page, root: Path) -> Path:
+    """Write a result's dataset, JSON object, figures and page into `root`, and return the page's path."""
     index = root / "index.html"
     if root.is_file():
         raise UserError(f"{root} is a file, and the page needs a folder.")
@@ -52,9 +53,10 @@ def write_folder(result: xr.Dataset, described: Mapping[str, Any], page: Page, r
     )
     write_dataset(root / f"{page.package}.nc", result, provenance)
     write_atomically(root / f"{page.package}.json", json.dumps(described, indent=1) + "\n")
-    drawn = [
-        (draw.__name__, *words) for draw, words in page.figures.items() if _write_figure(draw, result, root)
-    ]
+    drawn = []
+    for draw, (title, caption) in page.figures.items():
+        if _write_figure(draw, result, root):
+            drawn.append((draw.__name__, title, caption))
     template = templates([Path(__file__).parent]).get_template("page.html")
     text = template.render(
         page._asdict(),
@@ -68,7 +70,7 @@ def write_folder(result: xr.Dataset, described: Mapping[str, Any], page: Page, r
 
 
 def _write_figure(draw: Draw, result: xr.Dataset, root: Path) -> bool:
-    """Whether there was anything to draw."""
+    """Write a figure as PNG and PDF, and say whether there was anything to draw."""
     with paper_style():
         figure = draw(result)
         for path in (root / f"{draw.__name__}.{suffix}" for suffix in ("png", "pdf")):

@@ -16,11 +16,13 @@ BASES = ("disc", "torus", "clock")
 
 
 def describe_task(inspection: xr.Dataset) -> dict[str, Any]:
-    n, said = int(inspection.modulus), inspection.attrs
+    """The task's name and order, and whether it was given, recognised or assumed."""
+    n = int(inspection.modulus)
+    attrs = inspection.attrs
     return {
-        "name": said.get("task", f"a+b mod {n}"),
+        "name": attrs.get("task", f"a+b mod {n}"),
         "order": n,
-        "source": said.get("task_source", "assumed"),
+        "source": attrs.get("task_source", "assumed"),
     }
 
 
@@ -29,7 +31,7 @@ def is_cyclic(inspection: xr.Dataset) -> bool:
 
 
 def verdict(inspection: xr.Dataset) -> dict[str, str] | None:
-    """Of the first layer. There is none without pre-activations."""
+    """The first layer's form, and the reason for it. There is no verdict without pre-activations."""
     if "verdict" not in inspection:
         return None
     return {"form": inspection.verdict.item(), "because": inspection.because.item()}
@@ -52,18 +54,20 @@ def cluster_harmonic(cluster: xr.Dataset) -> str:
 
 
 def cluster_name(cluster: xr.Dataset) -> str:
-    """Its form. Any logits that answer rightly have a Clock's, so there it is called a circle."""
+    """A cluster's form. Any logits that answer rightly have a Clock's, so there it is called a circle."""
     name = cluster.get("form", cluster.manifold).item()
     return "circle" if (name, cluster.stage.item()) == ("clock", LOGITS) else name
 
 
 def ranked_harmonics(inspection: xr.Dataset) -> list[xr.Dataset]:
-    """By the logits' similarity to each, largest first."""
-    own = inspection[["logit_similarity", "is_key"]]
-    return [own.isel(frequency=index) for index in np.argsort(-own.logit_similarity.values, kind="stable")]
+    """The harmonics in order of the logits' similarity to each, largest first."""
+    harmonics = inspection[["logit_similarity", "is_key"]]
+    ranking = np.argsort(-harmonics.logit_similarity.values, kind="stable")
+    return [harmonics.isel(frequency=index) for index in ranking]
 
 
 def metric_statistics(metric: xr.DataArray) -> dict[str, float] | None:
+    """A metric's `avg` and `std`, or None if it was not measured."""
     return None if metric.isnull().any() else dict(zip(("avg", "std"), metric.values.tolist(), strict=True))
 
 

@@ -42,16 +42,19 @@ def write_page(result: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
             tracking_figures.FIGURES,
         )
     else:
-        words = inspection_summary
         stages = [
-            (words.headline(one), [*words.facts(one)], as_text(words.cluster_rows(one)))
-            for one in parts.stages(result)
+            (
+                inspection_summary.headline(stage),
+                [*inspection_summary.facts(stage)],
+                as_text(inspection_summary.cluster_rows(stage)),
+            )
+            for stage in parts.stages(result)
         ]
-        key = words.KEY * words.has_shapes(result)
+        key = inspection_summary.KEY if inspection_summary.has_shapes(result) else ""
         page = Page(
             "inspect",
             "inspection",
-            words.overview(result),
+            inspection_summary.overview(result),
             answer_of(result),
             stages,
             key,

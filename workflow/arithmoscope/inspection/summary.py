@@ -65,66 +65,78 @@ def has_shapes(inspection: xr.Dataset) -> bool:
 
 
 def verdict_sentence(inspection: xr.Dataset) -> str:
-    found = verdict(inspection)
-    return "Verdict on the first layer: {form}. {because}".format(**found) if found else ""
+    first_layer = verdict(inspection)
+    return "Verdict on the first layer: {form}. {because}".format(**first_layer) if first_layer else ""
+
+
+def task_label(name: str, source: str) -> str:
+    """A task's name, with how it was settled unless it was given."""
+    return name if source == "given" else f"{name} ({source})"
+
+
+def note_rows(notes: str) -> list[list[str]]:
+    """A row for each note of how the model was read. Only the first has a label."""
+    return [["read" if index == 0 else "", note] for index, note in enumerate(notes.splitlines())]
 
 
 def overview(inspection: xr.Dataset) -> list[list[str]]:
+    """The facts about the whole model, as rows of a label and its text."""
     task = describe_task(inspection)
-    named = task["name"] + f" ({task['source']})" * (task["source"] != "given")
-    rows = [["task", named], ["modulus" if " mod " in named else "elements", str(task["order"])]]
-    rows += [
-        ["read" * (not index), note]
-        for index, note in enumerate(inspection.attrs.get("notes", "").splitlines())
-    ]
-    rows.append(["accuracy", _percent(float(inspection.accuracy)) or "unknown: it needs the logits"])
+    label = task_label(task["name"], task["source"])
+    rows = [["task", label], ["modulus" if " mod " in label else "elements", str(task["order"])]]
+    rows += note_rows(inspection.attrs.get("notes", ""))
+    accuracy = _percent(float(inspection.accuracy)) or "unknown: it needs the logits"
     if "train_accuracy" in inspection and inspection.train_accuracy.notnull():
-        train, test = (
-            _percent(float(inspection[f"{side}_accuracy"])) or "nothing" for side in ("train", "test")
-        )
-        rows[-1][1] += f": {train} of the training pairs, and {test} of the rest"
+        train = _percent(float(inspection.train_accuracy)) or "nothing"
+        test = _percent(float(inspection.test_accuracy)) or "nothing"
+        accuracy += f": {train} of the training pairs, and {test} of the rest"
+    rows.append(["accuracy", accuracy])
     for name, needs in METRICS.items():
-        if found := metric_statistics(inspection[name]):
-            rows.append([name.replace("_", " "), "{avg:.3f} ± {std:.3f}".format(**found)])
+        if statistics := metric_statistics(inspection[name]):
+            rows.append([name.replace("_", " "), "{avg:.3f} ± {std:.3f}".format(**statistics)])
         elif is_cyclic(inspection) or needs == "weights":
             rows.append([name.replace("_", " "), f"unknown: it needs the {needs}"])
     if "logit_similarity" in inspection:
-        key = [
-            f"{one.harmonic.item()} ({float(one.logit_similarity):.2f})"
-            for one in ranked_harmonics(inspection)
-            if one.is_key
-        ]
-        listed = ", ".join(key[:MOST_NAMED]) + f" and {len(key) - MOST_NAMED} more" * (len(key) > MOST_NAMED)
-        rows.append(
-            [
-                f"key {inspection.attrs['harmonics']}",
-                f"{listed}, by similarity to the logits" if key else "none",
-            ]
-        )
+        rows.append([f"key {inspection.attrs['harmonics']}", _list_key_harmonics(inspection)])
         for name in ("restricted_loss", "excluded_loss"):
-            rows += [[name.replace("_", " "), f"{float(inspection[name]):.3g}"]] * bool(
-                inspection[name].notnull()
-            )
+            if inspection[name].notnull():
+                rows.append([name.replace("_", " "), f"{float(inspection[name]):.3g}"])
         rows.append(["logits explained", f"{float(inspection.logits_explained):.1%}"])
     return rows
 
 
+def _list_key_harmonics(inspection: xr.Dataset) -> str:
+    key = [
+        f"{entry.harmonic.item()} ({float(entry.logit_similarity):.2f})"
+        for entry in ranked_harmonics(inspection)
+        if entry.is_key
+    ]
+    if not key:
+        return "none"
+    listed = ", ".join(key[:MOST_NAMED])
+    if len(key) > MOST_NAMED:
+        listed += f" and {len(key) - MOST_NAMED} more"
+    return f"{listed}, by similarity to the logits"
+
+
 def headline(stage: xr.Dataset) -> str:
-    """Such as `Layer 1: 3 discs at frequencies 3, 15, 17`."""
-    parts, own = [], clusters(stage)
+    """A stage's clusters in one line, such as `Layer 1: 3 discs at frequencies 3, 15, 17`."""
+    parts = []
+    stage_clusters = clusters(stage)
     singular, plural = (
         ("frequency", "frequencies") if is_cyclic(stage) else ("representation", "representations")
     )
-    for name, (one, several) in NAMES.items():
-        found = [cluster_harmonic(cluster) for cluster in own if cluster_name(cluster) == name]
-        if len(found) == 1:
-            parts.append(f"1 {one} at {singular} {found[0]}")
-        elif found:
-            parts.append(f"{len(found)} {several} at {plural} {', '.join(found)}")
+    for name, (noun, plural_noun) in NAMES.items():
+        harmonics = [cluster_harmonic(cluster) for cluster in stage_clusters if cluster_name(cluster) == name]
+        if len(harmonics) == 1:
+            parts.append(f"1 {noun} at {singular} {harmonics[0]}")
+        elif harmonics:
+            parts.append(f"{len(harmonics)} {plural_noun} at {plural} {', '.join(harmonics)}")
     return f"{stage.stage.item().capitalize()}: {'; '.join(parts) or 'no cluster'}"
 
 
 def cluster_rows(stage: xr.Dataset) -> list[dict[str, object]]:
+    """The table of a stage's clusters, a row for each."""
     rows: list[dict[str, object]] = []
     for cluster in clusters(stage):
         row = {
@@ -145,6 +157,7 @@ def cluster_rows(stage: xr.Dataset) -> list[dict[str, object]]:
 
 
 def facts(stage: xr.Dataset) -> Iterator[tuple[str, str]]:
+    """The facts about one stage, each as a label and its text."""
     if stage.stage == LOGITS:
         yield "measured on", "what each cluster of the last layer adds to the logits"
         yield "note", "a network that answers rightly has circles here, so they do not decide the verdict"
@@ -152,17 +165,16 @@ def facts(stage: xr.Dataset) -> Iterator[tuple[str, str]]:
     if origin := stage.origin.item():
         yield "from", origin
     live, dead, strays = (int(stage[f"{kind}_neurons"]) for kind in ("live", "dead", "stray"))
-    yield (
-        "neurons",
-        f"{live} live" + f", of which {strays} in no cluster" * bool(stage.frequency.size) + f"; {dead} dead",
-    )
+    in_no_cluster = f", of which {strays} in no cluster" if stage.frequency.size else ""
+    yield "neurons", f"{live} live{in_no_cluster}; {dead} dead"
     if "function_of" in stage and stage.dimensions.notnull():
         shares = ", ".join(f"{share:.0%} {part}" for part, share in stage.function_of.to_series().items())
         yield "variance due to", f"{shares}; it spreads over about {float(stage.dimensions):.0f} dimensions"
     if not is_cyclic(stage) and stage.purity.notnull():
         yield "purity", f"the median neuron has {float(stage.purity):.0%} of its power in one representation"
     if stage.simple_r2.notnull():
-        simple, second = float(stage.simple_r2), float(stage.second_order_r2)
+        simple = float(stage.simple_r2)
+        second = float(stage.second_order_r2)
         yield "simple-neuron fit", f"median R² {simple:.3f}, or {second:.3f} with second-order terms"
     if stage.stage == "layer 1":
         yield from _first_layer_facts(stage)
@@ -177,16 +189,13 @@ def _first_layer_facts(stage: xr.Dataset) -> Iterator[tuple[str, str]]:
         medians = "median {concentration:.3f}, or {shuffled:.3f} when shuffled".format(**cosets)
         yield "coset concentration", f"{medians} (0 is constant on cosets)"
         orders = cosets["subgroup_orders"]
-        yield (
-            "subgroups' orders",
-            ", ".join(
-                f"{order} ({count / sum(orders.values()):.0%})" for order, count in [*orders.items()][:4]
-            ),
-        )
+        total = sum(orders.values())
+        commonest = [f"{order} ({count / total:.0%})" for order, count in [*orders.items()][:4]]
+        yield "subgroups' orders", ", ".join(commonest)
 
 
 def _percent(share: float) -> str:
-    """Rounded down, so that one wrong pair is not 100%."""
+    """A share as a percentage, rounded down so that one wrong pair is not 100%. NaN gives no text."""
     return "" if math.isnan(share) else f"{math.floor(1000 * share) / 10:g}%"
 
 

@@ -55,9 +55,11 @@ def track(
         smallest, live_threshold: Which neurons count, as for `inspect`.
     """
     settings = cluster_settings(smallest, live_threshold)
-    source = source.checkpoints() if hasattr(source, "checkpoints") else source
+    if hasattr(source, "checkpoints"):
+        source = source.checkpoints()
     if isinstance(source, Iterator):  # it can be gone through only once, and the last must come first
-        source, recordings = Recorder(), source
+        recordings = source
+        source = Recorder()
         for index, recording in enumerate(recordings):
             if not isinstance(recording, Recording):
                 return track(
@@ -71,10 +73,9 @@ def track(
             source.save(index if recording.step is None else recording.step, recording)
     series = find_checkpoints(source.folder if isinstance(source, Recorder) else source)
     if isinstance(source, Recorder):
-        series, task = (
-            series._replace(name="recorded run", warnings=source.warnings),
-            source.task if task is None else task,
-        )
+        series = series._replace(name="recorded run", warnings=source.warnings)
+        if task is None:
+            task = source.task
     options |= {
         "task": given_task(task),
         "train": train,
@@ -88,8 +89,11 @@ def track(
 def _measure_series(
     series: Series, options: dict[str, Any], settings: ClusterSettings, show: Callable[[int, str], None]
 ) -> xr.Dataset:
+    """Measure each checkpoint, from the last to the first, and join the results along `step`."""
     rows: list[xr.Dataset] = []
-    last, key, failures = None, [], []
+    last: Recording | None = None
+    key: list[int] = []
+    failures = []
     for done, checkpoint in enumerate(reversed(series.checkpoints)):
         show(done, checkpoint.name)
         try:
@@ -128,7 +132,10 @@ def _measure_series(
 
 
 def _load(checkpoint: Checkpoint, options: dict[str, Any], last: Recording | None) -> Recording:
-    """An early checkpoint answers at random, and so shows neither its task nor how it is to be read."""
+    """Record a checkpoint, with what the `last` one settled.
+
+    An early checkpoint answers at random, and so shows neither its task nor how it is to be read.
+    """
     if last is None:
         return checkpoint.load(**options)
     recording = checkpoint.load(**options | {**last.settled, "task": replace(last.task, split=None)})
@@ -138,7 +145,10 @@ def _load(checkpoint: Checkpoint, options: dict[str, Any], last: Recording | Non
 def _split_elsewhere(
     series: Series, final: Checkpoint, options: dict[str, Any], last: Recording
 ) -> Split | None:
-    """It may be saved only at the start, or in a file of its own, in the checkpoints' order of rows."""
+    """Look for the split outside the last checkpoint.
+
+    It may be saved only at the start, or in a file of its own, in the checkpoints' order of rows.
+    """
     for path in series.splits:
         try:
             return _load(final, options | {"gradients": False, "train": path}, last).split
@@ -155,14 +165,14 @@ def _row(inspection: xr.Dataset) -> xr.Dataset:
     names = ["accuracy", *MEASURES, "logit_similarity", "logits_explained", "verdict"]
     row = inspection[[name for name in names if name in inspection]].drop_attrs(deep=False)
     metrics = inspection[["gradient_symmetricity", "distance_irrelevance"]].sel(statistic="avg", drop=True)
-    row = row.assign(metrics).assign(
-        inspection=labelled("", json.dumps(as_json(inspection)), "as `inspect --json` gives it")
-    )
+    described = labelled("", json.dumps(as_json(inspection)), "as `inspect --json` gives it")
+    row = row.assign(metrics).assign(inspection=described)
     if "verdict" not in inspection:
         return row
     first = inspection.sel(stage="layer 1", drop=True)
     power = first.cluster_power.fillna(0)
-    total, forms = float(power.sum()) or np.nan, ["disc", "torus", "clock", "mixed"]
+    total = float(power.sum()) or np.nan
+    forms = ["disc", "torus", "clock", "mixed"]
     locking = (power * first.phase_locking).sum(min_count=1) / total
     return row.assign(
         purity=first.purity,

@@ -20,7 +20,7 @@ from arithmoscope.recordings.recording import Recording
 
 
 class Checkpoint(NamedTuple):
-    """`load` takes the options of `record`."""
+    """One checkpoint of a run. `load` records it, and takes the options of `record`."""
 
     step: int
     name: str
@@ -28,7 +28,7 @@ class Checkpoint(NamedTuple):
 
 
 class Series(NamedTuple):
-    """`splits` has the files among the checkpoints that may hold the split."""
+    """The checkpoints of one run. `splits` has the files among the checkpoints that may hold the split."""
 
     name: str
     checkpoints: list[Checkpoint]
@@ -37,81 +37,94 @@ class Series(NamedTuple):
 
 
 def find_checkpoints(source: Any) -> Series:
-    """From a folder, a run file, several files, a dict by step, or recordings that know their steps."""
+    """A run's checkpoints, in order of step.
+
+    They come from a folder, a run file, several files, a dict by step, or recordings that know their steps.
+    """
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         series = _from_files(path.resolve().name, _files_in(path)) if path.is_dir() else _from_run_file(path)
     elif isinstance(source, Mapping) and all(isinstance(step, Integral) for step in source):
-        series = Series(
-            "checkpoints",
-            [Checkpoint(int(step), f"step {step}", partial(record, own)) for step, own in source.items()],
-            [],
-        )
-    elif isinstance(source, list | tuple) and all(isinstance(own, str | os.PathLike) for own in source):
-        series = (
-            find_checkpoints(source[0])
-            if len(source) == 1
-            else _from_files("checkpoints", [Path(own).expanduser() for own in source])
-        )
+        checkpoints = [
+            Checkpoint(int(step), f"step {step}", partial(record, model)) for step, model in source.items()
+        ]
+        series = Series("checkpoints", checkpoints, [])
+    elif isinstance(source, list | tuple) and all(isinstance(item, str | os.PathLike) for item in source):
+        if len(source) == 1:
+            series = find_checkpoints(source[0])
+        else:
+            series = _from_files("checkpoints", [Path(file).expanduser() for file in source])
     elif isinstance(source, list | tuple) and all(
-        isinstance(own, Recording) and own.step is not None for own in source
+        isinstance(item, Recording) and item.step is not None for item in source
     ):
-        series = Series(
-            "checkpoints",
-            [Checkpoint(own.step, f"step {own.step}", partial(record, own)) for own in source],
-            [],
-        )
+        checkpoints = [
+            Checkpoint(recording.step, f"step {recording.step}", partial(record, recording))
+            for recording in source
+        ]
+        series = Series("checkpoints", checkpoints, [])
     else:
         series = _from_content("checkpoints", source)
     by_step: dict[int, Checkpoint] = {}
-    for one in series.checkpoints:
-        if by_step.setdefault(one.step, one) is not one:
+    for checkpoint in series.checkpoints:
+        if checkpoint.step in by_step:
             raise UserError(
-                f"{by_step[one.step].name} and {one.name} are both of step {one.step}. Give the checkpoints "
-                "of one run."
+                f"{by_step[checkpoint.step].name} and {checkpoint.name} are both of step {checkpoint.step}. "
+                "Give the checkpoints of one run."
             )
+        by_step[checkpoint.step] = checkpoint
     if not by_step:
         raise UserError(" ".join([f"Found no checkpoint in {series.name}.", *series.warnings[:3]]))
     return series._replace(checkpoints=[by_step[step] for step in sorted(by_step)])
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """With the one model file of each numbered folder inside, as in `checkpoint-500/model.safetensors`."""
+    """A folder's readable files, with the one model file of each numbered folder inside.
+
+    An example of those is `checkpoint-500/model.safetensors`.
+    """
 
     def readable(inside: Path) -> list[Path]:
         return [
-            own
-            for own in sorted(inside.iterdir())
-            if own.suffix.lower() in READERS and not IRRELEVANT.search(own.name)
+            path
+            for path in sorted(inside.iterdir())
+            if path.suffix.lower() in READERS and not IRRELEVANT.search(path.name)
         ]
 
-    numbered = (own for own in sorted(folder.iterdir()) if own.is_dir() and re.search(r"\d", own.name))
-    inner = (
-        [own for own in files if len(files) == 1 or "model" in own.name] for files in map(readable, numbered)
-    )
-    return [*readable(folder), *(files[0] for files in inner if len(files) == 1)]
+    files = readable(folder)
+    for inner in sorted(folder.iterdir()):
+        if inner.is_dir() and re.search(r"\d", inner.name):
+            candidates = readable(inner)
+            if len(candidates) > 1:
+                candidates = [path for path in candidates if "model" in path.name]
+            if len(candidates) == 1:
+                files.append(candidates[0])
+    return files
 
 
 def _from_files(name: str, files: Sequence[Path]) -> Series:
-    """A file such as `final.pt` counts if it says which step it is of, and no other file is of that step."""
+    """The series of these files, each with the step that its name or its content gives.
+
+    A file such as `final.pt` counts if it says which step it is of, and no other file is of that step.
+    """
     splits = [path for path in files if roles.named([path.stem], (*TRAIN, *TEST, "split"))]
     paths = [path for path in files if path not in splits]
     by_folder = len({path.parent for path in paths}) > 1
     shown = [f"{path.parent.name}/{path.name}" if by_folder else path.name for path in paths]
-    steps = steps_in_names([own.removesuffix(path.suffix) for own, path in zip(shown, paths, strict=True)])
-    series, taken = (
-        Series(name, [], [], [*splits, *(path for path in paths if path.stem == "init")]),
-        {*steps},
+    steps = steps_in_names(
+        [label.removesuffix(path.suffix) for label, path in zip(shown, paths, strict=True)]
     )
-    for path, called, named in zip(paths, shown, steps, strict=True):
-        step = _step_inside(path) if named is None else named
+    initial = [path for path in paths if path.stem == "init"]
+    series = Series(name, [], [], [*splits, *initial])
+    taken = {*steps}
+    for path, label, named_step in zip(paths, shown, steps, strict=True):
+        step = _step_inside(path) if named_step is None else named_step
         if step is None:
             series.warnings.append(
-                f"Passed over {called}: its step is clear neither from its name nor from what it holds."
+                f"Passed over {label}: its step is clear neither from its name nor from what it holds."
             )
-        elif named is not None or step not in taken:
+        elif named_step is not None or step not in taken:
             taken.add(step)
-            series.checkpoints.append(Checkpoint(step, called, partial(record, path)))
+            series.checkpoints.append(Checkpoint(step, label, partial(record, path)))
     return series
 
 
@@ -138,11 +151,10 @@ def _from_run_file(path: Path) -> Series:
         raise UserError(
             f"{path} holds only its final weights. Train with the setting `checkpoints` to keep more."
         )
-    return Series(
-        path.name,
-        [Checkpoint(step, f"step {step}", partial(load, own)) for step, own in networks.items()],
-        [],
-    )
+    checkpoints = [
+        Checkpoint(step, f"step {step}", partial(load, rebuild)) for step, rebuild in networks.items()
+    ]
+    return Series(path.name, checkpoints, [])
 
 
 def _from_content(name: str, content: Any) -> Series:
@@ -153,19 +165,17 @@ def _from_content(name: str, content: Any) -> Series:
         )
     unnumbered = any(step is None for step, _ in saved)
 
-    def load(called: str, weights: Any, **options: Any) -> Recording:
-        found = saved_weights(called, weights)
-        assert found is not None
-        return record(found._replace(beside=split_arrays(content)), **options)
+    def load(label: str, weights: Any, **options: Any) -> Recording:
+        state_dict = saved_weights(label, weights)
+        assert state_dict is not None
+        return record(state_dict._replace(beside=split_arrays(content)), **options)
 
-    steps = [index if unnumbered else step for index, (step, _) in enumerate(saved)]
-    checkpoints = [
-        Checkpoint(step or 0, called, partial(load, called, weights))
-        for step, (_, weights) in zip(steps, saved, strict=True)
-        for called in [f"{name}, checkpoint {step}"]
-    ]
-    return Series(
-        name,
-        checkpoints,
-        [f"{name} does not give its checkpoints' steps, so they are numbered from 0."] * unnumbered,
-    )
+    checkpoints = []
+    for index, (given_step, weights) in enumerate(saved):
+        step = index if unnumbered else given_step
+        label = f"{name}, checkpoint {step}"
+        checkpoints.append(Checkpoint(step or 0, label, partial(load, label, weights)))
+    warnings = []
+    if unnumbered:
+        warnings.append(f"{name} does not give its checkpoints' steps, so they are numbered from 0.")
+    return Series(name, checkpoints, warnings)

@@ -14,20 +14,26 @@ STANDS_OUT = 4  # a key harmonic's power for each of its dimensions, over that o
 
 
 def find_events(run: xr.Dataset, harmonics: Harmonics | None) -> dict[str, float]:
-    """Each is a step, or NaN if it did not happen or cannot be told."""
+    """The step of each event, or NaN if it did not happen or cannot be told."""
     memorised, generalised = (first_step(run[f"{side}_accuracy"] >= LEARNED) for side in ("train", "test"))
     return dict(zip(EVENTS, (memorised, generalised, _circuit_formed(run, harmonics)), strict=True))
 
 
 def _circuit_formed(run: xr.Dataset, harmonics: Harmonics | None) -> float:
-    """Memorised answers lower the restricted loss too, but they spread evenly over all harmonics."""
+    """The first step at which the restricted loss has mostly fallen, and the key harmonics stand out.
+
+    Memorised answers lower the restricted loss too, but they spread evenly over all harmonics.
+    """
     if harmonics is None or "is_key" not in run or run.is_key.all() or not run.is_key.any():
         return np.nan
-    guess, final = math.log(harmonics.order), float(run.restricted_loss[-1])
+    guess = math.log(harmonics.order)
+    final = float(run.restricted_loss[-1])
     if not final < guess / 2:
         return np.nan
-    power, spans = np.square(run.logit_similarity), run.is_key.copy(data=harmonics.projectors[:, 0])
-    key, others = ((power * own).sum("frequency") / (spans * own).sum() for own in (run.is_key, ~run.is_key))
-    return first_step(
-        (run.restricted_loss <= guess - MOST_OF_THE_WAY * (guess - final)) & (key >= STANDS_OUT * others)
+    power = np.square(run.logit_similarity)
+    spans = run.is_key.copy(data=harmonics.projectors[:, 0])
+    key_power, other_power = (
+        (power * among).sum("frequency") / (spans * among).sum() for among in (run.is_key, ~run.is_key)
     )
+    has_fallen = run.restricted_loss <= guess - MOST_OF_THE_WAY * (guess - final)
+    return first_step(has_fallen & (key_power >= STANDS_OUT * other_power))

@@ -21,6 +21,7 @@ STYLES = dict(zip(EVENTS, (":", "-.", "--"), strict=True))
 
 
 def curves(run: xr.Dataset) -> Figure:
+    """Accuracies, losses, harmonics and the first layer's form by step, with the events marked."""
     figure = Figure(figsize=(10, 6.5))
     (accuracy, loss), (harmonics, form) = panels = figure.subplots(2, 2, sharex=True)
     sides = (
@@ -39,7 +40,8 @@ def curves(run: xr.Dataset) -> Figure:
     if loss.lines:
         loss.set_yscale("log")
     for name, colour in zip(run.get("form", xr.DataArray([])).values, PALETTE[2:], strict=False):
-        if (share := run.form_share.sel(form=name)).max() > 0:
+        share = run.form_share.sel(form=name)
+        if share.max() > 0:
             form.plot(run.step, share, ".-", color=colour, label=f"{name} share")
     _harmonics(harmonics, run)
     for axes in panels.flat:
@@ -75,7 +77,8 @@ def _harmonics(axes: Axes, run: xr.Dataset) -> None:
         return
     similarity = run.logit_similarity.transpose("step", "frequency")
     ranked = [index for index in np.argsort(-similarity.values[-1]) if run.is_key[index]][:MOST_NAMED]
-    if (others := np.delete(similarity.values, ranked, axis=1)).size:
+    others = np.delete(similarity.values, ranked, axis=1)
+    if others.size:
         axes.plot(run.step, others, color=CONTROL, linewidth=0.5)[0].set_label("the others")
     for index, colour in zip(ranked, (*PALETTE[:7], *PALETTE[8:]), strict=False):
         axes.plot(run.step, similarity[:, index], ".-", color=colour, label=run.harmonic.values[index])

@@ -13,7 +13,10 @@ _NO_STEP = re.compile(r"\d+\.\d+(?![\dekm])(?:e-\d+)?|\d+(?:\.\d+)?e-\d+")  # a 
 
 
 def steps_in_names(names: Sequence[str]) -> list[int | None]:
-    """The number beside `step`, or else beside `epoch`, or else the one whole number that varies."""
+    """The step in each name, or None.
+
+    It is the number beside `step`, or else beside `epoch`, or else the one whole number that varies.
+    """
     plain = [_NO_STEP.sub("", name.lower()) for name in names]
     # `epoch_50_113` holds two numbers. Digits are in groups only if a round number or a comma shows it.
     number = _GROUPED if any(re.search(r"\d(_000|,\d{3})(?!\d)", name) for name in plain) else _NUMBER
@@ -23,17 +26,18 @@ def steps_in_names(names: Sequence[str]) -> list[int | None]:
             rf"({number})[_ -]?{word}",
             rf"{word}[=_ -]?({number})",
         ):
-            if any(found := [re.search(pattern, name) for name in plain]):
-                return [_whole(one[1]) if one else None for one in found]
+            matches = [re.search(pattern, name) for name in plain]
+            if any(matches):
+                return [_whole(match[1]) if match else None for match in matches]
     shapes = [re.sub(_NUMBER, "#", name) for name in plain]
-    usual = next((shape for shape, _ in Counter(shapes).most_common() if "#" in shape), None)
+    commonest = next((shape for shape, _ in Counter(shapes).most_common() if "#" in shape), None)
     rows = {
         at: [*map(_whole, re.findall(_NUMBER, plain[at]))]
         for at, shape in enumerate(shapes)
-        if shape == usual
+        if shape == commonest
     }
     columns = [*zip(*rows.values(), strict=True)]
-    varying = {own for own in columns if len({*own}) > 1} or {*columns[-1:]}
+    varying = {column for column in columns if len({*column}) > 1} or {*columns[-1:]}
     steps = dict(zip(rows, *varying, strict=True)) if len(varying) == 1 else {}
     return [steps.get(at) for at in range(len(names))]
 

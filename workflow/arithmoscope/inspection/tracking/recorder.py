@@ -53,11 +53,9 @@ class Recorder:
         if not isinstance(every, int) or every < 1:
             raise UserError(f"every must be a whole number from 1 up, and it is {every!r}.")
         self.task: Task | str | None = given_task(task)
-        self._model, self._every, self._options = (
-            model,
-            every,
-            {"train": train, "gradients": False, **options},
-        )
+        self._model = model
+        self._every = every
+        self._options = {"train": train, "gradients": False, **options}
         self.notes: tuple[str, ...] = ()  # how the model was last read
         self._tokens: list[str | None] = []
         self._skipped: list[str] = []
@@ -88,17 +86,20 @@ class Recorder:
 
     @property
     def warnings(self) -> list[str]:
-        """Of the steps that could not be recorded, and of how the model was read."""
-        changed = (
-            f"The model's answers settled on the tokens [{self._tokens[-1:] and self._tokens[-1]}] only "
-            "late, and earlier steps were recorded with others. Record again, and give the recorder "
-            "`tokens`."
-        )
-        return [*self._skipped, *[changed] * (len({*self._tokens}) > 1), *self._last_warnings]
+        """Warnings of the steps that could not be recorded, and of how the model was read."""
+        messages = [*self._skipped]
+        if len({*self._tokens}) > 1:
+            messages.append(
+                f"The model's answers settled on the tokens [{self._tokens[-1]}] only late, and earlier "
+                "steps were recorded with others. Record again, and give the recorder `tokens`."
+            )
+        return [*messages, *self._last_warnings]
 
     def save(self, step: int, recording: Recording) -> None:
-        """In the form that `inspect` reads, with the task's answers if the task was given."""
-        n, self.notes, self._last_warnings = recording.modulus, recording.notes, recording.warnings
+        """Write a recording in the form that `inspect` reads, with the task's answers if it was given."""
+        n = recording.modulus
+        self.notes = recording.notes
+        self._last_warnings = recording.warnings
         self._tokens.append(recording.settled.get("tokens"))
         arrays: dict[str, np.ndarray] = {
             f"pre_{depth}": layer.reshape(n * n, 1, -1) for depth, layer in enumerate(recording.pre, start=1)
@@ -109,7 +110,8 @@ class Recorder:
         if recording.gradient_cosines is not None:
             arrays[COSINES] = recording.gradient_cosines
         if recording.task_source == "given":
-            self.task, arrays["answers"] = recording.task, recording.task.table.ravel()
+            self.task = recording.task
+            arrays["answers"] = recording.task.table.ravel()
         if recording.split is not None:
             arrays["train_mask"] = np.isin(range(n * n), recording.split.train)
         with atomic_path(self.folder / f"step_{step}.npz") as scratch, scratch.open("wb") as file:

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.inspection.parts import warnings
-from arithmoscope.inspection.summary import WIDTH, align_columns
+from arithmoscope.inspection.summary import WIDTH, align_columns, note_rows, task_label
 from arithmoscope.inspection.tracking.events import EVENTS
 from arithmoscope.report.tables import as_text
 
@@ -25,6 +25,7 @@ COLUMNS = {
 
 
 def as_json(run: xr.Dataset) -> dict[str, Any]:
+    """The object that `arithmoscope track --json` prints."""
     return {
         "steps": run.step.values.tolist(),
         "checkpoints": [json.loads(text) for text in run.inspection.values],
@@ -34,6 +35,7 @@ def as_json(run: xr.Dataset) -> dict[str, Any]:
 
 
 def summary(run: xr.Dataset) -> str:
+    """What `arithmoscope track` prints. Warnings come first."""
     blocks = [textwrap.fill(f"WARNING: {warning}", WIDTH) for warning in warnings(run)]
     blocks.append("\n".join([run.attrs["source"], *align_columns(overview(run))]))
     shown = np.unique(np.linspace(0, run.sizes["step"] - 1, MOST_ROWS).round().astype(int))
@@ -42,11 +44,12 @@ def summary(run: xr.Dataset) -> str:
 
 
 def overview(run: xr.Dataset) -> list[list[str]]:
-    source, first, last = run.attrs["task_source"], int(run.step[0]), int(run.step[-1])
+    """The facts about the whole run, as rows of a label and its text."""
+    first, last = int(run.step[0]), int(run.step[-1])
     rows = [
-        ["task", run.attrs["task"] + f" ({source})" * (source != "given")],
+        ["task", task_label(run.attrs["task"], run.attrs["task_source"])],
         ["checkpoints", f"{run.sizes['step']}, from step {first:,} to {last:,}"],
-        *(["read" * (not index), note] for index, note in enumerate(run.attrs["notes"].splitlines())),
+        *note_rows(run.attrs["notes"]),
     ]
     if "is_key" in run:
         rows.append(["key harmonics", ", ".join(run.harmonic.values[run.is_key.values]) or "none"])
@@ -64,18 +67,15 @@ def overview(run: xr.Dataset) -> list[list[str]]:
 
 
 def step_rows(run: xr.Dataset) -> list[dict[str, object]]:
+    """The table of a run's checkpoints, with a column for each measure that it has."""
     known = {name: column for name, column in COLUMNS.items() if name in run and run[name].count()}
     rows: list[dict[str, object]] = []
-    for one in (run.isel(step=index) for index in range(run.sizes["step"])):
-        numbers = {
-            title: None if one[name].isnull() else format(float(one[name]), spec)
-            for name, (title, spec) in known.items()
-        }
-        rows.append(
-            {
-                "step": int(one.step),
-                **numbers,
-                **({"first layer": one.verdict.item()} if "verdict" in one else {}),
-            }
-        )
+    for index in range(run.sizes["step"]):
+        checkpoint = run.isel(step=index)
+        row: dict[str, object] = {"step": int(checkpoint.step)}
+        for name, (title, spec) in known.items():
+            row[title] = None if checkpoint[name].isnull() else format(float(checkpoint[name]), spec)
+        if "verdict" in checkpoint:
+            row["first layer"] = checkpoint.verdict.item()
+        rows.append(row)
     return rows
