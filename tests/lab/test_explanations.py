@@ -31,16 +31,17 @@ def test_the_words_give_the_numbers_on_screen_and_set_them_against_every_random_
     python = Reference(1)
     op, intact = python.busiest, python.answers(python.intact)[0]
     lab.choose("operator", target=op)
-    said, (before, after) = lab.story(), lab.scores()
+    story = lab.story()
+    before, after = lab.scores()
     subsets = (
         random_units(python.model, len(python.tags.units(op)), np.random.default_rng(seed))
         for seed in range(1, 21)
     )
     aims = np.array([python.aim(op)(intact, python.answers(python.silenced(units))[0]) for units in subsets])
-    beaten, low, high = re.search(r"beats (\d+) of 20 .*\((.*) to (.*)\)", said).groups()
+    beaten, low, high = re.search(r"beats (\d+) of 20 .*\((.*) to (.*)\)", story).groups()
     assert (aims < after[-1] - 0.06).sum() <= int(beaten) <= (aims < after[-1] + 0.06).sum()
     assert (number(low), number(high)) == pytest.approx((aims.min(), aims.max()), abs=0.06)
-    assert said.count(" loses ") >= (np.subtract(before, after)[:4] > 5.1).sum()
+    assert story.count(" loses ") >= (np.subtract(before, after)[:4] > 5.1).sum()
 
 
 def test_the_words_name_whoever_suffers_and_credit_a_tag_only_beyond_chance(lab):

@@ -10,7 +10,8 @@ import typer
 from arithmoscope.errors import UserError
 from arithmoscope.report.sources import PUBLISHED_VERDICTS
 
-WIDTH, INDENT = 100, " " * 5
+WIDTH = 100
+INDENT = " " * 5
 PUBLISHED = "These are the published verdicts, which come with arithmoscope."
 LARGEST_FIRST = ("paper", "standard", "quick")  # `smoke` shows nothing, and counts only if it is configured
 
@@ -30,22 +31,23 @@ def claims(
     from arithmoscope.report.overview import how_sure
     from arithmoscope.store.records import read_record
 
-    record, whose = (PUBLISHED_VERDICTS, PUBLISHED) if published else _own_or_published()
+    record, heading = (PUBLISHED_VERDICTS, PUBLISHED) if published else _local_or_published()
     query = " ".join(words or ())
-    found = [line for line in read_record(record)[0]["rows"] if matches(query, line["words"])]
-    if not found:
+    matching = [line for line in read_record(record)[0]["rows"] if matches(query, line["words"])]
+    if not matching:
         raise UserError(f"No claim matches “{query}”. Try a word such as torus, or an id such as P13.")
-    blocks = [whose]
-    for study in dict.fromkeys(line["study"] for line in found):
-        own = [line for line in found if line["study"] == study]
-        blocks += [f"The {study} study. {how_sure(own)}", *map(_describe, own)]
-    for block in [*blocks, _key(found, with_terms=bool(query))]:
+    blocks = [heading]
+    for study in dict.fromkeys(line["study"] for line in matching):
+        study_lines = [line for line in matching if line["study"] == study]
+        blocks += [f"The {study} study. {how_sure(study_lines)}", *map(_describe, study_lines)]
+    for block in [*blocks, _key(matching, with_terms=bool(query))]:
         for text in block.split("\n"):
             typer.echo(textwrap.fill(text, WIDTH, subsequent_indent=INDENT))
         typer.echo()
 
 
-def _own_or_published() -> tuple[Path, str]:
+def _local_or_published() -> tuple[Path, str]:
+    """The verdicts of this folder's run, or else the published ones, and a sentence that says which."""
     from arithmoscope.config.files import config_from_arguments
     from arithmoscope.config.load import load_settings, results_root
 
@@ -57,14 +59,20 @@ def _own_or_published() -> tuple[Path, str]:
 
 
 def _describe(line: Line) -> str:
+    """One claim as text: what it says, its reading, and the paper's number and ours."""
     from arithmoscope.report.parts import describe_basis, format_measure
 
-    measure, _, criterion = line["test"].rpartition(": ")
-    basis = f", on {describe_basis(line)}" * bool(line["networks"])
-    ours = f"Ours: {format_measure(line)}{basis}. This is the measure “{measure}”, which must be {criterion}."
-    facts = [line["reading"].upper() + f". {line['because']}", line["paper"] and f"Paper: {line['paper']}"]
-    facts.append(ours * (line["measured"] is not None))
-    return f"\n{INDENT}".join([f"{line['id']:<5}{line['says']}", *filter(None, facts)])
+    facts = [f"{line['reading'].upper()}. {line['because']}"]
+    if line["paper"]:
+        facts.append(f"Paper: {line['paper']}")
+    if line["measured"] is not None:
+        measure, _, criterion = line["test"].rpartition(": ")
+        basis = f", on {describe_basis(line)}" if line["networks"] else ""
+        facts.append(
+            f"Ours: {format_measure(line)}{basis}. "
+            f"This is the measure “{measure}”, which must be {criterion}."
+        )
+    return f"\n{INDENT}".join([f"{line['id']:<5}{line['says']}", *facts])
 
 
 def _key(lines: Sequence[Line], with_terms: bool) -> str:

@@ -117,7 +117,7 @@ def track(
 
 
 def _options(given: dict[str, Any]) -> dict[str, Any]:
-    """Those that the functions of the same names take."""
+    """A command's arguments, as the options that the function of the same name takes."""
     options = {
         name: value
         for name, value in given.items()

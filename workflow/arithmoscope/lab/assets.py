@@ -25,7 +25,10 @@ SAMPLES_PER_SYMBOL, LEGIBLE = 18, 6
 
 @dataclass(frozen=True)
 class Assets:
-    """`facts` and `page` go to the page, under the names that its scripts use, and `engine` to its worker."""
+    """What the lab needs of one painter.
+
+    `facts` and `page` go to the page, under the names that its scripts use, and `engine` to its worker.
+    """
 
     facts: dict[str, Any]
     page: dict[str, np.ndarray]
@@ -35,16 +38,19 @@ class Assets:
 def assets_of(
     model: Painter, data: PaintingData, settings: AnalysisSettings, name: str, count: int
 ) -> Assets:
-    """Tags and directions come from the training images. The `count` sums that score an edit are held out."""
+    """Measure what the lab shows of a painter.
+
+    Tags and directions come from the training images. The `count` sums that score an edit are held out.
+    """
     sample = held_out_sample(data, count)
-    known = symbol_library(model, data, settings.tag)
-    tags = tag_units(model, known, settings.tag)
+    library = symbol_library(model, data, settings.tag)
+    tags = tag_units(model, library, settings.tag)
     tagged = [tags.units(op) for op in range(len(task.OPERATORS))]
-    activity = layer_outputs(
-        model, fused_grids(model, directions.with_training_digits(data), settings.grid.count)
-    )
-    t, weight = activity[-1].mean(axis=0), np.asarray(model.trunk.layers[0].weight)
-    shown, prototypes = np.unique(_prototypes(weight, known), return_inverse=True)
+    grids = fused_grids(model, directions.with_training_digits(data), settings.grid.count)
+    activity = layer_outputs(model, grids)
+    t = activity[-1].mean(axis=0)
+    weight = np.asarray(model.trunk.layers[0].weight)
+    shown, prototypes = np.unique(_prototypes(weight, library), return_inverse=True)
     facts = {
         "name": name,
         "depth": model.settings.depth,
@@ -67,8 +73,8 @@ def assets_of(
         "tags": tags.operator,
         "purity": tags.purity,
         "peaks": np.quantile(abs(activity[0]), 0.98, axis=(0, 1)),
-        "gallery": known.images[shown].reshape(len(shown), -1),
-        "gallerySymbols": known.symbols[shown],
+        "gallery": library.images[shown].reshape(len(shown), -1),
+        "gallerySymbols": library.symbols[shown],
         "prototypes": prototypes.reshape(-1, 3),
         "operatorDirections": directions.operator_directions(t),
         "operatorBasis": directions.operator_basis(t),
@@ -79,11 +85,11 @@ def assets_of(
     return Assets(facts, page, engine)
 
 
-def _prototypes(weight: Float[np.ndarray, "units fused"], known: Library) -> Int[np.ndarray, "units 3"]:
+def _prototypes(weight: Float[np.ndarray, "units fused"], library: Library) -> Int[np.ndarray, "units 3"]:
     """The library's best digit, operator and digit for the three parts of each row (Figure 6)."""
-    is_digit = known.symbols < task.DIGITS
+    is_digit = library.symbols < task.DIGITS
     parts = zip(np.hsplit(weight, 3), (is_digit, ~is_digit, is_digit), strict=True)
-    return np.stack([np.where(fits, known.scores(part), -1).argmax(axis=1) for part, fits in parts], axis=1)
+    return np.stack([np.where(fits, library.scores(part), -1).argmax(axis=1) for part, fits in parts], axis=1)
 
 
 def _slot_painters(model: Painter, strength: float) -> Int[np.ndarray, "3 units"]:
@@ -96,12 +102,12 @@ def _slot_painters(model: Painter, strength: float) -> Int[np.ndarray, "3 units"
 def _samples(data: PaintingData) -> UInt8[np.ndarray, "14 sample 784"]:
     """Test images of each symbol: first the most legible, which no painter has a say in, then any."""
     digits = [data.test_images[data.test_labels == digit] for digit in range(task.DIGITS)]
-    own = [np.concatenate([legible_first(images)[:LEGIBLE], images]) for images in digits]
-    own += [*np.concatenate([data.clean_glyphs[:, None], data.test_glyphs], axis=1)]
-    return np.stack([np.resize(images, (SAMPLES_PER_SYMBOL, task.SIDE**2)) for images in own])
+    by_symbol = [np.concatenate([legible_first(images)[:LEGIBLE], images]) for images in digits]
+    by_symbol += [*np.concatenate([data.clean_glyphs[:, None], data.test_glyphs], axis=1)]
+    return np.stack([np.resize(images, (SAMPLES_PER_SYMBOL, task.SIDE**2)) for images in by_symbol])
 
 
 def legible_first(images: UInt8[np.ndarray, "n 28 28"]) -> UInt8[np.ndarray, "n 28 28"]:
-    """Images of one digit, by their cosine with its mean image."""
+    """Sort images of one digit by their cosine with its mean image, largest first."""
     pixels = images.reshape(len(images), -1) / 255
     return images[np.argsort(-unit_length(pixels) @ pixels.mean(axis=0), kind="stable")]

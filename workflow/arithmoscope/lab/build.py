@@ -40,7 +40,7 @@ def build(folder: Path, model: Painter, data: PaintingData, assets: Assets, runt
 
 
 def _pack_arrays(arrays: dict[str, np.ndarray]) -> bytes:
-    """In the three types that the page reads."""
+    """The arrays as a safetensors file, in the three types that the page reads."""
     types = {"f": np.float32, "i": np.int32, "u": np.uint8}
     return safetensors.numpy.save(
         {name: x.astype(types[x.dtype.kind], order="C") for name, x in arrays.items()}

@@ -20,7 +20,10 @@ Grid = Float[np.ndarray, "390 units"]
 
 
 def with_training_digits(data: PaintingData) -> PaintingData:
-    """Grids are written with test digits, and no direction may be fitted on the digits that score it."""
+    """The data with its training digits in place of its test digits.
+
+    Grids are written with test digits, and no direction may be fitted on the digits that score it.
+    """
     return replace(data, test_images=data.train_images, test_labels=data.train_labels)
 
 
@@ -35,6 +38,7 @@ def operator_basis(t: Grid) -> Float[np.ndarray, "k units"]:
 
 
 def random_basis(units: int) -> Float[np.ndarray, "k units"]:
+    """Random orthonormal directions, as a control for `operator_basis`."""
     return np.linalg.qr(np.random.default_rng(0).normal(size=(units, MOST_ERASED))).Q.T
 
 

@@ -22,7 +22,7 @@ def trunk_graph(model: Painter) -> bytes:
 
 
 def read_graph(targets: UInt8[np.ndarray, "91 28 84"]) -> bytes:
-    """From a `painting` to its `closeness` to each target, which is greatest for the nearest."""
+    """The graph from a `painting` to its `closeness` to each target, which is greatest for the nearest."""
     flat = targets.reshape(len(targets), -1) / 255
     graph = Graph("read", "Half of each squared distance, negated, and less a term that all share.")
     pixels = graph("Flatten", graph.input("painting", BATCH, *targets.shape[1:]))

@@ -21,7 +21,10 @@ PATIENCE_SECONDS = 300
 
 @dataclass(frozen=True)
 class Release:
-    """Checksums are SHA-256. `files` gives, by its name in the lab, each one's name in dist/ and checksum."""
+    """A version of the runtime's npm package.
+
+    Checksums are SHA-256. `files` gives, by its name in the lab, each one's name in dist/ and checksum.
+    """
 
     version: str
     checksum: str
@@ -53,10 +56,11 @@ def runtime_files(tarball: Path | None = None, release: Release = PINNED) -> lis
     cached = all(path.is_file() and _sha256(path.read_bytes()) == known for path, (_, known) in paths.items())
     if tarball or not cached:
         content = _read(tarball) if tarball else _fetch(release.version)
-        if (found := _sha256(content)) != release.checksum:
+        checksum = _sha256(content)
+        if checksum != release.checksum:
             raise UserError(
                 f"{tarball or 'The download'} is not {PACKAGE} {release.version}: its SHA-256 checksum is "
-                f"{found}, where {release.checksum} is pinned. Nothing of it was used."
+                f"{checksum}, where {release.checksum} is pinned. Nothing of it was used."
             )
         with tarfile.open(fileobj=io.BytesIO(content)) as archive:
             for path, (name, _) in paths.items():
@@ -78,6 +82,7 @@ def _read(tarball: Path) -> bytes:
 
 
 def _fetch(version: str) -> bytes:
+    """Download the package's tarball with npm, or else from the registry that the environment names."""
     name = f"{PACKAGE}-{version}.tgz"
     registry = os.environ.get("npm_config_registry") or os.environ.get("NPM_CONFIG_REGISTRY")  # noqa: SIM112
     try:
