@@ -21,14 +21,14 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 def claims(*words):
-    said = CliRunner().invoke(app, ["claims", *words], catch_exceptions=False).output
-    return re.findall(r"^([MP]\d+) ", said, re.MULTILINE), " ".join(said.split())
+    output = CliRunner().invoke(app, ["claims", *words], catch_exceptions=False).output
+    return re.findall(r"^([MP]\d+) ", output, re.MULTILINE), " ".join(output.split())
 
 
 def test_an_empty_folder_gets_the_published_verdicts_and_stays_empty(tmp_path):
-    found, said = claims()
-    assert len(found) == 49
-    assert said.startswith("These are the published verdicts")
+    ids, output = claims()
+    assert len(ids) == 49
+    assert output.startswith("These are the published verdicts")
     assert [*tmp_path.iterdir()] == []
 
 
@@ -55,10 +55,10 @@ def test_the_folders_own_verdicts_come_first(tmp_path, scale):
     numbers = {"measured": 0.5, "low": 0.25, "high": 0.75, "networks": 9, "recipe": "paper"}
     row = asdict(Row(**words, **numbers, primary=True, verdict="holds"))
     write_record(tmp_path / f"results/{scale}/tables/verdicts.json", Provenance(), rows=read_claims([row]))
-    found, said = claims("disc")
-    assert found == ["M2"]
+    ids, output = claims("disc")
+    assert ids == ["M2"]
     assert all(
-        words in said
+        words in output
         for words in (
             "this folder's",
             "0.5 [0.25, 0.75]",

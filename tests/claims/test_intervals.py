@@ -42,9 +42,8 @@ def misses(truth, samples, within):
     """The share of samples whose interval leaves out the truth. Equal samples are worked out once."""
     distinct, counts = np.unique(np.sort(samples, axis=1), axis=0, return_counts=True)
     estimates = [over_networks(values, within) for values in distinct]
-    return np.average(
-        [one.low is not None and not one.low <= truth <= one.high for one in estimates], weights=counts
-    )
+    missed = [mean.low is not None and not mean.low <= truth <= mean.high for mean in estimates]
+    return np.average(missed, weights=counts)
 
 
 @pytest.mark.parametrize("networks", COUNTS)
@@ -66,7 +65,7 @@ def test_the_simulation_catches_students_interval_on_a_skewed_measure():
 def test_a_difference_of_two_equal_shares_is_seldom_called_positive_or_negative(networks):
     pairs = clusters(np.random.default_rng(0), (200, 2, networks), 0.3, 3)
     margins = [smallest_margin([pair], SHARE_OF_FEW) for pair in pairs]
-    assert np.mean([not one.low <= 0 <= one.high for one in margins]) <= 0.05
+    assert np.mean([not margin.low <= 0 <= margin.high for margin in margins]) <= 0.05
     assert smallest_margin([([1] * 10, [0] * 10)], SHARE_OF_FEW).low > 0.5
 
 

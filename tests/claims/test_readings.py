@@ -21,10 +21,10 @@ MATCH = (Control("untrained", exactly(0.8)),)
 
 
 def row(estimate, part="a", recipe="paper", **fields):
-    found = Finding(
+    finding = Finding(
         measure="share", estimate=estimate, criterion=above(0.5), recipe=recipe, part=part, **fields
     )
-    return asdict(rows(CLAIM, [found], "modular")[0])
+    return asdict(rows(CLAIM, [finding], "modular")[0])
 
 
 @pytest.mark.parametrize(

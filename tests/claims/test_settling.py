@@ -35,14 +35,14 @@ def test_no_count_is_given_on_the_edge_or_where_nothing_is_open(estimate):
 
 
 @pytest.mark.parametrize(
-    ("means", "said"),
+    ("means", "message"),
     [
         ((1, 0.5, 9), "About 18 networks would settle it, for the paper"),
         ((0.1, -0.5, -1), "About 7 networks would settle it, against the paper"),
         ((1, 1e-4), "cannot be counted"),
     ],
 )
-def test_a_claim_needs_all_its_rows_to_hold_or_one_to_differ(means, said):
+def test_a_claim_needs_all_its_rows_to_hold_or_one_to_differ(means, message):
     findings = [
         Finding(part=str(at), measure="x", estimate=sample(mean, 3), criterion=above(0), recipe="paper")
         for at, mean in enumerate(means)
@@ -51,7 +51,7 @@ def test_a_claim_needs_all_its_rows_to_hold_or_one_to_differ(means, said):
         vars(row) for row in rows(Claim("M1", "it is", "", lambda: []), findings, "modular")
     )
     assert line["reading"] == "unsettled"
-    assert said in line["claim"]
+    assert message in line["claim"]
 
 
 def test_rows_stored_without_counts_are_not_called_uncountable():

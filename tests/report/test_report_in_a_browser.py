@@ -47,8 +47,8 @@ def row(name, study, figure):
     verdict = VERDICTS.get(name, "holds")
     words = {"claim": "", "says": SAYS.get(name, "It is so"), "test": "Spec of ROW: ≥ 17", "paper": "33.8"}
     numbers = {"measured": None if verdict == "not run" else 20.0, "networks": 5, "recipe": "pooled"}
-    own = {"id": f"{name}.one", "twin": name, "study": study, "evidence": figure, "verdict": verdict}
-    return asdict(Row(**words, **numbers, **own, primary=True))
+    identity = {"id": f"{name}.one", "twin": name, "study": study, "evidence": figure, "verdict": verdict}
+    return asdict(Row(**words, **numbers, **identity, primary=True))
 
 
 @pytest.fixture(scope="module")
@@ -111,7 +111,7 @@ def test_a_filter_counts_provisional_readings_and_can_be_cleared(page):
 
 
 @pytest.mark.parametrize(
-    ("words", "found"),
+    ("words", "claims"),
     [
         ("P1", ["P1"]),
         ("pizza", ["M2"]),
@@ -121,9 +121,9 @@ def test_a_filter_counts_provisional_readings_and_can_be_cleared(page):
         ("*", ["P13"]),
     ],
 )
-def test_search(page, words, found):
+def test_search(page, words, claims):
     page.fill("[name=find]", words)
-    assert shown(page) == found
+    assert shown(page) == claims
 
 
 @pytest.mark.parametrize(

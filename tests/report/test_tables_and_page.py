@@ -103,8 +103,8 @@ def test_published_settings_keep_no_folder_of_the_machine():
 
 def test_the_manual_has_a_method_for_every_claim():
     counts = {"M": 20, "P": 29, "E": 9}
-    found = method_anchors(METHODS)
-    assert set(found) == {
+    anchors = method_anchors(METHODS)
+    assert set(anchors) == {
         f"{letter}{number + 1}" for letter, count in counts.items() for number in range(count)
     }
-    assert found["P14"] == ("painting", "knock-outs")
+    assert anchors["P14"] == ("painting", "knock-outs")

@@ -98,7 +98,7 @@ def test_other_widths_are_refused(text):
 
 
 @pytest.mark.parametrize(
-    ("content", "said"),
+    ("content", "message"),
     [
         (None, "no style file"),
         (b"font.size: big", "not a Matplotlib style"),
@@ -107,10 +107,10 @@ def test_other_widths_are_refused(text):
         (b"text.usetex: True", "TrueType"),
     ],
 )
-def test_a_bad_style_is_refused(content, said, tmp_path):
+def test_a_bad_style_is_refused(content, message, tmp_path):
     if content:
         (tmp_path / "style").write_bytes(content)
-    with pytest.raises(UserError, match=said), print_style(str(tmp_path / "style")):
+    with pytest.raises(UserError, match=message), print_style(str(tmp_path / "style")):
         pass
 
 

@@ -38,14 +38,14 @@ class Reference:
 
 
 def control(name: str, values: ArrayLike, within: Range = UNBOUNDED, *, should_hold: bool = False) -> Control:
-    """From one number per network."""
+    """Make a control from one number per network."""
     return Control(name, over_networks(values, within), should_hold)
 
 
 def reference(
     name: str, values: ArrayLike, must: Criterion | None = None, *, within: Range = UNBOUNDED
 ) -> Reference:
-    """From one number per network."""
+    """Make a reference from one number per network."""
     return Reference(name, over_networks(values, within), must)
 
 
@@ -76,6 +76,8 @@ Judge = Callable[..., Iterable[Finding]]
 
 @dataclass(frozen=True)
 class Claim:
+    """A statement, with the function that judges it on a study's datasets."""
+
     id: str
     says: str
     evidence: str  # the name of the figure or table that shows it

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from arithmoscope.claims.estimate import Estimate
 
-NOT_RUN, PROVISIONAL = "not run", "provisional: "
+NOT_RUN = "not run"
+PROVISIONAL = "provisional: "
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Criterion:
         return f"from {self.low:.4g} to {self.high:.4g}"
 
     def verdict(self, estimate: Estimate) -> str:
+        """Say whether the estimate holds, differs or is inconclusive, by its interval if it has one."""
         if estimate.unrepresentative or estimate.lost_draws:
             return "inconclusive"
         if estimate.value is None:
@@ -34,11 +36,11 @@ class Criterion:
         if estimate.low is None or estimate.high is None:
             word = "holds" if estimate.value in self else "differs"
             return word if estimate.certain else PROVISIONAL + word
-        ends_inside = (estimate.low in self) + (estimate.high in self)
-        if ends_inside == 2:
+        ends_inside = [estimate.low in self, estimate.high in self]
+        if all(ends_inside):
             return "holds"
         spans = estimate.low <= self.low and estimate.high >= self.high
-        return "inconclusive" if ends_inside or spans else "differs"
+        return "inconclusive" if any(ends_inside) or spans else "differs"
 
 
 def above(value: float) -> Criterion:

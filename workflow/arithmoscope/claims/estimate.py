@@ -15,7 +15,10 @@ MOST_LOST_DRAWS = 0.01  # more could be much of a 2.5% tail
 
 @dataclass(frozen=True)
 class Estimate:
-    """`value` is None if nothing could be measured, and `low` and `high` are if there is no interval."""
+    """A measured number and its interval.
+
+    `value` is None if nothing could be measured, and `low` and `high` are if there is no interval.
+    """
 
     value: float | None
     low: float | None = None
@@ -39,14 +42,15 @@ class Estimate:
 
 def over_networks(values: ArrayLike, within: Range = UNBOUNDED) -> Estimate:
     """The mean of one number per network. Its interval is Student's t, unless `within` bounds the measure."""
-    every = np.atleast_1d(np.asarray(values, dtype=float))
-    if every.ndim != 1:
-        raise ValueError(f"Expected one number per network, and got an array of shape {every.shape}.")
-    defined = every[np.isfinite(every)]
-    count, undefined = len(defined), len(every) - len(defined)
+    numbers = np.atleast_1d(np.asarray(values, dtype=float))
+    if numbers.ndim != 1:
+        raise ValueError(f"Expected one number per network, and got an array of shape {numbers.shape}.")
+    defined = numbers[np.isfinite(numbers)]
+    count = len(defined)
     mean = float(np.clip(defined.mean(), within.low, within.high)) if count else None
-    low, high = (count >= FEWEST_FOR_INTERVAL and mean_interval(defined, within)) or (None, None)
-    return Estimate(mean, low, high, count, undefined)
+    interval = mean_interval(defined, within) if count >= FEWEST_FOR_INTERVAL else None
+    low, high = interval or (None, None)
+    return Estimate(mean, low, high, count, undefined=len(numbers) - count)
 
 
 def by_construction(values: ArrayLike) -> Estimate:
@@ -64,9 +68,9 @@ def from_draws(value: float, draws: ArrayLike, networks: int) -> Estimate:
         return Estimate(None, undefined=networks)
     if networks < FEWEST_TO_RESAMPLE:
         return Estimate(float(value), networks=networks)
-    every = np.asarray(draws, dtype=float)
-    finite = every[np.isfinite(every)]
-    lost = (every.size - finite.size) / every.size if every.size else 1
+    drawn = np.asarray(draws, dtype=float)
+    finite = drawn[np.isfinite(drawn)]
+    lost = (drawn.size - finite.size) / drawn.size if drawn.size else 1
     if lost > MOST_LOST_DRAWS:
         return Estimate(float(value), networks=networks, lost_draws=lost)
     low, high = np.percentile(finite, [2.5, 97.5])
@@ -76,17 +80,17 @@ def from_draws(value: float, draws: ArrayLike, networks: int) -> Estimate:
 
 
 def resampled(statistic: Callable[..., float], *populations: ArrayLike, draws: int = 2000) -> Estimate:
-    """`statistic(*populations)`, resampling the networks (the first axis) of each population."""
+    """Estimate `statistic(*populations)`, resampling the networks (the first axis) of each population."""
     arrays = [np.asarray(population) for population in populations]
     smallest = min(len(array) for array in arrays)
     if smallest == 0:
         return Estimate(None)
     rng = np.random.default_rng(0)
-    again = [
+    resamples = [
         statistic(*(array[rng.integers(len(array), size=len(array))] for array in arrays))
         for _ in range(draws if smallest >= FEWEST_TO_RESAMPLE else 0)
     ]
-    return from_draws(statistic(*arrays), again, smallest)
+    return from_draws(statistic(*arrays), resamples, smallest)
 
 
 def exactly(value: float) -> Estimate:

@@ -7,9 +7,9 @@ import xarray as xr
 
 
 def failures(dataset: xr.Dataset, groups: Collection[str] | None = None) -> dict[str, str]:
-    """Each one's reason by its name: all of them, or those of some groups."""
-    every = json.loads(dataset.attrs.get("failures", "{}"))
-    return {name: reason for name, reason in every.items() if groups is None or group_of(name) in groups}
+    """Why each network was left out, by its name: for all of them, or for those of some groups."""
+    reasons = json.loads(dataset.attrs.get("failures", "{}"))
+    return {name: reason for name, reason in reasons.items() if groups is None or group_of(name) in groups}
 
 
 def group_of(network: str) -> str:
@@ -18,5 +18,6 @@ def group_of(network: str) -> str:
 
 
 def failure_note(dataset: xr.Dataset, groups: Collection[str] | None = None) -> str:
+    """A sentence that names the networks that were left out, or nothing if none was."""
     names = failures(dataset, groups)
     return f"{len(names)} more failed or were excluded: {', '.join(names)}." if names else ""

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Term(NamedTuple):
-    """`pattern` finds it in a claim's text, and `also` has other words that a search should find it by."""
+    """A term of the glossary.
+
+    `pattern` finds it in a claim's text, and `also` has other words that a search should find it by.
+    """
 
     pattern: str
     meaning: str
@@ -132,15 +135,15 @@ TYPED = {"*": "×", "x": "×", "/": "÷", "-": "−"}
 CLAIM_ID = re.compile(r"[mpe]\d+")
 
 
-def term_of(found: re.Match[str]) -> str:
+def term_of(match: re.Match[str]) -> str:
     """The name of the term that `ANY_TERM` found."""
-    return next(name for name, text in zip(TERMS, found.groups(), strict=True) if text)
+    return next(name for name, text in zip(TERMS, match.groups(), strict=True) if text)
 
 
 def search_words(*texts: str) -> str:
     """The words of the texts in lower case, with the everyday words for their terms and operators."""
     text = " ".join(texts)
-    also = [TERMS[term_of(found)].also for found in ANY_TERM.finditer(text)]
+    also = [TERMS[term_of(match)].also for match in ANY_TERM.finditer(text)]
     # An operator counts where it is named, and not inside a formula such as a − b.
     also += [words for sign, words in OPERATIONS.items() if re.search(rf"(?<![abr] ){sign}(?![\w\d])", text)]
     return " ".join(dict.fromkeys(split_words(" ".join([text, *also]))))
@@ -151,8 +154,14 @@ def split_words(text: str) -> list[str]:
 
 
 def matches(query: str, words: str) -> bool:
-    """Each word of the query must begin one of `words`, and one of any ids such as P1 must be the first."""
-    own, asked = words.split(), split_words(" ".join(TYPED.get(word, word) for word in query.lower().split()))
-    ids = [*filter(CLAIM_ID.fullmatch, asked)]
-    found = (any(one.startswith(word) for one in own) for word in asked if word not in ids)
-    return (not ids or own[0] in ids) and all(found)
+    """Whether a search finds the claim that has these `words`, of which the first is its id.
+
+    Each word of the query must begin one of them. If the query has ids such as P1, one must be the claim's.
+    """
+    claim_words = words.split()
+    asked = split_words(" ".join(TYPED.get(word, word) for word in query.lower().split()))
+    ids = [word for word in asked if CLAIM_ID.fullmatch(word)]
+    if ids and claim_words[0] not in ids:
+        return False
+    prefixes = [word for word in asked if word not in ids]
+    return all(any(word.startswith(prefix) for word in claim_words) for prefix in prefixes)

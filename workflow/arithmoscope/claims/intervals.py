@@ -30,17 +30,25 @@ class Range:
     few: bool = False
 
 
-UNBOUNDED, POSITIVE, CORRELATION = Range(), Range(0), Range(-1, 1)
-SHARE, PERCENT = Range(0, 1), Range(0, 100)
-SHARE_OF_FEW, PERCENT_OF_FEW = Range(0, 1, few=True), Range(0, 100, few=True)
+UNBOUNDED = Range()
+POSITIVE = Range(0)
+CORRELATION = Range(-1, 1)
+SHARE = Range(0, 1)
+PERCENT = Range(0, 100)
+SHARE_OF_FEW = Range(0, 1, few=True)
+PERCENT_OF_FEW = Range(0, 100, few=True)
 
 
 def percent_of(items: int) -> Range:
+    """The range of a percentage that counts so many things for each network."""
     return Range(0, 100, items)
 
 
 def mean_interval(values: Values, within: Range) -> Interval | None:
-    """None if the networks agree exactly on a measure that is not a count, which hides its spread."""
+    """The 95% interval of the values' mean.
+
+    It is None if the networks agree exactly on a measure that is not a count, which hides its spread.
+    """
     width = within.high - within.low
     if not (within.items or within.few) and np.ptp(values) <= ROUNDING * abs(values).max():
         return None
@@ -59,9 +67,8 @@ def _share_interval(shares: Values, within: Range) -> np.ndarray:
     ends = [shares.mean() + _student(shares)]
     if items := within.items:
         ends.append(_clopper_pearson(shares.sum() * items, len(shares) * items))
-        shares = (shares * items + 0.5) / (
-            items + 1
-        )  # half an item from each end, where the logit is infinite
+        # Keep half an item from each end, where the logit is infinite.
+        shares = (shares * items + 0.5) / (items + 1)
     elif min(shares.min(), 1 - shares.max()) <= 0:
         return _distribution_free(shares)
     ends.append(expit(logit(shares.mean()) + _student(logit(shares))))
@@ -75,7 +82,8 @@ def _student(values: Values) -> np.ndarray:
 
 def _clopper_pearson(hits: float, trials: int) -> np.ndarray:
     low = betaincinv(hits, trials - hits + 1, TAILS[0]) if hits > 0 else 0
-    return np.array([low, betaincinv(hits + 1, trials - hits, TAILS[1]) if hits < trials else 1])
+    high = betaincinv(hits + 1, trials - hits, TAILS[1]) if hits < trials else 1
+    return np.array([low, high])
 
 
 def _distribution_free(shares: Values) -> np.ndarray:
@@ -83,8 +91,8 @@ def _distribution_free(shares: Values) -> np.ndarray:
 
     Where every network has 0 or 1, it is Clopper and Pearson's.
     """
-    weights = np.random.default_rng(0).dirichlet(
-        np.ones(len(shares) + 1), DRAWS // math.ceil(len(shares) / 100)
-    )
-    seen, unseen = weights[:, 1:] @ np.sort(shares), weights[:, 0]
+    draws = DRAWS // math.ceil(len(shares) / 100)
+    weights = np.random.default_rng(0).dirichlet(np.ones(len(shares) + 1), draws)
+    seen = weights[:, 1:] @ np.sort(shares)
+    unseen = weights[:, 0]
     return np.array([np.quantile(seen, TAILS[0]), np.quantile(seen + unseen, TAILS[1])]).clip(0, 1)

@@ -17,18 +17,23 @@ def smallest_margin(orderings: Iterable[tuple[ArrayLike, ArrayLike]], within: Ra
     are positive only if all their lower ends are, so the interval of the smallest runs from the least lower
     end to the least upper end.
     """
-    every = [np.asarray(side, dtype=float) for ordering in orderings for side in ordering]
-    sides = [values[np.isfinite(values)] for values in every]
-    sizes = np.array([len(values) for values in sides])
-    networks, undefined = int(sizes.min()), max(int((~np.isfinite(values)).sum()) for values in every)
+    given = [np.asarray(side, dtype=float) for ordering in orderings for side in ordering]
+    sides = [values[np.isfinite(values)] for values in given]
+    networks = min(len(values) for values in sides)
+    undefined = max(int((~np.isfinite(values)).sum()) for values in given)
     if not networks:
         return Estimate(None, undefined=undefined)
     means = np.array([values.mean() for values in sides])
     margins = means[::2] - means[1::2]
     if networks < FEWEST_FOR_INTERVAL:
         return Estimate(float(margins.min()), networks=networks, undefined=undefined)
-    below, above = (_welch(sides),) * 2 if within == UNBOUNDED else _from_own_intervals(sides, within)
-    value, low, high = (float(ends.min()) for ends in (margins, margins - below, margins + above))
+    if within == UNBOUNDED:
+        below = above = _welch(sides)
+    else:
+        below, above = _newcombe(sides, within)
+    value = float(margins.min())
+    low = float((margins - below).min())
+    high = float((margins + above).min())
     if low == high:  # the networks agree exactly, which says nothing of the spread
         return Estimate(value, networks=networks, undefined=undefined)
     return Estimate(value, low, high, networks, undefined)
@@ -38,14 +43,19 @@ def _welch(sides: Sequence[np.ndarray]) -> np.ndarray:
     """Half the width of each difference's interval."""
     sizes = np.array([len(values) for values in sides])
     errors = np.array([values.var(ddof=1) for values in sides]) / sizes
-    variance, spread = (terms[::2] + terms[1::2] for terms in (errors, errors**2 / (sizes - 1)))
+    variance = errors[::2] + errors[1::2]
+    terms = errors**2 / (sizes - 1)
+    spread = terms[::2] + terms[1::2]
     freedom = np.divide(variance**2, spread, out=np.ones_like(spread), where=spread > 0)
     return stdtrit(freedom, 0.975) * np.sqrt(variance)
 
 
-def _from_own_intervals(sides: Sequence[np.ndarray], within: Range) -> tuple[np.ndarray, np.ndarray]:
+def _newcombe(sides: Sequence[np.ndarray], within: Range) -> tuple[np.ndarray, np.ndarray]:
     """How far each difference's interval reaches down and up, by Newcombe's method."""
-    down, up = np.transpose(
-        [np.subtract(mean_interval(values, within) or [values.mean()] * 2, values.mean()) for values in sides]
-    )
+    reaches = []
+    for values in sides:
+        mean = values.mean()
+        low, high = mean_interval(values, within) or (mean, mean)
+        reaches.append((low - mean, high - mean))
+    down, up = np.transpose(reaches)
     return np.hypot(down[::2], up[1::2]), np.hypot(up[::2], down[1::2])

@@ -30,14 +30,14 @@ def read_claims(rows: Iterable[Row]) -> list[Line]:
     for row in rows:
         if "primary" in row:
             by_claim.setdefault(row["id"].split(".")[0], []).append(row)
-    return [_line(name, own) for name, own in by_claim.items()]
+    return [_line(name, claim_rows) for name, claim_rows in by_claim.items()]
 
 
 def claims_by_reading(lines: Iterable[Row]) -> dict[str, list[Row]]:
     """The lines with each reading that occurs, provisional or not."""
-    every = [*lines]
-    grouped = {name: [one for one in every if plain(one["reading"]) == name] for name in READINGS}
-    return {name: own for name, own in grouped.items() if own}
+    all_lines = [*lines]
+    grouped = {name: [line for line in all_lines if plain(line["reading"]) == name] for name in READINGS}
+    return {name: group for name, group in grouped.items() if group}
 
 
 def plain(verdict: str) -> str:
@@ -46,18 +46,19 @@ def plain(verdict: str) -> str:
 
 
 def _line(name: str, rows: Sequence[Row]) -> Line:
+    """One claim's line: its reading, why it has it, and the number that this rests on."""
     primary, repeated = _primary_rows(rows)
     reading, deciding, because = _decide(primary, repeated)
-    shown = next(iter(primary if reading == "depends on recipe" else deciding), rows[0])
+    candidates = primary if reading == "depends on recipe" else deciding
+    shown = candidates[0] if candidates else rows[0]
     if reading == NOT_RUN:
-        shown, because = (
-            {**shown, "measured": None, "low": None, "high": None, "networks": 0, "recipe": ""},
-            "" if shown["test"] else shown["note"],
-        )
+        because = "" if shown["test"] else shown["note"]
+        shown = {**shown, "measured": None, "low": None, "high": None, "networks": 0, "recipe": ""}
     elif not _is_firm(reading, primary, deciding):
         reading = PROVISIONAL + reading
     settled = _settled(deciding) if plain(reading) == "unsettled" else ""
-    because += f" {settled}" * bool(settled)
+    if settled:
+        because += f" {settled}"
     run = {row["twin"] for row in rows if row["verdict"] != NOT_RUN}
     left = {row["twin"] for row in rows if row["primary"] and not row["cannot_fail"]} - run
     if primary and left:
@@ -94,52 +95,58 @@ def _primary_rows(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     twins: dict[str, list[Row]] = {}
     for row in [row for row in run if not row["cannot_fail"]] or run:
         twins.setdefault(row["twin"], []).append(row)
-    ranked = [sorted(own, key=lambda row: not row["recipe"].startswith("paper")) for own in twins.values()]
-    return [first for first, *_ in ranked], [
-        other for first, *others in ranked for other in others if other["recipe"] != first["recipe"]
-    ]
+    primary, repeated = [], []
+    for runs in twins.values():
+        first, *others = sorted(runs, key=lambda row: not row["recipe"].startswith("paper"))
+        primary.append(first)
+        repeated += [other for other in others if other["recipe"] != first["recipe"]]
+    return primary, repeated
 
 
 def _decide(primary: Sequence[Row], repeated: Sequence[Row]) -> tuple[str, Sequence[Row], str]:
     """The first reading that applies, the rows that make it apply, and a sentence on the first of them."""
     if not primary:
         return NOT_RUN, [], ""
-    if found := _with_verdict("differs", primary):
-        return "differs", found, f"{_count(found, primary, 'differs', 'differ')}: {_against(found[0])}."
-    if found := _with_verdict("inconclusive", primary):
-        return (
-            "unsettled",
-            found,
-            f"{_count(found, primary, 'is', 'are')} inconclusive: {_against(found[0])}.",
-        )
-    if found := [row for row in primary if row["cannot_fail"]]:
-        return "control matches", found, f"It cannot fail: {found[0]['cannot_fail']}"
-    if found := [row for row in primary if row["control_passes"]]:
-        return (
-            "control matches",
-            found,
-            f"{_against(found[0])}, but so does a control: {found[0]['matched']}.",
-        )
-    if found := _with_verdict("differs", repeated):
-        other = f"By the other recipe ({found[0]['recipe']}), {_against(found[0])}"
-        return "depends on recipe", found, f"{_against(primary[0])}. {other}."
+    if differing := _with_verdict("differs", primary):
+        count = _count(differing, primary, "differs", "differ")
+        return "differs", differing, f"{count}: {_against(differing[0])}."
+    if inconclusive := _with_verdict("inconclusive", primary):
+        count = _count(inconclusive, primary, "is", "are")
+        return "unsettled", inconclusive, f"{count} inconclusive: {_against(inconclusive[0])}."
+    if unfailing := [row for row in primary if row["cannot_fail"]]:
+        return "control matches", unfailing, f"It cannot fail: {unfailing[0]['cannot_fail']}"
+    if matched := [row for row in primary if row["control_passes"]]:
+        because = f"{_against(matched[0])}, but so does a control: {matched[0]['matched']}."
+        return "control matches", matched, because
+    if differing := _with_verdict("differs", repeated):
+        other = f"By the other recipe ({differing[0]['recipe']}), {_against(differing[0])}"
+        return "depends on recipe", differing, f"{_against(primary[0])}. {other}."
     return "replicates", primary, f"{_count(primary, primary, 'holds', 'hold')}: {_against(primary[0])}."
 
 
 def _settled(inconclusive: Sequence[Row]) -> str:
-    """One row that differs settles a claim. For it to hold, all must."""
+    """A sentence on how many networks would settle a claim.
+
+    One row that differs settles it. For it to hold, all must.
+    """
     if any("to_settle" not in row for row in inconclusive):  # stored before rows had counts
         return ""
     counts = [row["to_settle"] for row in inconclusive]
     against = [row["to_settle"] for row in inconclusive if row["leans"] == "differs"]
-    if not against and not all(counts):
+    if against:
+        count, way = min(against), "against"
+    elif all(counts):
+        count, way = max(counts), "for"
+    else:
         return "The networks that would settle it cannot be counted from these."
-    count, way = (min(against), "against") if against else (max(filter(None, counts)), "for")
     return f"About {count:,} networks would settle it, {way} the paper, if their mean and spread stayed."
 
 
 def _is_firm(reading: str, primary: Sequence[Row], deciding: Sequence[Row]) -> bool:
-    """One firm row can make a claim differ. To say that it holds, all must be firm."""
+    """Whether a reading rests on intervals, and so is not provisional.
+
+    One firm row can make a claim differ. To say that it holds, all must be firm.
+    """
     if reading == "unsettled":
         return deciding[0]["networks"] >= FEWEST_FOR_INTERVAL
     resting_on = deciding[:1] if reading == "differs" else [*primary, deciding[0]]
@@ -147,18 +154,19 @@ def _is_firm(reading: str, primary: Sequence[Row], deciding: Sequence[Row]) -> b
 
 
 def _with_verdict(verdict: str, rows: Iterable[Row]) -> list[Row]:
-    """The firm ones first."""
-    return sorted(
-        (row for row in rows if plain(row["verdict"]) == verdict), key=lambda r: r["verdict"] != verdict
-    )
+    """The rows that have a verdict, with the firm ones before the provisional."""
+    matching = [row for row in rows if plain(row["verdict"]) == verdict]
+    return sorted(matching, key=lambda row: row["verdict"] != verdict)
 
 
-def _count(some: Sequence[Row], every: Sequence[Row], singular: str, plural: str) -> str:
-    if len(every) == 1:
+def _count(counted: Sequence[Row], primary: Sequence[Row], singular: str, plural: str) -> str:
+    """Such as `2 of its 3 primary rows differ`."""
+    if len(primary) == 1:
         return f"Its one primary row {singular}"
-    return f"{len(some)} of its {len(every)} primary rows {singular if len(some) == 1 else plural}"
+    return f"{len(counted)} of its {len(primary)} primary rows {singular if len(counted) == 1 else plural}"
 
 
 def _against(row: Row) -> str:
+    """A row's number beside its criterion, in words."""
     value = "no value" if row["measured"] is None else f"{row['measured']:.4g}"
     return f"{row['id']} has {value} and needs {row['criterion']}"

@@ -1,7 +1,7 @@
 """Findings as rows of the scoreboard."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from arithmoscope.claims.claim import Claim, Control, Finding, Reference
@@ -27,7 +27,10 @@ COLUMNS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Row:
-    """`claim` is one sentence for the CSV file; the report sets `says`, `test` and `note` apart."""
+    """One row of the scoreboard.
+
+    `claim` is one sentence for the CSV file; the report sets `says`, `test` and `note` apart.
+    """
 
     id: str
     study: str
@@ -61,11 +64,11 @@ def rows(claim: Claim, findings: Sequence[Finding], study: str, verdicts: bool =
 
 
 def not_run(claim: Claim, study: str, note: str = "") -> Row:
-    said = f"{claim.says} {note}".strip()
+    """The row of a claim that this run could not measure."""
     return Row(
         id=claim.id,
         study=study,
-        claim=said,
+        claim=f"{claim.says} {note}".strip(),
         says=claim.says,
         evidence=claim.evidence,
         datasets=claim.reads,
@@ -74,46 +77,34 @@ def not_run(claim: Claim, study: str, note: str = "") -> Row:
 
 
 def in_order(board: Iterable[Row]) -> list[Row]:
-    """By claim number, so that M2 comes before M10. A claim's parts keep their order."""
-    return sorted(board, key=lambda row: [int(digits) for digits in re.findall(r"\d+", row.id.split(".")[0])])
+    """Sort rows by claim number, so that M2 comes before M10. A claim's parts keep their order."""
+    return sorted(board, key=_claim_number)
+
+
+def _claim_number(row: Row) -> list[int]:
+    claim_id = row.id.split(".")[0]
+    return [int(digits) for digits in re.findall(r"\d+", claim_id)]
 
 
 def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
     estimate, criterion, controls = finding.estimate, finding.criterion, finding.controls
-    judged = [
-        (c, _meets(c, c.criterion or criterion))
-        for c in controls
-        if isinstance(c, Control) and c.estimate.value is not None
+    should_fail = [
+        control
+        for control in controls
+        if isinstance(control, Control) and control.estimate.value is not None and not control.should_hold
     ]
-    should_fail = [(c.name, holds) for c, holds in judged if not c.should_hold]
-    matched = [name for name, holds in should_fail if holds]
-    failed = [c for c in controls if isinstance(c, Reference) and c.must and not _meets(c, c.must)]
-    doubts = [finding.unsettled, "The instrument failed its check." if failed else ""]
+    matched = [control.name for control in should_fail if _meets(control, control.criterion or criterion)]
+    doubts = _doubts(finding)
     verdict = criterion.verdict(estimate) if verdicts else NOT_RUN
-    if any(doubts) and verdict != NOT_RUN:
+    if doubts and verdict != NOT_RUN:
         verdict = "inconclusive"
-    open_by_interval = verdict == "inconclusive" and not any(doubts)
+    open_by_interval = verdict == "inconclusive" and not doubts
     to_settle = networks_to_settle(estimate, criterion) if open_by_interval else None
-    too_many = ", which is more than a third" if estimate.unrepresentative else ""
-    notes = [
-        finding.note,
-        f"This cannot fail: {finding.cannot_fail}" if finding.cannot_fail else "",
-        f"Undefined on {estimate.undefined} of the networks{too_many}." if estimate.undefined else "",
-        f"No interval: {estimate.lost_draws:.0%} of the resamples are undefined."
-        if estimate.lost_draws
-        else "",
-        "No interval: the networks agree exactly, or are too few to resample."
-        if verdict.startswith(PROVISIONAL) and estimate.networks >= FEWEST_FOR_INTERVAL
-        else "",
-        "No interval is needed: this is mathematics, or fixed by the architecture."
-        if estimate.certain
-        else "",
-        "A control that should fail holds too, so this shows little."
-        if matched and verdict.endswith("holds")
-        else "",
-        *(doubts if estimate.value is not None else ()),
-    ]
-    test, note = f"{finding.measure}: {criterion}", " ".join(filter(None, notes))
+    leans = ""
+    if to_settle and estimate.value is not None:
+        leans = "holds" if estimate.value in criterion else "differs"
+    test = f"{finding.measure}: {criterion}"
+    note = " ".join(_notes(finding, verdict, control_passes=bool(matched)))
     twin = ".".join(filter(None, (claim.id, finding.part)))
     return Row(
         id=".".join(filter(None, (twin, finding.variant))),
@@ -139,10 +130,39 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         recipe=finding.recipe,
         verdict=verdict,
         to_settle=to_settle,
-        leans=("holds" if estimate.value in criterion else "differs")
-        if to_settle and estimate.value is not None
-        else "",
+        leans=leans,
     )
+
+
+def _doubts(finding: Finding) -> list[str]:
+    """The reasons why a finding is inconclusive, whatever its number."""
+    doubts = [finding.unsettled] if finding.unsettled else []
+    references = [control for control in finding.controls if isinstance(control, Reference)]
+    if any(reference.must and not _meets(reference, reference.must) for reference in references):
+        doubts.append("The instrument failed its check.")
+    return doubts
+
+
+def _notes(finding: Finding, verdict: str, control_passes: bool) -> Iterator[str]:
+    """The sentences that a reader needs beside a row's verdict."""
+    estimate = finding.estimate
+    if finding.note:
+        yield finding.note
+    if finding.cannot_fail:
+        yield f"This cannot fail: {finding.cannot_fail}"
+    if estimate.undefined:
+        too_many = ", which is more than a third" if estimate.unrepresentative else ""
+        yield f"Undefined on {estimate.undefined} of the networks{too_many}."
+    if estimate.lost_draws:
+        yield f"No interval: {estimate.lost_draws:.0%} of the resamples are undefined."
+    if verdict.startswith(PROVISIONAL) and estimate.networks >= FEWEST_FOR_INTERVAL:
+        yield "No interval: the networks agree exactly, or are too few to resample."
+    if estimate.certain:
+        yield "No interval is needed: this is mathematics, or fixed by the architecture."
+    if control_passes and verdict.endswith("holds"):
+        yield "A control that should fail holds too, so this shows little."
+    if estimate.value is not None:
+        yield from _doubts(finding)
 
 
 def _meets(control: Control | Reference, criterion: Criterion) -> bool:
@@ -150,12 +170,15 @@ def _meets(control: Control | Reference, criterion: Criterion) -> bool:
 
 
 def _control_text(control: Control | Reference, criterion: Criterion) -> str:
-    """Such as `untrained network: 0.14 (should fail, and does)`."""
+    """A control in words, such as `untrained network: 0.14 (should fail, and does)`."""
     value = "not available" if control.estimate.value is None else f"{control.estimate:.4g}"
     if isinstance(control, Reference):
-        return f"{control.name}: {value}" + f" (must be {control.must})" * (control.must is not None)
+        must = "" if control.must is None else f" (must be {control.must})"
+        return f"{control.name}: {value}{must}"
     if control.estimate.value is None:
         return f"{control.name}: {value}"
-    expected = ("hold" if control.should_hold else "fail") + f" {control.criterion}" * bool(control.criterion)
+    expected = "hold" if control.should_hold else "fail"
+    if control.criterion:
+        expected += f" {control.criterion}"
     as_expected = _meets(control, control.criterion or criterion) == control.should_hold
     return f"{control.name}: {value} (should {expected}, {'and does' if as_expected else 'but does not'})"

@@ -24,69 +24,83 @@ Methods = Mapping[str, str]  # a link for each claim
 
 
 def index(parts: Sequence[Part], manual: str = "") -> str:
-    """A line for each claim of the papers, however many rows it has. `manual` leads to its folder."""
+    """The scoreboard, with a line for each claim of the papers. `manual` leads to the manual's folder."""
     papers = [part for part in parts if not part["question"]]
-    counts = Counter(row["verdict"] for part in papers for row in part["rows"])
-    key = [
-        [verdict, str(counts[verdict]), meaning] for verdict, meaning in VERDICTS.items() if counts[verdict]
-    ]
+    experiments = [part for part in parts if part["question"]]
+    claims = readings_of(parts)
     blocks = [MARK, "# Results"]
-    read = {line["id"]: line["reading"] for line in readings_of(parts)}
-    if read:
+    if claims:
         blocks += [
             "Each claim has one reading. [verdicts.csv](verdicts.csv) gives the number that it rests on.",
-            readings_table(readings_of(parts)),
+            readings_table(claims),
         ]
-    if unsettled := [[line["id"], line["settled"]] for line in readings_of(parts) if line["settled"]]:
+    if unsettled := [[claim["id"], claim["settled"]] for claim in claims if claim["settled"]]:
         blocks.append(markdown_table([["Unsettled", "What it would take"], *unsettled]))
     if papers:
-        blocks += [
-            "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all."
-            + f" [Verdicts]({manual}/verdicts.md) discusses the project's own runs." * bool(manual),
-            markdown_table([["Verdict", "Rows", "Meaning"], *key]),
-        ]
+        about_rows = "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all."
+        if manual:
+            about_rows += f" [Verdicts]({manual}/verdicts.md) discusses the project's own runs."
+        blocks += [about_rows, _verdicts_table(papers)]
+    readings = {claim["id"]: claim["reading"] for claim in claims}
     for part in papers:
-        other = repeated_rows(part, parts)
-        repeats = [one["title"] for one in parts if one["repeats"] == part["name"]]
-        lines = [["Claim", "The paper says", "Reading", "Rows", *repeats[: bool(other)]]]
-        for name, rows in _by_claim(part["rows"]).items():
-            again = [_tally(other[row["id"]] for row in rows if row["id"] in other)] * bool(other)
-            lines.append(
-                [
-                    f"[{name}]({part['name']}.md#{slug(name)})",
-                    escape_markdown(claim_sentence(rows[0])),
-                    read.get(name, "–"),
-                    _tally(rows),
-                    *again,
-                ]
-            )
-        blocks += [f"## [{part['title']}]({part['name']}.md)", markdown_table(lines)]
-    if asked := [part for part in parts if part["question"]]:
-        lines = [
-            [f"[{part['title']}]({part['name']}.md)", part["question"], _tally(part["rows"])]
-            for part in asked
-        ]
+        blocks += [f"## {_link_to(part)}", _claims_table(part, parts, readings)]
+    if experiments:
+        lines = [[_link_to(part), part["question"], _tally(part["rows"])] for part in experiments]
         blocks += ["## Past the papers", markdown_table([["Experiment", "Question", "Rows"], *lines])]
     return _join_blocks(blocks)
+
+
+def _link_to(part: Part) -> str:
+    return f"[{part['title']}]({part['name']}.md)"
+
+
+def _verdicts_table(papers: Sequence[Part]) -> str:
+    """How many rows have each verdict, and what it means."""
+    counts = Counter(row["verdict"] for part in papers for row in part["rows"])
+    lines = [
+        [verdict, str(counts[verdict]), meaning] for verdict, meaning in VERDICTS.items() if counts[verdict]
+    ]
+    return markdown_table([["Verdict", "Rows", "Meaning"], *lines])
+
+
+def _claims_table(paper: Part, parts: Sequence[Part], readings: Mapping[str, str]) -> str:
+    """A line for each of a paper's claims, with a column for a study that repeats them."""
+    repeated = repeated_rows(paper, parts)
+    header = ["Claim", "The paper says", "Reading", "Rows"]
+    if repeated:
+        header += [part["title"] for part in parts if part["repeats"] == paper["name"]][:1]
+    lines = [header]
+    for name, rows in _by_claim(paper["rows"]).items():
+        link = f"[{name}]({paper['name']}.md#{slug(name)})"
+        line = [link, escape_markdown(claim_sentence(rows[0])), readings.get(name, "–"), _tally(rows)]
+        if repeated:
+            line.append(_tally(repeated[row["id"]] for row in rows if row["id"] in repeated))
+        lines.append(line)
+    return markdown_table(lines)
 
 
 def readings_table(lines: Iterable[Row]) -> str:
     """Which claims have each reading, with a star on those where it is provisional."""
     cells = [["Reading", "Claims", "Which", "Meaning"]]
-    for reading, own in claims_by_reading(lines).items():
-        names = ", ".join(line["id"] + "\\*" * (line["reading"] != reading) for line in own)
-        cells.append([reading, str(len(own)), names, READINGS[reading]])
-    starred = any("*" in line[2] for line in cells)
-    return (
-        markdown_table(cells) + "\n\\* Provisional: it rests on too few networks for an interval.\n" * starred
-    )
+    for reading, claims in claims_by_reading(lines).items():
+        names = [claim["id"] if claim["reading"] == reading else f"{claim['id']}\\*" for claim in claims]
+        cells.append([reading, str(len(claims)), ", ".join(names), READINGS[reading]])
+    table = markdown_table(cells)
+    if any("*" in line[2] for line in cells):
+        table += "\n\\* Provisional: it rests on too few networks for an interval.\n"
+    return table
 
 
 def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
-    name, other = part["name"], repeated_rows(part, parts)
-    blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part), "## Claims" * bool(part["rows"])]
-    for claim, rows in _by_claim(part["rows"], whole=bool(part["question"]) and not part["repeats"]).items():
-        blocks += [f"### {claim}", _claim_with_links(part, rows[0], methods), *_claim(rows, other)]
+    """One study's page: what made it, and its claims, figures and tables."""
+    name = part["name"]
+    repeated = repeated_rows(part, parts)
+    blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part)]
+    if part["rows"]:
+        blocks.append("## Claims")
+    is_experiment = bool(part["question"]) and not part["repeats"]
+    for claim, rows in _by_claim(part["rows"], is_experiment).items():
+        blocks += [f"### {claim}", _claim_with_links(part, rows[0], methods), *_claim(rows, repeated)]
     for item in part["figures"]:
         image = f"![{escape_markdown(item['title'])}]({name}/{item['name']}.png)"
         blocks += [f"## {item['title']}", image, escape_markdown(item["caption"])]
@@ -97,19 +111,22 @@ def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
 
 
 def _origin(part: Part) -> Iterator[str]:
+    """The blocks that say at what scale, by what code and on what machine a study was made."""
     origin = part["origin"]
     if origin["scale"] == "smoke":
         yield "**This page shows nothing.** The smoke scale only checks that every step runs."
+    code = origin["commit"]
+    if origin["kept"]:
+        code += "; some networks are from earlier code, by `arithmoscope keep`"
+    if origin.get("lists_networks"):
+        code += f"; [what trained each network]({part['name']}/networks.csv)"
+    hardware = origin["hardware"]
+    if origin["gpu"]:
+        hardware += "; trained on a GPU"
     lines = [
         ["Scale", f"`{origin['scale']}`; [every setting and library version]({part['name']}/run.json)"],
-        [
-            "Code",
-            origin["commit"]
-            + "; some networks are from earlier code, by `arithmoscope keep`" * origin["kept"]
-            + f"; [what trained each network]({part['name']}/networks.csv)"
-            * origin.get("lists_networks", False),
-        ],
-        ["Hardware", origin["hardware"] + "; trained on a GPU" * origin["gpu"]],
+        ["Code", code],
+        ["Hardware", hardware],
     ]
     if mixed := origin.get("mixed_libraries"):  # a page from format version 1 does not say
         lines.append(["Libraries", f"more than one version: {escape_markdown(mixed)}"])
@@ -126,12 +143,13 @@ def _claim_with_links(part: Part, row: Row, methods: Methods) -> str:
     return f"{escape_markdown(claim_sentence(row))} {' · '.join(links)}".strip()
 
 
-def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
-    """What all the rows have in common is said once, below them."""
+def _claim(rows: Sequence[Row], repeated: Mapping[str, Row]) -> Iterator[str]:
+    """The table of a claim's rows. A note that they all have is said once, below it."""
     notes = {row["note"] for row in rows}
     lines = []
     for row in rows:
-        again = other.get(row["id"])
+        again = repeated.get(row["id"])
+        beside = f"{format_measure(again)}, {again['verdict']} ({describe_basis(again)})" if again else ""
         cells = {
             "Row": row["id"],
             "Measure and criterion": row["test"],
@@ -139,29 +157,29 @@ def _claim(rows: Sequence[Row], other: Mapping[str, Row]) -> Iterator[str]:
             "Measured": format_measure(row),
             "Verdict": row["verdict"],
             "On": describe_basis(row),
-            "Beside it": f"{format_measure(again)}, {again['verdict']} ({describe_basis(again)})"
-            if again
-            else "",
+            "Beside it": beside,
             "Control": row["control"],
-            "Note": row["note"] * (len(notes) > 1),
+            "Note": row["note"] if len(notes) > 1 else "",
         }
         lines.append(cells)
     columns = [column for column in lines[0] if any(line[column] for line in lines)]
-    yield markdown_table(
-        [columns, *([escape_markdown(line[column]) for column in columns] for line in lines)]
-    )
-    yield escape_markdown(notes.pop()) if len(notes) == 1 else ""
+    body = [[escape_markdown(line[column]) for column in columns] for line in lines]
+    yield markdown_table([columns, *body])
+    if len(notes) == 1:
+        yield escape_markdown(notes.pop())
 
 
-def _by_claim(rows: Iterable[Row], whole: bool = False) -> dict[str, list[Row]]:
-    """An experiment's claims have ids of two parts, such as E1.circuit."""
+def _by_claim(rows: Iterable[Row], is_experiment: bool = False) -> dict[str, list[Row]]:
+    """Group rows by their claim's id. An experiment's claims have ids of two parts, such as E1.circuit."""
+    id_parts = 2 if is_experiment else 1
     grouped: dict[str, list[Row]] = {}
     for row in rows:
-        grouped.setdefault(".".join(row["id"].split(".")[: 1 + whole]), []).append(row)
+        grouped.setdefault(".".join(row["id"].split(".")[:id_parts]), []).append(row)
     return grouped
 
 
 def _tally(rows: Iterable[Row]) -> str:
+    """Count the rows' verdicts, as in `holds ×2, differs ×1`."""
     counts = Counter(row["verdict"] for row in rows)
     return ", ".join(f"{verdict} ×{counts[verdict]}" for verdict in VERDICTS if counts[verdict])
 

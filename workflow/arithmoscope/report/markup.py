@@ -12,10 +12,10 @@ from arithmoscope.report.parts import anchor, claim_id, claim_sentence, describe
 from arithmoscope.report.sources import TEMPLATES
 
 
-def templates(own: Sequence[Path] = ()) -> Environment:
-    """The report's templates, and those in the folders `own`."""
+def templates(folders: Sequence[Path] = ()) -> Environment:
+    """The report's templates, and any in these other folders."""
     environment = Environment(
-        loader=FileSystemLoader([*own, TEMPLATES]),
+        loader=FileSystemLoader([*folders, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -36,11 +36,14 @@ def templates(own: Sequence[Path] = ()) -> Environment:
 
 def explain_terms(text: str) -> Markup:
     """The text, with the first use of each term as a button that shows its meaning."""
-    pieces, seen, done = [], set(), 0
-    for found in ANY_TERM.finditer(text):
-        if (name := term_of(found)) not in seen:
-            button = Markup('<button class="term" popovertarget="term-{}">{}</button>')
-            pieces += [text[done : found.start()], button.format([*TERMS].index(name), found[0])]
+    button = Markup('<button class="term" popovertarget="term-{}">{}</button>')
+    pieces: list[str] = []
+    seen = set()
+    done = 0
+    for match in ANY_TERM.finditer(text):
+        name = term_of(match)
+        if name not in seen:
+            pieces += [text[done : match.start()], button.format([*TERMS].index(name), match[0])]
             seen.add(name)
-            done = found.end()
+            done = match.end()
     return Markup().join([*pieces, text[done:]])

@@ -24,14 +24,13 @@ def commit() -> str:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
 
     try:
-        last, edited = git("log", "-1", "--format=%h", "--abbrev=12"), git("status", "--porcelain")
+        last = git("log", "-1", "--format=%h", "--abbrev=12")
+        edited = git("status", "--porcelain")
     except (OSError, subprocess.CalledProcessError):
         last = edited = ""
-    return (
-        f"{last}{', with edits that were not committed' if edited else ''}"
-        if last
-        else "none (not a git checkout)"
-    )
+    if not last:
+        return "none (not a git checkout)"
+    return f"{last}, with edits that were not committed" if edited else last
 
 
 def trained_by(checkpoints: Iterable[Path]) -> list[dict[str, str]]:
@@ -47,7 +46,7 @@ def trained_by(checkpoints: Iterable[Path]) -> list[dict[str, str]]:
 
 
 def hardware() -> str:
-    """This machine's."""
+    """Describe this machine's processor, memory and system."""
     info = Path("/proc/cpuinfo")
     named = re.search(r"^model name\s*: (.+)$", info.read_text() if info.exists() else "", re.MULTILINE)
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30

@@ -8,7 +8,10 @@ from arithmoscope.report.parts import Row
 
 
 class Overview(NamedTuple):
-    """`headlines` restates, by claim, what the paper's abstract and introduction put first."""
+    """A paper in plain words, with the figure that stands for it.
+
+    `headlines` restates, by claim, what the paper's abstract and introduction put first.
+    """
 
     about: str
     figure: str
@@ -44,8 +47,10 @@ def how_sure(lines: Sequence[Row]) -> str:
     tested = [line for line in lines if line["reading"] != NOT_RUN and int(line["networks"])]
     if not tested:
         return "Nothing was tested on trained networks."
-    fewest, most = (end(int(line["networks"]) for line in tested) for end in (min, max))
-    networks = f"{f'{fewest} to ' * (fewest != most)}{most} network{'s' * (most != 1)} of each kind"
+    counts = [int(line["networks"]) for line in tested]
+    fewest, most = min(counts), max(counts)
+    span = str(most) if fewest == most else f"{fewest} to {most}"
+    networks = f"{span} {'network' if most == 1 else 'networks'} of each kind"
     loose = sum(line["reading"].startswith(PROVISIONAL) for line in tested)
     if loose == len(tested):
         sentence = f"Provisional: it rests on {networks}, too few for an interval."

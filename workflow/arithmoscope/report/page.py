@@ -46,8 +46,9 @@ def write_report(page: Path, inputs: Mapping[str, Sequence[Path]], provenance: P
 def render(
     scale: str, parts: Sequence[Part], methods: Mapping[str, tuple[str, str]], provenance: Provenance
 ) -> str:
-    """The papers' claims get a line each. An experiment's rows stay in its own section."""
-    lines, settings = readings_of(parts), origin.without_folders(provenance.settings.get("sections", {}))
+    """The report's HTML. The papers' claims get a line each, and an experiment's rows stay in its section."""
+    lines = readings_of(parts)
+    settings = origin.without_folders(provenance.settings.get("sections", {}))
     return (
         templates()
         .get_template("report.html")
@@ -76,6 +77,7 @@ def _put_beside(path: Path, copy: Path) -> None:
 
 
 def _with_claims(part: Part, lines: Sequence[Row]) -> Part:
+    """A paper's part, with its claims and what the overview says of them."""
     claims = [
         {**line, "rows": [row for row in part["rows"] if claim_id(row) == line["id"]]}
         for line in lines

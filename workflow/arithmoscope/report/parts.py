@@ -29,11 +29,15 @@ def study_files(study: str, paths: Iterable[Path], suffix: str = ".json") -> lis
 
 
 def records_of(study: str, inputs: Mapping[str, Sequence[Path]]) -> list[Path]:
+    """The records of all one study's claims, figures and tables."""
     return [path for kind in ("claims", *FORMATS) for path in study_files(study, inputs[kind])]
 
 
 def read_part(study: Mapping[str, str], inputs: Mapping[str, Sequence[Path]]) -> Part:
-    """`study` describes it, and `inputs` has the `claims`, `figures` and `tables` of any studies."""
+    """Read the rows, figures and tables of the study that `study` describes.
+
+    `inputs` has the `claims`, `figures` and `tables` of any studies.
+    """
     name = study["name"]
     rows = read_record(study_files(name, inputs["claims"])[0])[0]["rows"]
     if study["repeats"]:  # with only some kinds of network
@@ -64,7 +68,7 @@ def repeated_rows(part: Part, parts: Iterable[Part]) -> dict[str, Row]:
 
 
 def anchor(row: Row, part: Part) -> str:
-    """A repeated row has the id of the first, so its anchor has its study's name too."""
+    """A row's anchor on the page. A repeated row shares its id, so its anchor names its study too."""
     return f"{part['name']}-{row['id']}" if part["repeats"] else row["id"]
 
 
@@ -86,4 +90,5 @@ def format_measure(row: Row) -> str:
 def describe_basis(row: Row) -> str:
     """What the number rests on."""
     count = row["networks"]
-    return "; ".join(filter(None, [f"{count} network{'s' * (count != 1)}" * bool(count), row["recipe"]]))
+    networks = f"{count} {'network' if count == 1 else 'networks'}" if count else ""
+    return "; ".join(filter(None, [networks, row["recipe"]]))

@@ -13,9 +13,10 @@ BLOCK = re.compile(r"(<!-- Readings from (\S+) -->\n).*?(<!-- End of readings --
 def with_readings(readme: Path) -> str:
     """The page, with each marked block filled from the file that its first mark names."""
 
-    def fill(found: re.Match[str]) -> str:
-        with (readme.parent / found[2]).open(encoding="utf-8", newline="") as file:
-            return f"{found[1]}\n{readings_table(csv.DictReader(file))}\n{found[3]}"
+    def fill(block: re.Match[str]) -> str:
+        start, source, end = block.groups()
+        with (readme.parent / source).open(encoding="utf-8", newline="") as file:
+            return f"{start}\n{readings_table(csv.DictReader(file))}\n{end}"
 
     return BLOCK.sub(fill, readme.read_text(encoding="utf-8"))
 

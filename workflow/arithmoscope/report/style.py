@@ -22,7 +22,8 @@ _MISSING = r"Glyph (\d+) .*missing from"
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    own: dict[Any, Any] = {
+    """Give our look to the figures that are drawn and saved inside the block."""
+    settings: dict[Any, Any] = {
         "figure.constrained_layout.use": True,
         "figure.constrained_layout.w_pad": 0.06,
         "savefig.dpi": 150,
@@ -37,7 +38,7 @@ def paper_style() -> Iterator[None]:
         sns.axes_style("ticks"),
         sns.plotting_context("paper"),
         sns.color_palette(PALETTE),
-        mpl.rc_context(own),
+        mpl.rc_context(settings),
         _missing_letters_as_one_warning(),
     ):
         yield
@@ -45,16 +46,19 @@ def paper_style() -> Iterator[None]:
 
 @contextmanager
 def _missing_letters_as_one_warning() -> Iterator[None]:
-    """Matplotlib warns of each apart, and a job keeps libraries' warnings to its log file."""
+    """Name all the letters that the font lacks in one warning.
+
+    Matplotlib warns of each apart, and a job keeps libraries' warnings to its log file.
+    """
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _MISSING)
         yield
     letters = {}
-    for one in caught:
-        if found := re.match(_MISSING, str(one.message)):
-            letters[chr(int(found[1]))] = True
+    for warning in caught:
+        if missing := re.match(_MISSING, str(warning.message)):
+            letters[chr(int(missing[1]))] = True
         else:
-            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
+            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
     if letters:
         logging.getLogger("arithmoscope").warning(
             "Warning: the figures' font cannot draw %s, so boxes stand there. Use a name in Latin, Greek or "

@@ -59,18 +59,19 @@ def as_text(rows: Rows) -> list[list[str]]:
 
 
 def without_empty_columns(cells: Sequence[Sequence[str]]) -> list[list[str]]:
-    """Of a table as text, with its header."""
+    """Drop the columns that have no value, from a table as text with its header."""
     filled = [column for column in zip(*cells, strict=True) if set(column[1:]) != {MISSING}]
     return [[*line] for line in zip(*filled, strict=True)]
 
 
 def as_csv(rows: Rows) -> str:
-    """Numbers at full precision. A column of estimates is followed by `… low` and `… high`."""
+    """The rows as CSV, at full precision. A column of estimates is followed by `… low` and `… high`."""
     estimated = {name for row in rows for name, cell in row.items() if isinstance(cell, Estimate)}
     ends = {name: ("low", "high") if name in estimated else () for name in _columns(rows)}
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(_csv_cell(f"{name} {end}".strip()) for name in ends for end in ("", *ends[name]))
+    header = [f"{name} {end}".strip() for name in ends for end in ("", *ends[name])]
+    writer.writerow(map(_csv_cell, header))
     for row in rows:
         cells: list[object] = []
         for name in ends:
@@ -95,9 +96,10 @@ def as_markdown(rows: Rows) -> str:
 
 
 def markdown_table(lines: Sequence[Sequence[str]]) -> str:
-    """The cells are Markdown already, and the first line is the header."""
+    """Join cells that are Markdown already into a table. The first line is the header."""
     header, *body = lines
-    return "".join(f"| {' | '.join(line)} |\n" for line in (header, ["---"] * len(header), *body))
+    rule = ["---" for _ in header]
+    return "".join(f"| {' | '.join(line)} |\n" for line in (header, rule, *body))
 
 
 def escape_markdown(text: str) -> str:

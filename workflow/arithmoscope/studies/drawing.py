@@ -11,6 +11,7 @@ from arithmoscope.studies.calls import Datasets, call_by_names, without_networks
 
 
 def draw_figure(module: Any, settings: Mapping[str, Any], datasets: Datasets) -> Figure:
+    """Call a module's `draw`, or say in a figure that one of its datasets has no network."""
     plt.switch_backend("agg")
     if missing := without_networks(datasets):
         figure, axes = plt.subplots(figsize=(6, 1))

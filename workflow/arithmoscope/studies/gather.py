@@ -19,7 +19,10 @@ def gather_files(
     excluded: Sequence[str],
     dimensions: Sequence[str] = (),
 ) -> xr.Dataset:
-    """`networks` has the labels of each file's network. Those `excluded` are named among the failures."""
+    """Read each network's dataset and join them, as a sweep's grid if it has `dimensions`.
+
+    `networks` has the labels of each file's network. Those `excluded` are named among the failures.
+    """
     datasets = [read_dataset(path) for path in paths]
     if dimensions:
         return to_grid(gather_datasets(datasets, networks), networks, dimensions)
@@ -33,24 +36,26 @@ def gather_datasets(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str
     Each label becomes a coordinate along `network`. Networks whose training failed are left out, and named
     with the reason in the attribute `failures`, unless the analysis has something to say of them too.
     """
-    pairs = list(zip(datasets, labels, strict=True))
-    failures = {label["network"]: one.attrs["failure"] for one, label in pairs if "failure" in one.attrs}
-    kept = [
-        (_number_dimensions(one), label)
-        for one, label in pairs
-        if one.data_vars or "failure" not in one.attrs
-    ]
+    failures = {}
+    kept = []
+    kept_labels = []
+    for dataset, label in zip(datasets, labels, strict=True):
+        if "failure" in dataset.attrs:
+            failures[label["network"]] = dataset.attrs["failure"]
+        if dataset.data_vars or "failure" not in dataset.attrs:
+            kept.append(_number_dimensions(dataset))
+            kept_labels.append(label)
     if not kept:
         return xr.Dataset(
             coords={"network": np.array([], dtype=str)}, attrs={"failures": json.dumps(failures)}
         )
-    axes = {name: one[name][:0] for one, _ in kept for name in one.indexes}
+    empty_axes = {name: dataset[name][:0].variable for dataset in kept for name in dataset.indexes}
     parts = [
-        one.assign_coords({name: axes[name].variable for name in axes if name not in one.dims})
-        for one, _ in kept
+        dataset.assign_coords({name: axis for name, axis in empty_axes.items() if name not in dataset.dims})
+        for dataset in kept
     ]
-    variables = {name: variable for one in reversed(parts) for name, variable in one.data_vars.items()}
-    if taken := [name for name in kept[0][1] if name in variables]:
+    variables = {name: variable for part in reversed(parts) for name, variable in part.data_vars.items()}
+    if taken := [name for name in kept_labels[0] if name in variables]:
         raise UserError(f"An analysis has a variable named {taken[0]}, as is a network's label. Rename it.")
     joined = xr.concat(
         parts,
@@ -66,7 +71,7 @@ def gather_datasets(datasets: Sequence[xr.Dataset], labels: Sequence[Mapping[str
         if variable.dtype == bool and joined[name].dtype != bool:  # padded, and NetCDF has no missing boolean
             joined[name] = joined[name].astype(np.float32)
         joined[name].attrs = variable.attrs
-    coords = {name: ("network", [label[name] for _, label in kept]) for name in kept[0][1]}
+    coords = {name: ("network", [label[name] for label in kept_labels]) for name in kept_labels[0]}
     return joined.assign_coords(coords).assign_attrs(failures=json.dumps(failures))
 
 

@@ -13,24 +13,29 @@ from arithmoscope.source.user_code import errors_at_users_line, import_user_file
 
 
 def load_module(name: str | Path) -> Any:
-    """One of a catalogue's modules, or a user's file with the same interface."""
+    """Import one of a catalogue's modules, or a user's file with the same interface."""
     return OwnAnalysis(Path(name)) if str(name).endswith(".py") else import_module(str(name))
 
 
 class OwnAnalysis:
+    """A user's file, with the interface of a catalogue's analysis and figure."""
+
     def __init__(self, file: Path) -> None:
-        self._file, self._module = file, import_user_file(file)
+        self._file = file
+        self._module = import_user_file(file)
         self.TITLE = str(getattr(self._module, "TITLE", file.stem))
         self.CAPTION = str(getattr(self._module, "CAPTION", self._module.__doc__ or f"From {file.name}."))
 
     def analyse(self, recording: object) -> xr.Dataset:
+        """Call the user's `analyse`, and return its result as a dataset that can be stored."""
         with errors_at_users_line(self._file):
             result = self._module.analyse(recording)
         try:
             dataset = self._as_dataset(result)
         except (ValueError, TypeError):
             dataset = xr.Dataset()
-        if not dataset.data_vars or any(one.dtype.kind not in "biufU" for one in dataset.data_vars.values()):
+        kinds = [variable.dtype.kind for variable in dataset.data_vars.values()]
+        if not kinds or any(kind not in "biufU" for kind in kinds):
             raise UserError(
                 f"{self._file}: analyse must return an xarray dataset of real numbers or text, or a dict of "
                 f"single numbers. An array needs names for its axes, as in {{'power': ('neuron', values)}}. "
@@ -41,7 +46,7 @@ class OwnAnalysis:
         return dataset
 
     def draw(self, dataset: xr.Dataset) -> Any:
-        """The function may return its figure or its axes, or draw on pyplot's current figure."""
+        """Call the user's `draw`, which may return its figure or its axes, or draw on pyplot's figure."""
         import matplotlib.pyplot as plt
 
         with errors_at_users_line(self._file):
@@ -55,10 +60,10 @@ class OwnAnalysis:
             return result.copy()
         if not isinstance(result, Mapping):
             result = {getattr(result, "name", None) or self._file.stem: result}
-        if any(
-            np.ndim(one) and not hasattr(one, "dims") for one in result.values() if not isinstance(one, tuple)
-        ):
-            raise ValueError
+        for value in result.values():
+            has_named_axes = isinstance(value, tuple) or hasattr(value, "dims")
+            if not has_named_axes and np.ndim(value):
+                raise ValueError("An array needs names for its axes.")
         return xr.Dataset(result)
 
 

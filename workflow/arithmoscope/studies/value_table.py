@@ -21,22 +21,24 @@ CAPTION = (
 
 
 def tabulate(dataset: xr.Dataset) -> Rows:
+    """A row for each cell or group, with a column for each variable that has one value a network."""
     rows = []
     for labels, networks in _groups(dataset):
-        single = {
-            name: one for name, one in networks.data_vars.items() if one.dims in (("seed",), ("network",))
+        cells = {
+            str(name).replace("_", " "): _summary(values)
+            for name, values in networks.data_vars.items()
+            if values.dims in (("seed",), ("network",))
         }
-        cells = {str(name).replace("_", " "): _summary(one) for name, one in single.items()}
         rows.append({**labels, "networks": networks.network.size, **cells})
     return rows
 
 
 def _groups(dataset: xr.Dataset) -> Iterator[tuple[dict[str, object], xr.Dataset]]:
+    """The labels and the networks of each group of seeds, or of each cell of a sweep."""
     if "network" in dataset.dims:
         groups = np.array([group_of(name) for name in dataset.network.values])
-        yield from (
-            ({"group": name}, dataset.isel(network=groups == name)) for name in dict.fromkeys(groups.tolist())
-        )
+        for group in dict.fromkeys(groups.tolist()):
+            yield {"group": group}, dataset.isel(network=groups == group)
         return
     names = varied_settings(dataset)
     for values in product(*(dataset[name].values.tolist() for name in names)):
@@ -45,11 +47,11 @@ def _groups(dataset: xr.Dataset) -> Iterator[tuple[dict[str, object], xr.Dataset
 
 
 def _summary(values: xr.DataArray) -> object:
+    """A count of the truths, the mean of the numbers, or a tally of the words."""
     if values.dtype == bool:
         return int(values.sum())
     if values.dtype.kind in "iuf":
         return over_networks(values, Range(*values.attrs.get("limits", (-np.inf, np.inf))))
     counts = Counter(filter(None, values.values.tolist()))
-    return (
-        "; ".join(word if count == 1 else f"{word} × {count}" for word, count in counts.most_common()) or None
-    )
+    tally = [word if count == 1 else f"{word} × {count}" for word, count in counts.most_common()]
+    return "; ".join(tally) or None

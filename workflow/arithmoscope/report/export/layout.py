@@ -20,22 +20,24 @@ from arithmoscope.report.export.style import enlarge_small_text
 
 INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}  # TeX's points, as \columnwidth has
 NARROWEST, WIDEST = 1, 50
+# In the order in which they are tried: the most columns of panels, and how many times taller than usual.
+ARRANGEMENTS = ((math.inf, 1), (2, 1), (2, 1.4), (1, 1), (1, 1.4), (math.inf, 1.4), (math.inf, 2))
 PAGE = 9  # inches, past which no figure is made taller
 PANEL = 1.45  # inches. A panel that was drawn wider than this is moved to another row sooner than squeezed.
 TOUCHING = 0.03  # inches, by which two texts' boxes may meet, since letters do not fill them
 
 
 class Fitted(NamedTuple):
-    """`clashes` counts texts that overlap or are cut off."""
+    """A figure at its new width. `clashes` counts texts that overlap or are cut off."""
 
     figure: Figure
     clashes: float
 
 
 def parse_width(text: str) -> float:
-    """In inches."""
-    found = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(in|cm|mm|pt|)\s*", text.lower())
-    inches = float(found[1].replace(",", ".")) * INCHES[found[2] or "in"] if found else 0
+    """Read a width such as `8.5cm`, and return it in inches."""
+    match = re.fullmatch(r"\s*(\d*[.,]?\d+)\s*(in|cm|mm|pt|)\s*", text.lower())
+    inches = float(match[1].replace(",", ".")) * INCHES[match[2] or "in"] if match else 0
     if not NARROWEST <= inches <= WIDEST:
         raise UserError(
             f"--width must be from {NARROWEST} to {WIDEST} inches, such as 3.25in, 8.5cm, 85mm or 234pt, "
@@ -47,20 +49,13 @@ def parse_width(text: str) -> float:
 def fit_to_width(draw: Callable[[], Figure], width: float | None) -> Fitted:
     """The first arrangement in which no text clashes, or else the one in which the least does."""
     best = None
-    for columns, taller in (
-        (math.inf, 1),
-        (2, 1),
-        (2, 1.4),
-        (1, 1),
-        (1, 1.4),
-        (math.inf, 1.4),
-        (math.inf, 2),
-    ):
+    for columns, taller in ARRANGEMENTS:
         figure = draw()
         plt.close(figure)
         _resize(figure, width or figure.get_figwidth(), columns, taller)
         fitted = Fitted(figure, count_clashes(figure))
-        best = min(best or fitted, fitted, key=lambda one: one.clashes)
+        if best is None or fitted.clashes < best.clashes:
+            best = fitted
         if not best.clashes:
             break
     assert best is not None
@@ -68,16 +63,14 @@ def fit_to_width(draw: Callable[[], Figure], width: float | None) -> Fitted:
 
 
 def count_clashes(figure: Figure) -> float:
-    """Infinite if the panels have no room left at all."""
+    """Count the texts that overlap or are cut off. It is infinite if the panels have no room left at all."""
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always")
         figure.draw_without_rendering()
-    if any("collapsed" in str(one.message) for one in raised):
+    if any("collapsed" in str(warning.message) for warning in raised):
         return math.inf
-    boxes = (
-        np.array([text.get_window_extent().extents for text in _shown_texts(figure)]).reshape(-1, 4)
-        / figure.dpi
-    )
+    extents = [text.get_window_extent().extents for text in _shown_texts(figure)]
+    boxes = np.array(extents).reshape(-1, 4) / figure.dpi
     low, high = boxes[:, :2], boxes[:, 2:]
     shared = np.minimum(high[:, None], high) - np.maximum(low[:, None], low)
     outside = (low < -TOUCHING) | (high > figure.get_size_inches() + TOUCHING)
@@ -85,14 +78,19 @@ def count_clashes(figure: Figure) -> float:
 
 
 def _resize(figure: Figure, width: float, most_columns: float, taller: float) -> None:
+    """Give a figure its new width, with its panels in at most so many columns and its text wrapped."""
     old_width, old_height = figure.get_size_inches()
     panels = [axes for axes in figure.axes if axes.get_subplotspec() and axes.get_label() != "<colorbar>"]
     grids = {axes.get_gridspec() for axes in panels}
     columns = max((grid.ncols for grid in grids if grid), default=1)
-    scale, rows = width / old_width, 1.0
+    scale = width / old_width
+    rows = 1.0
     can_move = len(grids) == 1 and not figure.subfigs and old_width / columns > PANEL
-    if can_move and (fewer := int(min(most_columns, columns))) < columns:
-        rows, scale, columns = _rearrange(figure, panels, fewer), scale * columns / fewer, fewer
+    fewer = int(min(most_columns, columns))
+    if can_move and fewer < columns:
+        rows = _rearrange(figure, panels, fewer)
+        scale = scale * columns / fewer
+        columns = fewer
     # Text does not shrink, so a narrow figure needs more than its share of height.
     height = old_height * rows * taller * min(scale, 1) ** 0.6 * max(scale, 1) ** 0.3
     figure.set_size_inches(width, min(height, max(PAGE, old_height * width / old_width)))
@@ -101,7 +99,8 @@ def _resize(figure: Figure, width: float, most_columns: float, taller: float) ->
         for text in (axes.title, axes.xaxis.label):
             _wrap(text, width / columns - 0.3)
         grid = axes.get_gridspec()
-        _wrap(axes.yaxis.label, figure.get_figheight() / (grid.nrows if grid and axes in panels else 1) - 0.3)
+        grid_rows = grid.nrows if grid and axes in panels else 1
+        _wrap(axes.yaxis.label, figure.get_figheight() / grid_rows - 0.3)
     parts: list[Figure | SubFigure] = [figure, *figure.subfigs]
     for part in parts:
         for text in part.texts:
@@ -111,9 +110,10 @@ def _resize(figure: Figure, width: float, most_columns: float, taller: float) ->
 
 
 def _narrow_legend(part: Figure | SubFigure, legend: Legend) -> None:
-    """One that is wider than its figure is made again, in fewer columns."""
+    """Make a legend again in fewer columns, if it is wider than its figure."""
     handles: list[Any] = legend.legend_handles
-    labels, title = [text.get_text() for text in legend.texts], legend.get_title().get_text()
+    labels = [text.get_text() for text in legend.texts]
+    title = legend.get_title().get_text()
     for columns in range(min(len(labels), 6), 0, -1):
         if legend.get_window_extent().width <= part.bbox.width:
             return
@@ -145,24 +145,26 @@ def _rearrange(figure: Figure, panels: list[Axes], columns: int) -> float:
 
 
 def _wrap(text: Text, inches: float) -> None:
-    if "$" not in text.get_text():
-        letters = max(10, int(inches * 72 / (0.55 * float(text.get_fontsize()))))
-        text.set_text(
-            "\n".join(
-                textwrap.fill(line, letters, break_long_words=False) for line in text.get_text().splitlines()
-            )
-        )
+    """Break a text into lines of about so many inches. Mathematics is left whole."""
+    if "$" in text.get_text():
+        return
+    letters = max(10, int(inches * 72 / (0.55 * float(text.get_fontsize()))))
+    lines = text.get_text().splitlines()
+    text.set_text("\n".join(textwrap.fill(line, letters, break_long_words=False) for line in lines))
 
 
 def _shown_texts(figure: Figure) -> Iterator[Text]:
-    """A slanted text's box says little of where its letters are, nor does that of one in three dimensions."""
+    """The texts that are drawn, and whose boxes can be compared.
+
+    A slanted text's box says little of where its letters are, nor does that of one in three dimensions.
+    """
     hidden: set[Any] = set()
     for axis in figure.findobj(Axis):
         low, high = sorted(axis.get_view_interval())
         drawn = axis.axes.axison and axis.get_visible() and axis.axes.name != "3d"
         within = [tick for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
         shown = [axis.label, *(label for tick in within for label in (tick.label1, tick.label2))]
-        hidden |= {*axis.findobj(Text)} - {*shown * drawn}
+        hidden |= set(axis.findobj(Text)).difference(shown if drawn else ())
     return (
         text
         for text in dict.fromkeys(figure.findobj(Text))

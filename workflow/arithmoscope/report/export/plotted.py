@@ -34,31 +34,24 @@ def plotted_rows(figure: Figure) -> Rows:
             series = "" if str(artist.get_label()).startswith("_") else artist.get_label()
             about = {**panel, "mark": mark, "kind": kind, "series": series}
             for point in points:
-                named = {
-                    f"{side} name": names[side].get(round(float(point[side]), 6))
-                    for side in "xy"
-                    if names[side] and np.isfinite(point.get(side, np.nan))
-                }
-                row = about | point | named
-                rows.append(
-                    {key: " ".join(own.split()) if isinstance(own, str) else own for key, own in row.items()}
-                )
+                row = about | point
+                for side in "xy":
+                    if names[side] and np.isfinite(point.get(side, np.nan)):
+                        row[f"{side} name"] = names[side].get(round(float(point[side]), 6))
+                rows.append({column: _as_read(cell) for column, cell in row.items()})
     return rows
 
 
+def _as_read(cell: object) -> object:
+    """A cell with any text on one line."""
+    return " ".join(cell.split()) if isinstance(cell, str) else cell
+
+
 def _marks(axes: Axes) -> Iterator[tuple[str, Any, Points]]:
+    """Each thing drawn in a panel: its kind, the artist that has its label, and its points."""
     for line in axes.lines:
-        data = line.get_data_3d() if hasattr(line, "get_data_3d") else line.get_xydata().T  # type: ignore[union-attr]
-        # A line across the whole panel has a place along only one axis.
-        sides = (
-            "x"
-            if line.get_transform() is axes.get_xaxis_transform("grid")
-            else "y"
-            if line.get_transform() is axes.get_yaxis_transform("grid")
-            else "xyz"
-        )
-        columns = {side: own for side, own in zip("xyz", data, strict=False) if side in sides}
-        yield "points" if line.get_linestyle() == "None" else "line", line, _points(**columns)
+        kind = "points" if line.get_linestyle() == "None" else "line"
+        yield kind, line, _line_points(axes, line)
     for collection in axes.collections:
         yield from _collection(collection)
     for image in axes.images:
@@ -72,27 +65,38 @@ def _marks(axes: Axes) -> Iterator[tuple[str, Any, Points]]:
             x, y = patch.get_patch_transform().transform(patch.get_path().vertices).T
             yield "outline", patch, _points(x=x, y=y)
     for text in axes.texts:
-        place = (
-            dict(zip("xy", text.get_unitless_position(), strict=True))
-            if text.get_transform() is axes.transData
-            else {}
-        )
+        place = {}
+        if text.get_transform() is axes.transData:
+            place = dict(zip("xy", text.get_unitless_position(), strict=True))
         yield "text", text, _points(**place, text=text.get_text()) if text.get_text() else iter(())
 
 
+def _line_points(axes: Axes, line: Any) -> Points:
+    """The points of a line. One across the whole panel has a place along only one axis."""
+    if line.get_transform() is axes.get_xaxis_transform("grid"):
+        return _points(x=line.get_xydata()[:, 0])
+    if line.get_transform() is axes.get_yaxis_transform("grid"):
+        return _points(y=line.get_xydata()[:, 1])
+    places = line.get_data_3d() if hasattr(line, "get_data_3d") else line.get_xydata().T
+    return _points(**dict(zip("xyz", places, strict=False)))
+
+
 def _bar(bar: Rectangle, is_lying: bool) -> Points:
-    """Its place is the middle of its foot."""
-    (x, y), (middle_x, middle_y) = bar.get_xy(), bar.get_center()
+    """A bar's size and its place, which is the middle of its foot."""
+    x, y = bar.get_xy()
+    middle_x, middle_y = bar.get_center()
     foot = {"x": x, "y": middle_y} if is_lying else {"x": middle_x, "y": y}
     return _points(**foot, width=bar.get_width(), height=bar.get_height())
 
 
 def _pixels(image: Any) -> Points:
-    """A coloured picture's values are its colours."""
-    values, (left, right, bottom, top) = _filled(image.get_array()), image.get_extent()
+    """The middle and the value of each pixel. A coloured picture's values are its colours."""
+    values = _filled(image.get_array())
+    left, right, bottom, top = image.get_extent()
     first, last = (top, bottom) if image.origin == "upper" else (bottom, top)
-    edges = np.linspace(left, right, values.shape[1] + 1), np.linspace(first, last, len(values) + 1)
-    x, y = np.meshgrid(*((own[1:] + own[:-1]) / 2 for own in edges))
+    x_edges = np.linspace(left, right, values.shape[1] + 1)
+    y_edges = np.linspace(first, last, len(values) + 1)
+    x, y = np.meshgrid((x_edges[1:] + x_edges[:-1]) / 2, (y_edges[1:] + y_edges[:-1]) / 2)
     colours = [] if values.ndim == 2 else [*map(to_hex, image.to_rgba(image.get_array()).reshape(-1, 4))]
     return _points(x=x, y=y, value=colours or values)
 
@@ -102,6 +106,7 @@ def _filled(values: Any) -> np.ndarray:
 
 
 def _collection(drawn: Collection) -> Iterator[tuple[str, Any, Points]]:
+    """The marks of a mesh, of a scatter, or of a set of outlines such as contours."""
     value = {} if drawn.get_array() is None else {"value": _filled(drawn.get_array())}
     if isinstance(drawn, QuadMesh):
         corners = np.asarray(drawn.get_coordinates())
@@ -113,13 +118,15 @@ def _collection(drawn: Collection) -> Iterator[tuple[str, Any, Points]]:
         yield "points", drawn, _points(**dict(zip("xyz", places, strict=False)), **value)
     else:
         values = np.ma.compressed(drawn.get_array()) if value else ()  # type: ignore[arg-type]
-        for index, path in enumerate(paths := drawn.get_paths()):
+        paths = drawn.get_paths()
+        for index, path in enumerate(paths):
             x, y = np.asarray(path.vertices).T
-            own = {"value": np.full(len(x), values[index])} if len(values) == len(paths) else {}
-            yield "outline", drawn, _points(x=x, y=y, **own)
+            level = {"value": np.full(len(x), values[index])} if len(values) == len(paths) else {}
+            yield "outline", drawn, _points(x=x, y=y, **level)
 
 
 def _points(**columns: Any) -> Points:
+    """Turn columns of equal length into a dict for each point."""
     lists = (np.ravel(values).tolist() for values in columns.values())
     return (dict(zip(columns, point, strict=True)) for point in zip(*lists, strict=True))
 

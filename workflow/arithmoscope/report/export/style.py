@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -36,16 +37,23 @@ FOR_PRINT: dict[str, Any] = {
     "savefig.dpi": 300,
 }
 WHATEVER_THE_STYLE: dict[str, Any] = {"pdf.fonttype": 42, "pdf.use14corefonts": False, "savefig.bbox": None}
+COLOURED: dict[type[Artist], tuple[str, ...]] = {
+    Line2D: ("color", "markerfacecolor", "markeredgecolor"),
+    Text: ("color",),
+    Patch: ("facecolor", "edgecolor"),
+    Collection: ("facecolor", "edgecolor"),
+}
 
 
 @contextmanager
 def print_style(style: str | None) -> Iterator[None]:
-    """`style` is a file, or the name of one of Matplotlib's own."""
+    """Give figures the look for print, under a `style` that is a file or the name of one of Matplotlib's."""
     with paper_style(), matplotlib.style.context([FOR_PRINT, _read_style(style), WHATEVER_THE_STYLE]):
         yield
 
 
 def enlarge_small_text(figure: Artist) -> None:
+    """Bring every text, and every subscript, up to the smallest size that prints."""
     for axis in figure.findobj(Axis):
         if isinstance(axis.get_major_formatter(), LogFormatter):  # whose exponents would be too small
             _plain_logarithms(axis)
@@ -58,39 +66,39 @@ def enlarge_small_text(figure: Artist) -> None:
 
 
 def apply_colour_cycle(figure: Figure) -> None:
-    """Our figures name their colours, which a style's own cycle would otherwise not reach."""
+    """Swap our palette's colours for those of the style's cycle.
+
+    Our figures name their colours, which the cycle would otherwise not reach.
+    """
     cycle = mpl.rcParams["axes.prop_cycle"].by_key().get("color", [])
     swaps = {ours: theirs for ours, theirs in zip(PALETTE, cycle, strict=False) if ours != to_hex(theirs)}
-    parts = {Line2D: ("color", "markerfacecolor", "markeredgecolor"), Text: ("color",)}
-    for kind, names in (parts | dict.fromkeys((Patch, Collection), ("facecolor", "edgecolor"))).items():
-        for artist, name in ((artist, name) for artist in figure.findobj(kind) for name in names if swaps):
+    if not swaps:
+        return
+    for kind, properties in COLOURED.items():
+        for artist, name in product(figure.findobj(kind), properties):
             old = to_rgba_array(getattr(artist, f"get_{name}")())
-            if any(to_hex(one) in swaps for one in old):
-                new = [to_rgba(swaps.get(to_hex(one)) or one, one[3]) for one in old]
+            if any(to_hex(colour) in swaps for colour in old):
+                new = [to_rgba(swaps.get(to_hex(colour)) or colour, alpha=colour[3]) for colour in old]
                 artist.set(**{name: new if kind is Collection else new[0]})
 
 
 def _plain_logarithms(axis: Axis) -> None:
-    """The same ticks are labelled, with 1e-06 for a power of ten."""
-    for side in ("major", "minor"):
-        usual = getattr(axis, f"get_{side}_formatter")()
-        if not isinstance(usual, NullFormatter):
-            ticks = getattr(axis, f"get_{side}ticklocs")()
-            shown = {
-                tick: f"{tick:g}"
-                for tick, label in zip(ticks, usual.format_ticks(ticks), strict=True)
-                if label
-            }
-            label = (
-                (lambda x, _: f"{x:g}") if side == "major" else (lambda x, _, shown=shown: shown.get(x, ""))
-            )
-            getattr(axis, f"set_{side}_formatter")(FuncFormatter(label))
+    """Label the same ticks of a logarithmic axis without exponents, as in 1e-06."""
+    axis.set_major_formatter(FuncFormatter(lambda tick, _: f"{tick:g}"))
+    minor = axis.get_minor_formatter()
+    if not isinstance(minor, NullFormatter):
+        ticks = axis.get_minorticklocs()
+        labels = minor.format_ticks([*ticks])
+        shown = {tick: f"{tick:g}" for tick, label in zip(ticks, labels, strict=True) if label}
+        axis.set_minor_formatter(FuncFormatter(lambda tick, _: shown.get(tick, "")))
 
 
 def _read_style(style: str | None) -> Any:
+    """What Matplotlib takes as a style: the settings in a file, or the name of one that it has."""
     if style is None:
         return {}
-    if not (file := Path(style).expanduser()).is_file():
+    file = Path(style).expanduser()
+    if not file.is_file():
         if style in matplotlib.style.available:
             return style
         raise UserError(
@@ -98,13 +106,13 @@ def _read_style(style: str | None) -> Any:
             f"{did_you_mean(style, matplotlib.style.available)}"
         )
     try:
-        read = mpl.rc_params_from_file(file, fail_on_error=True, use_default_template=False)
+        settings = mpl.rc_params_from_file(file, fail_on_error=True, use_default_template=False)
     except (ValueError, OSError) as error:
         raise UserError(f"{file} is not a Matplotlib style: {error}") from None
-    if not read:
+    if not settings:
         raise UserError(
             f"{file} sets nothing that Matplotlib knows. A style has lines such as `font.size: 9`."
         )
-    if read.get("text.usetex"):
+    if settings.get("text.usetex"):
         raise UserError(f"{file} sets text.usetex, whose fonts are not TrueType. Set font.family instead.")
-    return read
+    return settings

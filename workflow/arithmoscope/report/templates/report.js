@@ -27,12 +27,12 @@ function remember() {
 
 // As `matches` in claims/glossary.py.
 function matches(query, words) {
-  const own = words.split(" ");
+  const claimWords = words.split(" ");
   const typed = query.toLowerCase().split(/\s+/).map((word) => TYPED.get(word) ?? word);
   const asked = typed.join(" ").match(/[\p{L}\p{N}]+|[+−×÷]/gu) ?? [];
   const ids = asked.filter((word) => /^[mpe]\d+$/.test(word));
-  const found = (word) => ids.includes(word) || own.some((one) => one.startsWith(word));
-  return (!ids.length || ids.includes(own[0])) && asked.every(found);
+  const isFound = (word) => ids.includes(word) || claimWords.some((known) => known.startsWith(word));
+  return (!ids.length || ids.includes(claimWords[0])) && asked.every(isFound);
 }
 
 function filter() {

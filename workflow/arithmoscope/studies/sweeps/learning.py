@@ -35,15 +35,26 @@ SUCCESS = ("generalised", "trained")
 
 
 def draw(outcome: xr.Dataset) -> Figure:
-    measure = _measure(outcome)
+    """Draw curves for up to one varied setting, and phase diagrams for more."""
     if len(varied_settings(outcome)) > 1:
-        known = outcome[measure].count("seed") > 0
-        median = outcome[measure].where(known, 0).median("seed").where(known)
-        low, high = (float(np.nan_to_num(end, nan=1)) for end in (median.min(), median.max()))
-        scale = (
-            LogNorm(max(low, 1), max(high, 2 * low, 2), clip=True) if measure == STEPS else Normalize(0, 1)
-        )
-        return phase_diagrams(outcome, median, _cell_text, scale, words(measure))
+        return _draw_diagrams(outcome)
+    return _draw_curves(outcome)
+
+
+def _draw_diagrams(outcome: xr.Dataset) -> Figure:
+    measure = _measure(outcome)
+    known = outcome[measure].count("seed") > 0
+    median = outcome[measure].where(known, 0).median("seed").where(known)
+    scale = Normalize(0, 1)
+    if measure == STEPS:
+        low = float(np.nan_to_num(median.min(), nan=1))
+        high = float(np.nan_to_num(median.max(), nan=1))
+        scale = LogNorm(max(low, 1), max(high, 2 * low, 2), clip=True)
+    return phase_diagrams(outcome, median, _cell_text, scale, words(measure))
+
+
+def _draw_curves(outcome: xr.Dataset) -> Figure:
+    measure = _measure(outcome)
     figure, (curves, ends) = plt.subplots(1, 2, figsize=(8, 3), width_ratios=(2, 1))
     name, cells = along_one_setting(outcome)
     colours = sns.color_palette(SEQUENTIAL, len(cells))
@@ -65,27 +76,31 @@ def draw(outcome: xr.Dataset) -> Figure:
     styles = [
         Line2D([], [], linestyle=style, color=CONTROL, label=side) for side, style in _sides(outcome).items()
     ]
-    curves.legend(handles=[*ends.lines[: len(cells) * bool(name)], *styles], title=name)
+    dots = ends.lines[: len(cells)] if name else []
+    curves.legend(handles=[*dots, *styles], title=name)
     return figure
 
 
 def _measure(outcome: xr.Dataset) -> str:
-    """A painter is shown every expression, so it has no moment of generalising."""
+    """The variable that sums a network up. A painter sees every expression, so it never generalises."""
     return STEPS if STEPS in outcome else "final_test_accuracy"
 
 
 def _sides(outcome: xr.Dataset) -> dict[str, Any]:
+    """The line style of each set of pairs that has an accuracy."""
     return {side: style for side, style in STYLES.items() if f"{side}_accuracy" in outcome}
 
 
 def _curves(axes: Axes, cell: xr.Dataset, colour: ColorType, value: str) -> None:
+    """Draw one cell's accuracies: a line for each seed, or with enough seeds their mean and its interval."""
     if not cell.sizes["seed"]:
         return
     held_out = f"{[*_sides(cell)][-1]}_accuracy"
     cell = cell.dropna("step", how="all", subset=[held_out])
     cell = cell.sel(step=slice(1, None)).transpose("step", "seed", ...)
     for side, style in _sides(cell).items():
-        accuracy, label = cell[f"{side}_accuracy"], f"{side} {value}".strip()
+        accuracy = cell[f"{side}_accuracy"]
+        label = f"{side} {value}".strip()
         if cell.sizes["seed"] < FEWEST_FOR_INTERVAL:
             axes.plot(cell.step, accuracy, style, color=colour, linewidth=1, label=label)
             continue
@@ -101,7 +116,7 @@ def _curves(axes: Axes, cell: xr.Dataset, colour: ColorType, value: str) -> None
 
 
 def _failures(cell: xr.Dataset) -> str:
-    """Such as `2 memorised`. The count is left out if it is all of them."""
+    """What became of the seeds that failed, such as `2 memorised`. There is no count if it is all of them."""
     counts = Counter(outcome for outcome in cell.outcome.values.tolist() if outcome not in SUCCESS)
     return "\n".join(
         word if count == cell.sizes["seed"] else f"{count} {word}" for word, count in counts.items()
@@ -109,7 +124,8 @@ def _failures(cell: xr.Dataset) -> str:
 
 
 def _cell_text(cell: xr.Dataset) -> str:
-    values, form = cell[_measure(cell)].dropna("seed"), ",.0f" if STEPS in cell else ".1%"
-    return "\n".join(
-        filter(None, [format(float(values.median()), form) if values.size else "", _failures(cell)])
-    )
+    """A cell's median, above what became of its seeds that failed."""
+    values = cell[_measure(cell)].dropna("seed")
+    form = ",.0f" if STEPS in cell else ".1%"
+    median = format(float(values.median()), form) if values.size else ""
+    return "\n".join(filter(None, [median, _failures(cell)]))

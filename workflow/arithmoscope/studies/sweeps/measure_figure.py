@@ -20,23 +20,25 @@ CAPTION = (
 
 
 def draw(dataset: xr.Dataset) -> Figure:
+    """Draw the first variable that has a single number for each network."""
     numbers = [
-        one
-        for one in dataset.data_vars.values()
-        if one.dtype.kind in "iuf" and one.dims == dataset.diverged.dims
+        variable
+        for variable in dataset.data_vars.values()
+        if variable.dtype.kind in "iuf" and variable.dims == dataset.diverged.dims
     ]
     if not numbers:
         figure, axes = plt.subplots(figsize=(6, 1))
         nothing_to_show(axes, "It gives no single number for a network. Define draw(dataset) to show it.")
         return figure
-    name, label = numbers[0].name, numbers[0].attrs["long_name"]
+    name = numbers[0].name
+    label = numbers[0].attrs["long_name"]
     if len(varied_settings(dataset)) > 1:
         means = dataset[name].mean("seed")
 
         def text(cell: xr.Dataset) -> str:
-            return (
-                "diverged" if cell.diverged.all() else f"{float(cell[name].mean()):.3g}".replace("nan", "–")
-            )
+            if cell.diverged.all():
+                return "diverged"
+            return f"{float(cell[name].mean()):.3g}".replace("nan", "–")
 
         return phase_diagrams(dataset, means, text, Normalize(float(means.min()), float(means.max())), label)
     figure, axes = plt.subplots(figsize=(4, 3))

@@ -20,23 +20,26 @@ def analyse(
     clusters_settings: ClusterSettings,
     homology_settings: HomologySettings,
 ) -> xr.Dataset:
-    recording, curves = recording_with_gradients, learning_curves(history, steps)
+    """Measure a network's curves, the steps at which it learned, its first layer's form and its harmonics."""
+    recording = recording_with_gradients
+    curves = learning_curves(history, steps)
     assert recording.split is not None
     stages = find_stages(recording.pre[:1], clusters_settings, task=recording.task)
-    verdict, logits = first_layer_verdict(stages, homology_settings), logit_harmonics(recording)
-    key, explained = [], np.nan
+    verdict = first_layer_verdict(stages, homology_settings)
+    logits = logit_harmonics(recording)
+    key_harmonics = []
+    explained = np.nan
     if harmonics := recording.task.harmonics:
         ranked = logits.sortby(-logits.logit_similarity)
-        key, explained = (
-            [harmonics.names[f - 1] for f in ranked.frequency[ranked.is_key].values],
-            logits.logits_explained,
-        )
+        key_frequencies = ranked.frequency[ranked.is_key].values
+        key_harmonics = [harmonics.names[frequency - 1] for frequency in key_frequencies]
+        explained = logits.logits_explained
     metrics = older_metrics(recording).drop_vars("zero_gradients").sel(statistic="avg", drop=True)
     return xr.merge([curves, learning_events(curves, LEARNED), metrics]).assign(
         held_out=labelled("", len(recording.split.test), "pairs that the test accuracy is of"),
         verdict=labelled("", verdict.form, "the first layer's form"),
         key_harmonics=labelled(
-            "", " ".join(key), "the harmonics that explain 1% of the logits, largest first"
+            "", " ".join(key_harmonics), "the harmonics that explain 1% of the logits, largest first"
         ),
         logits_explained=labelled("", explained, "share of the logits that harmonics explain", (0, 1)),
     )

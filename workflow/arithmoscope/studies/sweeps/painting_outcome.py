@@ -19,17 +19,16 @@ def analyse(
     data: PaintingData,
     performance_settings: PerformanceSettings,
 ) -> xr.Dataset:
+    """Measure a painter's test accuracy before and after training, and join its stages' curves."""
     problem = Problem.of(model.settings)
-    sample, targets = (
-        held_out_sample(data, performance_settings.samples, problem=problem),
-        problem.targets(data.targets),
-    )
-    after, before = (float(evaluate(one, sample, targets).correct.mean()) for one in (model, untrained))
+    sample = held_out_sample(data, performance_settings.samples, problem=problem)
+    targets = problem.targets(data.targets)
+    after = float(evaluate(model, sample, targets).correct.mean())
+    before = float(evaluate(untrained, sample, targets).correct.mean())
     starts = np.cumsum([0, *(stage["step"][-1] for stage in history.values())])
     steps = [start + stage["step"] for start, stage in zip(starts, history.values(), strict=False)]
-    accuracy, loss = (
-        np.concatenate([stage[name] for stage in history.values()]) for name in ("accuracy", "loss")
-    )
+    accuracy = np.concatenate([stage["accuracy"] for stage in history.values()])
+    loss = np.concatenate([stage["loss"] for stage in history.values()])
     curves = {
         "validation_accuracy": labelled(
             "step",
@@ -43,6 +42,7 @@ def analyse(
 
 
 def if_failed() -> xr.Dataset:
+    """The outcome of a painter whose training diverged."""
     return _ending(np.nan, np.nan, "diverged")
 
 

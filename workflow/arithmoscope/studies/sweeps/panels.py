@@ -36,15 +36,15 @@ def tick_labels(values: xr.DataArray) -> list[str]:
 def phase_diagrams(
     grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize, label: str
 ) -> Figure:
-    """The first two varied settings as axes, with a facet for each combination of any others."""
+    """Draw the first two varied settings as axes, with a facet for each combination of any others."""
     y, x, *others = varied_settings(grid)
-    facets = [
-        dict(zip(others, at, strict=True)) for at in product(*(range(grid.sizes[name]) for name in others))
-    ]
+    places = product(*(range(grid.sizes[name]) for name in others))
+    facets = [dict(zip(others, place, strict=True)) for place in places]
     columns = grid.sizes[others[-1]] if len(others) > 1 else min(len(facets), 3)
     rows = math.ceil(len(facets) / columns)
-    size = columns * (0.8 + 0.85 * grid.sizes[x]) + 1.2, rows * (0.7 + 0.6 * grid.sizes[y]) + 0.5
-    figure, panels = plt.subplots(rows, columns, figsize=size, squeeze=False)
+    width = columns * (0.8 + 0.85 * grid.sizes[x]) + 1.2
+    height = rows * (0.7 + 0.6 * grid.sizes[y]) + 0.5
+    figure, panels = plt.subplots(rows, columns, figsize=(width, height), squeeze=False)
     for axes in panels.flat[len(facets) :]:
         axes.set_axis_off()
     for axes, at in zip(panels.flat, facets, strict=False):
@@ -61,20 +61,14 @@ def phase_diagrams(
 
 
 def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize) -> None:
+    """Draw one phase diagram, with its text in each cell."""
     y, x = colours.dims
     edges = (np.arange(colours.sizes[name] + 1) - 0.5 for name in (x, y))
     axes.pcolormesh(*edges, colours, norm=scale, cmap=COLOURS, edgecolors="white", linewidth=0.8)
     for (row, column), value in np.ndenumerate(colours.values):
         ink = "white" if np.isfinite(value) and scale(value) < 0.55 else "black"
-        axes.text(
-            column,
-            row,
-            text(grid.isel({y: row, x: column})),
-            ha="center",
-            va="center",
-            color=ink,
-            size="small",
-        )
+        cell = grid.isel({y: row, x: column})
+        axes.text(column, row, text(cell), ha="center", va="center", color=ink, size="small")
     axes.set_xticks(range(colours.sizes[x]), tick_labels(colours[x]))
     axes.set_yticks(range(colours.sizes[y]), tick_labels(colours[y]))
     axes.set(xlabel=words(x), ylabel=words(y))
@@ -84,7 +78,8 @@ def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, 
 
 def along_one_setting(grid: xr.Dataset) -> tuple[str, dict[str, xr.Dataset]]:
     """The varied setting's name, and the cell at each of its values. With none, there is one cell."""
-    if not (varied := varied_settings(grid)):
+    varied = varied_settings(grid)
+    if not varied:
         return "", {"": grid}
     cells = (grid.isel({varied[0]: index}) for index in range(grid.sizes[varied[0]]))
     return words(varied[0]), dict(zip(tick_labels(grid[varied[0]]), cells, strict=True))
