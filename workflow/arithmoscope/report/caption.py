@@ -6,6 +6,8 @@ from pathlib import Path
 
 from arithmoscope.store.records import read_record
 
+WORD_JOINER = "\u2060"  # has no width, and shows nothing
+
 
 @dataclass(frozen=True)
 class Caption:
@@ -15,11 +17,18 @@ class Caption:
 
     @property
     def title(self) -> str:
-        return self._read("title")
+        """The title, as a label that Snakemake's report shows as it was written.
+
+        Snakemake takes `{x}` in a label for a wildcard, and puts the label in a script, which `</` or `<!`
+        could end or hide. It has no escape for either, so an invisible character parts them.
+        """
+        return re.sub(r"(\{|<(?=[/!]))", rf"\1{WORD_JOINER}", self._read("title"))
 
     @property
     def rst(self) -> str:
-        return re.sub(r"([\\*`|_])", r"\\\1", f"{self.title}. {self._read('caption')}")
+        """The title and the caption, as one paragraph of reStructuredText with no markup in it."""
+        words = f"{self._read('title')}. {self._read('caption')}".split()
+        return re.sub(r"([^\w ]|_)", r"\\\1", " ".join(words))
 
     def _read(self, key: str) -> str:
         return read_record(Path(self.record))[0][key]

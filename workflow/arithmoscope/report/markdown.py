@@ -16,7 +16,7 @@ from arithmoscope.report.parts import (
     readings_of,
     repeated_rows,
 )
-from arithmoscope.report.tables import escape_markdown, markdown_table
+from arithmoscope.report.tables import escape_markdown, markdown_link, markdown_paragraph, markdown_table
 
 MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
 
@@ -45,13 +45,15 @@ def index(parts: Sequence[Part], manual: str = "") -> str:
     for part in papers:
         blocks += [f"## {_link_to(part)}", _claims_table(part, parts, readings)]
     if experiments:
-        lines = [[_link_to(part), part["question"], _tally(part["rows"])] for part in experiments]
+        lines = [
+            [_link_to(part), escape_markdown(part["question"]), _tally(part["rows"])] for part in experiments
+        ]
         blocks += ["## Past the papers", markdown_table([["Experiment", "Question", "Rows"], *lines])]
     return _join_blocks(blocks)
 
 
 def _link_to(part: Part) -> str:
-    return f"[{part['title']}]({part['name']}.md)"
+    return markdown_link(part["title"], f"{part['name']}.md")
 
 
 def _verdicts_table(papers: Sequence[Part]) -> str:
@@ -95,19 +97,29 @@ def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:
     """One study's page: what made it, and its claims, figures and tables."""
     name = part["name"]
     repeated = repeated_rows(part, parts)
-    blocks = [MARK, f"# {part['title']}", part["question"], *_origin(part)]
+    blocks = [
+        MARK,
+        f"# {escape_markdown(part['title'])}",
+        markdown_paragraph(part["question"]),
+        *_origin(part),
+    ]
     if part["rows"]:
         blocks.append("## Claims")
     is_experiment = bool(part["question"]) and not part["repeats"]
     for claim, rows in _by_claim(part["rows"], is_experiment).items():
         blocks += [f"### {claim}", _claim_with_links(part, rows[0], methods), *_claim(rows, repeated)]
     for item in part["figures"]:
-        image = f"![{escape_markdown(item['title'])}]({name}/{item['name']}.png)"
-        blocks += [f"## {item['title']}", image, escape_markdown(item["caption"])]
+        image = "!" + markdown_link(item["title"], f"{name}/{item['name']}.png")
+        blocks += _exhibit(item, image)
     for item in part["tables"]:
         cells = [[*map(escape_markdown, line)] for line in item["cells"]]
-        blocks += [f"## {item['title']}", markdown_table(cells), escape_markdown(item["caption"])]
+        blocks += _exhibit(item, markdown_table(cells))
     return _join_blocks(blocks)
+
+
+def _exhibit(item: Mapping[str, str], content: str) -> list[str]:
+    """The blocks of a figure or a table, between its title and its caption."""
+    return [f"## {escape_markdown(item['title'])}", content, markdown_paragraph(item["caption"])]
 
 
 def _origin(part: Part) -> Iterator[str]:
@@ -137,7 +149,7 @@ def _claim_with_links(part: Part, row: Row, methods: Methods) -> str:
     shown = {item["name"]: item["title"] for item in part["figures"] + part["tables"]}
     links = []
     if title := shown.get(row["evidence"]):
-        links.append(f"[{escape_markdown(title)}](#{slug(title)})")
+        links.append(markdown_link(title, f"#{slug(title)}"))
     if method := methods.get(claim_id(row)):
         links.append(f"[method and control]({method})")
     return f"{escape_markdown(claim_sentence(row))} {' · '.join(links)}".strip()

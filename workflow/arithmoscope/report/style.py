@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.cbook import is_math_text
 
 SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
@@ -71,6 +72,16 @@ def wrap_name(name: str, width: int = 18) -> str:
     """A user's name for something, broken after an underscore, hyphen or space to fit a panel."""
     pieces = textwrap.wrap(name.replace("_", "_\t"), width, expand_tabs=False, replace_whitespace=False)
     return "\n".join(pieces).replace("\t", "")
+
+
+def escape_mathtext(text: str) -> str:
+    """Text that Matplotlib draws as it is, whatever dollar signs it has. Wrap it first."""
+    return text.replace("$", r"\$")
+
+
+def has_mathtext(text: str) -> bool:
+    """Whether Matplotlib draws any line of a text as mathematics."""
+    return any(map(is_math_text, text.splitlines()))
 
 
 def nothing_to_show(axes: Axes, why: str) -> None:

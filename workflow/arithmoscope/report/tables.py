@@ -22,6 +22,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "^": r"\textasciicircum{}",
     "|": r"\textbar{}",
     "[": "{[}",
+    "`": r"\textasciigrave{}",
     "–": "--",
     "²": "$^2$",
     "³": "$^3$",
@@ -40,16 +41,27 @@ _MATHS = {
     "√": "surd",
     "·": "cdot",
     "‖": "Vert",
-    "Δ": "Delta",
-    "α": "alpha",
-    "β": "beta",
-    "ε": "varepsilon",
-    "η": "eta",
-    "λ": "lambda",
-    "ρ": "rho",
-    "σ": "sigma",
 }
+_GREEK_NAMES = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"
+)
+_MATHS |= dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK_NAMES.split(), strict=True))
 _TO_LATEX = str.maketrans(_LATEX | {symbol: f"$\\{name}$" for symbol, name in _MATHS.items()})
+_MARKDOWN = re.compile(
+    r"""
+    [\\|<*`$~]
+    | \](?=\()                        # the middle of a link
+    | &(?=\#?\w+;)                    # an entity
+    | (?<![^\W_])_ | _(?![^\W_])      # an underscore, unless it is inside a word
+    | (?<!\S)\#                       # the start or the end of a heading
+    """,
+    re.VERBOSE,
+)
+# Where a backslash stops the start of a paragraph from beginning a quotation, a list, a rule or a definition.
+_MARKDOWN_BLOCK = re.compile(r"^(\d+(?=[.)]( |$))|(?=[-+>\[]))")
+# What a spreadsheet would run. A signed number, or a lone sign, is no formula.
+_FORMULA = re.compile(r"[\t\r]|\s*([=@]|[+-](?!(\d+\.?\d*%?)?$))")
 
 
 def as_text(rows: Rows) -> list[list[str]]:
@@ -103,16 +115,41 @@ def markdown_table(lines: Sequence[Sequence[str]]) -> str:
 
 
 def escape_markdown(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", text)
+    """Text that Markdown shows as it is, on one line: in a cell, in a heading or inside a paragraph."""
+    return _escape_marks(" ".join(text.split()))
+
+
+def markdown_paragraph(text: str) -> str:
+    """Text that Markdown shows as it is, as a paragraph of its own."""
+    return _MARKDOWN_BLOCK.sub(r"\1\\", escape_markdown(text))
+
+
+def markdown_link(text: str, target: str) -> str:
+    """A link whose text is shown as it is, even if its brackets are not in pairs."""
+    pieces = re.split(r"([\[\]])", " ".join(text.split()))
+    escaped = "".join(f"\\{piece}" if piece in ("[", "]") else _escape_marks(piece) for piece in pieces)
+    return f"[{escaped}]({target})"
+
+
+def _escape_marks(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", text)
 
 
 def as_latex(rows: Rows) -> str:
     """A `tabular` with booktabs rules."""
     text = as_text(rows)
-    header, *body = (" & ".join(cell.translate(_TO_LATEX) for cell in line) + r" \\" for line in text)
+    header, *body = (" & ".join(map(_escape_latex, line)) + r" \\" for line in text)
     begin = r"\begin{tabular}{" + "l" * len(text[0]) + "}"
     return "\n".join([begin, r"\toprule", header, r"\midrule", *body, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _escape_latex(text: str) -> str:
+    """Text that LaTeX sets as it is.
+
+    Empty braces keep `--` and `''` from becoming one mark, and a first `*` from joining the row before.
+    """
+    parts = re.split(r"(?<=-)(?=-)|(?<=')(?=')|^(?=\*)", text)
+    return "{}".join(part.translate(_TO_LATEX) for part in parts)
 
 
 def _columns(rows: Rows) -> list[str]:
@@ -137,5 +174,7 @@ def _format_cell(cell: object) -> str:
 def _csv_cell(cell: object) -> object:
     if _is_missing(cell):
         return ""
-    # A spreadsheet would run such text as a formula.
-    return f"'{cell}" if isinstance(cell, str) and re.match(r"[=@\t\r]|[+-].*[A-Za-z(|]", cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = f"'{cell}" if _FORMULA.match(cell) else cell
+    return re.sub(r"\r\n?", "\n", text)  # the writer leaves a lone \r unquoted, where it would end the row

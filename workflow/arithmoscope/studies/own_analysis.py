@@ -1,5 +1,6 @@
 """A user's own analysis: a file with `analyse(recording)`, and perhaps `draw(dataset)` (docs/sweeps.md)."""
 
+import re
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -9,7 +10,11 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.errors import UserError
+from arithmoscope.report.names import name_in_words
 from arithmoscope.source.user_code import errors_at_users_line, import_user_file
+
+# NetCDF's rule for the name of a variable or an axis.
+STORABLE_NAME = re.compile(r"(\w|[^\x00-\x7f])[^\x00-\x1f\x7f/]*(?<! )")
 
 
 def load_module(name: str | Path) -> Any:
@@ -23,7 +28,9 @@ class OwnAnalysis:
     def __init__(self, file: Path) -> None:
         self._file = file
         self._module = import_user_file(file)
-        self.TITLE = str(getattr(self._module, "TITLE", file.stem))
+        title = str(getattr(self._module, "TITLE", file.stem))
+        # A catalogue's title is a string.Template, and a user's is text.
+        self.TITLE = title.replace("$", "$$")
         self.CAPTION = str(getattr(self._module, "CAPTION", self._module.__doc__ or f"From {file.name}."))
 
     def analyse(self, recording: object) -> xr.Dataset:
@@ -41,8 +48,9 @@ class OwnAnalysis:
                 f"single numbers. An array needs names for its axes, as in {{'power': ('neuron', values)}}. "
                 f"It returned {_describe(result)}."
             )
+        self._check_names(dataset)
         for name, variable in dataset.data_vars.items():
-            variable.attrs.setdefault("long_name", str(name).replace("_", " "))
+            variable.attrs.setdefault("long_name", name_in_words(name))
         return dataset
 
     def draw(self, dataset: xr.Dataset) -> Any:
@@ -54,6 +62,15 @@ class OwnAnalysis:
         if not (hasattr(drawn, "figure") or hasattr(drawn, "fig") or plt.get_fignums()):
             raise UserError(f"{self._file}: draw must return a Matplotlib figure.")
         return getattr(drawn, "figure", None) or getattr(drawn, "fig", None) or plt.gcf()
+
+    def _check_names(self, dataset: xr.Dataset) -> None:
+        for name in (*dataset.variables, *dataset.dims):
+            if not (isinstance(name, str) and STORABLE_NAME.fullmatch(name)):
+                raise UserError(
+                    f"{self._file}: analyse returned the name {name!r}, which a NetCDF file cannot hold. "
+                    "A name must be one line of text that begins with a letter, a digit or _, has no /, and "
+                    "does not end in a space. A variable's long_name may be any text."
+                )
 
     def _as_dataset(self, result: Any) -> xr.Dataset:
         if isinstance(result, xr.Dataset):

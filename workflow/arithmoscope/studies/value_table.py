@@ -10,6 +10,7 @@ import xarray as xr
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.failures import group_of
 from arithmoscope.claims.intervals import Range
+from arithmoscope.report.names import name_in_words
 from arithmoscope.report.tables import Rows
 from arithmoscope.studies.grid import varied_settings
 
@@ -25,7 +26,7 @@ def tabulate(dataset: xr.Dataset) -> Rows:
     rows = []
     for labels, networks in _groups(dataset):
         cells = {
-            str(name).replace("_", " "): _summary(values)
+            name_in_words(name): _summary(values)
             for name, values in networks.data_vars.items()
             if values.dims in (("seed",), ("network",))
         }

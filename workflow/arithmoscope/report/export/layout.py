@@ -17,6 +17,7 @@ from matplotlib.text import Text
 
 from arithmoscope.errors import UserError
 from arithmoscope.report.export.style import enlarge_small_text
+from arithmoscope.report.style import has_mathtext
 
 INCHES = {"in": 1, "cm": 1 / 2.54, "mm": 1 / 25.4, "pt": 1 / 72.27}  # TeX's points, as \columnwidth has
 NARROWEST, WIDEST = 1, 50
@@ -146,7 +147,7 @@ def _rearrange(figure: Figure, panels: list[Axes], columns: int) -> float:
 
 def _wrap(text: Text, inches: float) -> None:
     """Break a text into lines of about so many inches. Mathematics is left whole."""
-    if "$" in text.get_text():
+    if has_mathtext(text.get_text()):
         return
     letters = max(10, int(inches * 72 / (0.55 * float(text.get_fontsize()))))
     lines = text.get_text().splitlines()

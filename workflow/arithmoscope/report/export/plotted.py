@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FixedLocator
 
+from arithmoscope.report.style import has_mathtext
 from arithmoscope.report.tables import Rows
 
 Points = Iterator[dict[str, Any]]
@@ -43,8 +44,11 @@ def plotted_rows(figure: Figure) -> Rows:
 
 
 def _as_read(cell: object) -> object:
-    """A cell with any text on one line."""
-    return " ".join(cell.split()) if isinstance(cell, str) else cell
+    """A cell as a reader sees it: text is on one line, and without the escapes of its dollar signs."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell if has_mathtext(cell) else cell.replace(r"\$", "$")
+    return " ".join(text.split())
 
 
 def _marks(axes: Axes) -> Iterator[tuple[str, Any, Points]]:

@@ -36,7 +36,12 @@ FOR_PRINT: dict[str, Any] = {
     **dict.fromkeys(("figure.constrained_layout.w_pad", "figure.constrained_layout.h_pad"), 0.02),
     "savefig.dpi": 300,
 }
-WHATEVER_THE_STYLE: dict[str, Any] = {"pdf.fonttype": 42, "pdf.use14corefonts": False, "savefig.bbox": None}
+WHATEVER_THE_STYLE: dict[str, Any] = {
+    "pdf.fonttype": 42,
+    "pdf.use14corefonts": False,
+    "savefig.bbox": None,
+    "text.parse_math": True,
+}
 COLOURED: dict[type[Artist], tuple[str, ...]] = {
     Line2D: ("color", "markerfacecolor", "markeredgecolor"),
     Text: ("color",),

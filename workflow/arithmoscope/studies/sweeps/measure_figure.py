@@ -7,7 +7,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from arithmoscope.claims.estimate import over_networks
-from arithmoscope.report.style import PALETTE, nothing_to_show
+from arithmoscope.report.style import PALETTE, escape_mathtext, nothing_to_show
 from arithmoscope.studies.grid import varied_settings
 from arithmoscope.studies.sweeps.panels import along_one_setting, phase_diagrams
 
@@ -31,7 +31,7 @@ def draw(dataset: xr.Dataset) -> Figure:
         nothing_to_show(axes, "It gives no single number for a network. Define draw(dataset) to show it.")
         return figure
     name = numbers[0].name
-    label = numbers[0].attrs["long_name"]
+    label = escape_mathtext(str(numbers[0].attrs["long_name"]))
     if len(varied_settings(dataset)) > 1:
         means = dataset[name].mean("seed")
 

@@ -14,7 +14,7 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from arithmoscope.report.style import SEQUENTIAL, wrap_name
+from arithmoscope.report.style import SEQUENTIAL, escape_mathtext, wrap_name
 from arithmoscope.studies.grid import varied_settings
 
 COLOURS = mpl.colormaps[SEQUENTIAL].with_extremes(bad="0.9")
@@ -22,14 +22,15 @@ CellText = Callable[[xr.Dataset], str]
 
 
 def words(name: Hashable) -> str:
-    return str(name).replace("_", " ")
+    """The name of a setting or a variable, as a label in a figure."""
+    return escape_mathtext(str(name).replace("_", " "))
 
 
 def tick_labels(values: xr.DataArray) -> list[str]:
-    """A user's text is not mathematics, whatever dollar signs it has."""
+    """A setting's values, as labels in a figure."""
     return [
-        f"{v:g}" if isinstance(v, float) else wrap_name(str(v)).replace("$", r"\$")
-        for v in np.ravel(values).tolist()
+        f"{value:g}" if isinstance(value, float) else escape_mathtext(wrap_name(str(value)))
+        for value in np.ravel(values).tolist()
     ]
 
 
