@@ -11,6 +11,7 @@ from typing import Any
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.cbook import is_math_text
 
 SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
@@ -22,7 +23,8 @@ _MISSING = r"Glyph (\d+) .*missing from"
 
 @contextmanager
 def paper_style() -> Iterator[None]:
-    own: dict[Any, Any] = {
+    """Give our look to the figures that are drawn and saved inside the block."""
+    settings: dict[Any, Any] = {
         "figure.constrained_layout.use": True,
         "figure.constrained_layout.w_pad": 0.06,
         "savefig.dpi": 150,
@@ -37,7 +39,7 @@ def paper_style() -> Iterator[None]:
         sns.axes_style("ticks"),
         sns.plotting_context("paper"),
         sns.color_palette(PALETTE),
-        mpl.rc_context(own),
+        mpl.rc_context(settings),
         _missing_letters_as_one_warning(),
     ):
         yield
@@ -45,16 +47,19 @@ def paper_style() -> Iterator[None]:
 
 @contextmanager
 def _missing_letters_as_one_warning() -> Iterator[None]:
-    """Matplotlib warns of each apart, and a job keeps libraries' warnings to its log file."""
+    """Name all the letters that the font lacks in one warning.
+
+    Matplotlib warns of each apart, and a job keeps libraries' warnings to its log file.
+    """
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _MISSING)
         yield
     letters = {}
-    for one in caught:
-        if found := re.match(_MISSING, str(one.message)):
-            letters[chr(int(found[1]))] = True
+    for warning in caught:
+        if missing := re.match(_MISSING, str(warning.message)):
+            letters[chr(int(missing[1]))] = True
         else:
-            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
+            warnings.warn_explicit(warning.message, warning.category, warning.filename, warning.lineno)
     if letters:
         logging.getLogger("arithmoscope").warning(
             "Warning: the figures' font cannot draw %s, so boxes stand there. Use a name in Latin, Greek or "
@@ -67,6 +72,16 @@ def wrap_name(name: str, width: int = 18) -> str:
     """A user's name for something, broken after an underscore, hyphen or space to fit a panel."""
     pieces = textwrap.wrap(name.replace("_", "_\t"), width, expand_tabs=False, replace_whitespace=False)
     return "\n".join(pieces).replace("\t", "")
+
+
+def escape_mathtext(text: str) -> str:
+    """Text that Matplotlib draws as it is, whatever dollar signs it has. Wrap it first."""
+    return text.replace("$", r"\$")
+
+
+def has_mathtext(text: str) -> bool:
+    """Whether Matplotlib draws any line of a text as mathematics."""
+    return any(map(is_math_text, text.splitlines()))
 
 
 def nothing_to_show(axes: Axes, why: str) -> None:

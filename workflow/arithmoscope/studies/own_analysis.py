@@ -1,5 +1,6 @@
 """A user's own analysis: a file with `analyse(recording)`, and perhaps `draw(dataset)` (docs/sweeps.md)."""
 
+import re
 from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
@@ -9,39 +10,51 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.errors import UserError
+from arithmoscope.report.names import name_in_words
 from arithmoscope.source.user_code import errors_at_users_line, import_user_file
+
+# NetCDF's rule for the name of a variable or an axis.
+STORABLE_NAME = re.compile(r"(\w|[^\x00-\x7f])[^\x00-\x1f\x7f/]*(?<! )")
 
 
 def load_module(name: str | Path) -> Any:
-    """One of a catalogue's modules, or a user's file with the same interface."""
+    """Import one of a catalogue's modules, or a user's file with the same interface."""
     return OwnAnalysis(Path(name)) if str(name).endswith(".py") else import_module(str(name))
 
 
 class OwnAnalysis:
+    """A user's file, with the interface of a catalogue's analysis and figure."""
+
     def __init__(self, file: Path) -> None:
-        self._file, self._module = file, import_user_file(file)
-        self.TITLE = str(getattr(self._module, "TITLE", file.stem))
+        self._file = file
+        self._module = import_user_file(file)
+        title = str(getattr(self._module, "TITLE", file.stem))
+        # A catalogue's title is a string.Template, and a user's is text.
+        self.TITLE = title.replace("$", "$$")
         self.CAPTION = str(getattr(self._module, "CAPTION", self._module.__doc__ or f"From {file.name}."))
 
     def analyse(self, recording: object) -> xr.Dataset:
+        """Call the user's `analyse`, and return its result as a dataset that can be stored."""
         with errors_at_users_line(self._file):
             result = self._module.analyse(recording)
         try:
             dataset = self._as_dataset(result)
         except (ValueError, TypeError):
             dataset = xr.Dataset()
-        if not dataset.data_vars or any(one.dtype.kind not in "biufU" for one in dataset.data_vars.values()):
+        kinds = [variable.dtype.kind for variable in dataset.data_vars.values()]
+        if not kinds or any(kind not in "biufU" for kind in kinds):
             raise UserError(
                 f"{self._file}: analyse must return an xarray dataset of real numbers or text, or a dict of "
                 f"single numbers. An array needs names for its axes, as in {{'power': ('neuron', values)}}. "
                 f"It returned {_describe(result)}."
             )
+        self._check_names(dataset)
         for name, variable in dataset.data_vars.items():
-            variable.attrs.setdefault("long_name", str(name).replace("_", " "))
+            variable.attrs.setdefault("long_name", name_in_words(name))
         return dataset
 
     def draw(self, dataset: xr.Dataset) -> Any:
-        """The function may return its figure or its axes, or draw on pyplot's current figure."""
+        """Call the user's `draw`, which may return its figure or its axes, or draw on pyplot's figure."""
         import matplotlib.pyplot as plt
 
         with errors_at_users_line(self._file):
@@ -50,15 +63,24 @@ class OwnAnalysis:
             raise UserError(f"{self._file}: draw must return a Matplotlib figure.")
         return getattr(drawn, "figure", None) or getattr(drawn, "fig", None) or plt.gcf()
 
+    def _check_names(self, dataset: xr.Dataset) -> None:
+        for name in (*dataset.variables, *dataset.dims):
+            if not (isinstance(name, str) and STORABLE_NAME.fullmatch(name)):
+                raise UserError(
+                    f"{self._file}: analyse returned the name {name!r}, which a NetCDF file cannot hold. "
+                    "A name must be one line of text that begins with a letter, a digit or _, has no /, and "
+                    "does not end in a space. A variable's long_name may be any text."
+                )
+
     def _as_dataset(self, result: Any) -> xr.Dataset:
         if isinstance(result, xr.Dataset):
             return result.copy()
         if not isinstance(result, Mapping):
             result = {getattr(result, "name", None) or self._file.stem: result}
-        if any(
-            np.ndim(one) and not hasattr(one, "dims") for one in result.values() if not isinstance(one, tuple)
-        ):
-            raise ValueError
+        for value in result.values():
+            has_named_axes = isinstance(value, tuple) or hasattr(value, "dims")
+            if not has_named_axes and np.ndim(value):
+                raise ValueError("An array needs names for its axes.")
         return xr.Dataset(result)
 
 

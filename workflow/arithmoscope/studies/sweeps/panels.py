@@ -14,7 +14,7 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
-from arithmoscope.report.style import SEQUENTIAL, wrap_name
+from arithmoscope.report.style import SEQUENTIAL, escape_mathtext, wrap_name
 from arithmoscope.studies.grid import varied_settings
 
 COLOURS = mpl.colormaps[SEQUENTIAL].with_extremes(bad="0.9")
@@ -22,29 +22,30 @@ CellText = Callable[[xr.Dataset], str]
 
 
 def words(name: Hashable) -> str:
-    return str(name).replace("_", " ")
+    """The name of a setting or a variable, as a label in a figure."""
+    return escape_mathtext(str(name).replace("_", " "))
 
 
 def tick_labels(values: xr.DataArray) -> list[str]:
-    """A user's text is not mathematics, whatever dollar signs it has."""
+    """A setting's values, as labels in a figure."""
     return [
-        f"{v:g}" if isinstance(v, float) else wrap_name(str(v)).replace("$", r"\$")
-        for v in np.ravel(values).tolist()
+        f"{value:g}" if isinstance(value, float) else escape_mathtext(wrap_name(str(value)))
+        for value in np.ravel(values).tolist()
     ]
 
 
 def phase_diagrams(
     grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize, label: str
 ) -> Figure:
-    """The first two varied settings as axes, with a facet for each combination of any others."""
+    """Draw the first two varied settings as axes, with a facet for each combination of any others."""
     y, x, *others = varied_settings(grid)
-    facets = [
-        dict(zip(others, at, strict=True)) for at in product(*(range(grid.sizes[name]) for name in others))
-    ]
+    places = product(*(range(grid.sizes[name]) for name in others))
+    facets = [dict(zip(others, place, strict=True)) for place in places]
     columns = grid.sizes[others[-1]] if len(others) > 1 else min(len(facets), 3)
     rows = math.ceil(len(facets) / columns)
-    size = columns * (0.8 + 0.85 * grid.sizes[x]) + 1.2, rows * (0.7 + 0.6 * grid.sizes[y]) + 0.5
-    figure, panels = plt.subplots(rows, columns, figsize=size, squeeze=False)
+    width = columns * (0.8 + 0.85 * grid.sizes[x]) + 1.2
+    height = rows * (0.7 + 0.6 * grid.sizes[y]) + 0.5
+    figure, panels = plt.subplots(rows, columns, figsize=(width, height), squeeze=False)
     for axes in panels.flat[len(facets) :]:
         axes.set_axis_off()
     for axes, at in zip(panels.flat, facets, strict=False):
@@ -61,20 +62,14 @@ def phase_diagrams(
 
 
 def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize) -> None:
+    """Draw one phase diagram, with its text in each cell."""
     y, x = colours.dims
     edges = (np.arange(colours.sizes[name] + 1) - 0.5 for name in (x, y))
     axes.pcolormesh(*edges, colours, norm=scale, cmap=COLOURS, edgecolors="white", linewidth=0.8)
     for (row, column), value in np.ndenumerate(colours.values):
         ink = "white" if np.isfinite(value) and scale(value) < 0.55 else "black"
-        axes.text(
-            column,
-            row,
-            text(grid.isel({y: row, x: column})),
-            ha="center",
-            va="center",
-            color=ink,
-            size="small",
-        )
+        cell = grid.isel({y: row, x: column})
+        axes.text(column, row, text(cell), ha="center", va="center", color=ink, size="small")
     axes.set_xticks(range(colours.sizes[x]), tick_labels(colours[x]))
     axes.set_yticks(range(colours.sizes[y]), tick_labels(colours[y]))
     axes.set(xlabel=words(x), ylabel=words(y))
@@ -84,7 +79,8 @@ def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, 
 
 def along_one_setting(grid: xr.Dataset) -> tuple[str, dict[str, xr.Dataset]]:
     """The varied setting's name, and the cell at each of its values. With none, there is one cell."""
-    if not (varied := varied_settings(grid)):
+    varied = varied_settings(grid)
+    if not varied:
         return "", {"": grid}
     cells = (grid.isel({varied[0]: index}) for index in range(grid.sizes[varied[0]]))
     return words(varied[0]), dict(zip(tick_labels(grid[varied[0]]), cells, strict=True))
