@@ -51,7 +51,10 @@ def main() -> None:
             missed = "" if row.ratio >= row.target else "  missed"
             spread = f"{row.ratios[0]:.2f}–{row.ratios[-1]:.2f}" if len(row.turns) > 1 else "one turn"
             times = f"{row.baseline_s:>12.4g}{row.ours_s:>10.4g}{row.ratio:>9.2f}{spread:>16}{row.target:>8g}"
-            print(f"{row.work:<58}{times}{share:>9}{missed}", *([f"\n    {row.note}"] if row.note else []))
+            line = f"{row.work:<58}{times}{share:>9}{missed}"
+            if row.note:
+                line += f" \n    {row.note}"
+            print(line)
             sys.stdout.flush()
             rows.append(row)
             _save(arguments.out, hardware, rows, peak)

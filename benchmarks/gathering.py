@@ -39,7 +39,8 @@ def rows() -> list[Row]:
                 _write_network(folder / f"{seed}.nc", seed)
             else:
                 shutil.copyfile(folder / f"{seed % KINDS}.nc", folder / f"{seed}.nc")
-        (few_s, few_mb), (many_s, many_mb) = _gather(folder, FEW), _gather(folder, 10 * FEW)
+        few_s, few_mb = _gather(folder, FEW)
+        many_s, many_mb = _gather(folder, 10 * FEW)
     activations_mb = MODULUS**2 * NEURONS * 4 / 1e6
     note = (
         f"Whole jobs, start-up included. Each further network adds {(many_mb - few_mb) / (9 * FEW):.2f} MB "

@@ -43,12 +43,12 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def side_by_side(baseline: Callable[[], object], ours: Callable[[], object], repeats: int = 3) -> Turns:
-    """Both must be warm, and must block until they are done."""
+    """Time the baseline and ours in turn. Both must be warm, and must block until they are done."""
     return [(seconds(baseline), seconds(ours)) for _ in range(repeats)]
 
 
 def peak_flops(size: int = 2048) -> float:
-    """The best of NumPy's and XLA's float32 products."""
+    """The operations a second of a large float32 product, in the faster of NumPy and XLA."""
     import jax
     import numpy as np
 

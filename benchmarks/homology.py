@@ -18,14 +18,15 @@ from benchmarks.harness import Row, seconds
 
 
 def plain_ripser(cloud: np.ndarray) -> Persistence:
-    """The same components and the same rule for counting bars."""
-    found = ripser(normalise_cloud(cloud), maxdim=2, n_perm=250)
-    return Persistence(tuple(found["dgms"]), max(found["r_cover"], FINEST_RESOLUTION))
+    """Ripser's own persistence, with the same components as ours and the same rule for counting bars."""
+    filtration = ripser(normalise_cloud(cloud), maxdim=2, n_perm=250)
+    return Persistence(tuple(filtration["dgms"]), max(filtration["r_cover"], FINEST_RESOLUTION))
 
 
 def timed(
     method: Callable[[np.ndarray], Persistence], clouds: Sequence[np.ndarray]
 ) -> tuple[float, list[object]]:
+    """The seconds that `method` takes on all the clouds, and the Betti numbers that it gives."""
     answers: list[object] = []
     return seconds(lambda: answers.extend(method(cloud).betti for cloud in clouds)), answers
 
@@ -40,8 +41,9 @@ def rows() -> list[Row]:
     clouds = [cloud.points for stage in stages.clouds.values() for cloud in stage.values()]
     turns = []
     for _ in range(2):
-        (baseline_s, theirs), (ours_s, ours) = timed(plain_ripser, clouds), timed(persistence, clouds)
+        baseline_s, theirs = timed(plain_ripser, clouds)
+        ours_s, ours = timed(persistence, clouds)
         turns.append((baseline_s, ours_s))
-    same = sum(one == other for one, other in zip(theirs, ours, strict=True))
+    same = sum(their_betti == our_betti for their_betti, our_betti in zip(theirs, ours, strict=True))
     note = f"An MLP-Add's {len(clouds)} clouds, {same} with the same answer. All planted shapes agree."
     return [Row("Betti numbers of a network", turns, target=5, note=note)]

@@ -13,7 +13,10 @@ TIMED_PERMUTATIONS = 50  # the baseline's 5,000 would take minutes, and each cos
 
 
 def by_reindexing(x: np.ndarray, y: np.ndarray, permutations: int, rng: np.random.Generator) -> Discrepancy:
-    """The kernel matrix is formed once, and its three blocks are gathered again for each permutation."""
+    """The permutation test as it is usually written.
+
+    The kernel matrix is formed once, and its three blocks are gathered again for each permutation.
+    """
     distances = pdist(np.vstack([x, y]))
     kernel = squareform(np.exp(-np.square(distances / np.median(distances[distances > 0]))))  # zero diagonal
     m, n = len(x), len(y)
@@ -45,8 +48,10 @@ def rows() -> list[Row]:
         return seconds(lambda: test(x, y, permutations, np.random.default_rng(1)))
 
     def turn() -> tuple[float, float]:
-        set_up, few = timed(by_reindexing, 0), timed(by_reindexing, TIMED_PERMUTATIONS)
-        return set_up + (few - set_up) * PERMUTATIONS / TIMED_PERMUTATIONS, timed(point_test, PERMUTATIONS)
+        set_up_s = timed(by_reindexing, 0)
+        few_s = timed(by_reindexing, TIMED_PERMUTATIONS)
+        baseline_s = set_up_s + (few_s - set_up_s) * PERMUTATIONS / TIMED_PERMUTATIONS
+        return baseline_s, timed(point_test, PERMUTATIONS)
 
     work = f"MMD test, {POINTS:,} + {POINTS:,} points, {PERMUTATIONS:,} permutations"
     note = f"The baseline is timed on {TIMED_PERMUTATIONS} permutations and scaled up."

@@ -29,7 +29,10 @@ TARGETS = {1: 2.0, 3: 1.3}
 
 
 def flops_per_pair(model: MLP | Transformer) -> int:
-    """A weight costs two operations going forward and four coming back, each time that it is used."""
+    """The operations that training spends on one pair.
+
+    A weight costs two operations going forward and four coming back, each time that it is used.
+    """
     matrices = [layer.weight for layer in (*model.hidden, model.output)]
     if isinstance(model, Transformer):
         attention = model.attention

@@ -42,7 +42,10 @@ class TorchMLP(nn.Module):
 
 
 class TorchTransformer(nn.Module):
-    """Like ours, it works out only the last position, and has no queries or keys at rate 0."""
+    """Our transformer in PyTorch.
+
+    Like ours, it works out only the last position, and has no queries or keys at rate 0.
+    """
 
     def __init__(self, ours: Transformer) -> None:
         super().__init__()

@@ -31,7 +31,8 @@ def forward(model: Painter, triples: jax.Array, targets: jax.Array) -> jax.Array
 
 def rows() -> list[Row]:
     data = prepare(DataSettings(glyphs_per_operator=1))
-    sample, targets = held_out_sample(data, TRIPLES), jnp.asarray(data.targets)
+    sample = held_out_sample(data, TRIPLES)
+    targets = jnp.asarray(data.targets)
     batches = jax.device_put(np.split(sample.images[sample.rows], TRIPLES // BATCH))
     # Time does not depend on the weights. A large α makes an untrained painter's answers depend on its units.
     model = initial_painter(PainterSettings(depth=1), 0)
@@ -47,7 +48,8 @@ def rows() -> list[Row]:
     def set_up() -> Knockouts:
         return Knockouts(model, inference.fuse(model, sample), sample.expressions, data.targets)
 
-    intact, knockouts = accuracy(model), set_up()
+    intact = accuracy(model)
+    knockouts = set_up()
 
     def slowly() -> list[np.ndarray]:
         return [accuracy(zero_rows(model, subset)) - intact for subset in subsets[:TIMED_SLOWLY]]
@@ -55,7 +57,8 @@ def rows() -> list[Row]:
     def quickly() -> np.ndarray:
         return knockouts.change(zero_rows, subsets)
 
-    if not np.any(slow := slowly()):
+    slow = slowly()
+    if not np.any(slow):
         raise AssertionError("No subset changed any accuracy, so agreement would show nothing.")
     np.testing.assert_allclose(quickly()[:TIMED_SLOWLY], slow, atol=1e-9)
     set_up_s = seconds(set_up)

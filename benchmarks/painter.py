@@ -31,7 +31,7 @@ DECODER = 256 * 2352 + 14 * 42 * (4 + 9) * 16 * 16 + 28 * 84 * (4 * 16 * 8 + 9 *
 
 
 def flops(batch: Batch) -> float:
-    """Of a training step: two for each multiply-add, forward and twice backward."""
+    """The operations of a training step: two for each multiply-add, forward and twice backward."""
     return 6.0 * (len(batch.inputs) * ENCODER + len(batch.rows) * TRUNK + len(batch.targets) * DECODER)
 
 
@@ -55,7 +55,8 @@ def check_agreement(model: Painter, baseline: painter_torch.TorchPainter, batch:
 
 
 def paper_step(data: PaintingData) -> Row:
-    model, batch = Painter(PainterSettings(), jax.random.key(0)), first_batch(data, "paper")
+    model = Painter(PainterSettings(), jax.random.key(0))
+    batch = first_batch(data, "paper")
     baseline = painter_torch.TorchPainter(model)
     check_agreement(model, baseline, batch)
 
@@ -81,8 +82,9 @@ def paper_step(data: PaintingData) -> Row:
 
 
 def time_to_accuracy(data: PaintingData, pytorch_step_s: float) -> Row:
-    """Really trains the `pooled` recipe. Compilation and the validation checks count against us."""
-    schedule, start = RECIPES["pooled"].joint, time.process_time()
+    """Time a whole training by the `pooled` recipe. Compilation and validation checks count against us."""
+    schedule = RECIPES["pooled"].joint
+    start = time.process_time()
     model, _ = train(Painter(PainterSettings(), jax.random.key(0)), data, schedule, "joint", seed=0)
     ours_s = time.process_time() - start
     ocr = evaluate(model, held_out_sample(data, 10_000), data.targets).correct.mean()

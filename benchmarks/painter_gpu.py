@@ -17,7 +17,8 @@ PAPERS_SECONDS = 300
 
 
 def row(schedule: Schedule) -> Row:
-    data, start = prepare(DataSettings()), time.perf_counter()
+    data = prepare(DataSettings())
+    start = time.perf_counter()
     model, _ = train(Painter(PainterSettings(), jax.random.key(0)), data, schedule, "joint", seed=0)
     ours_s = time.perf_counter() - start
     ocr = evaluate(model, held_out_sample(data, 10_000), data.targets).correct.mean()
@@ -26,5 +27,5 @@ def row(schedule: Schedule) -> Row:
 
 
 def rows() -> list[Row]:
-    """No row on a CPU, where it would take an hour or two."""
+    """The row of the paper's recipe, or none on a CPU, where it would take an hour or two."""
     return [] if jax.default_backend() == "cpu" else [row(RECIPES["paper"].joint)]

@@ -28,7 +28,7 @@ class Yat(nn.Module):
 
 
 class TorchPainter(nn.Module):
-    """Starts from the weights of one of ours. Channels come last in memory, which is PyTorch's faster way."""
+    """A copy of one of our painters. Channels come last in memory, which is PyTorch's faster way."""
 
     def __init__(self, model: Painter) -> None:
         super().__init__()
@@ -79,14 +79,14 @@ def in_torch_layout(model: Painter) -> list[np.ndarray]:
     decoder = decoder_of(model)
 
     def arrays(*layers: object) -> list[np.ndarray]:
-        found = []
+        converted = []
         for layer in layers:
             weight, bias = jax.tree.leaves(layer)
             if getattr(layer, "transposed", False):
-                found += [weight[::-1, ::-1].transpose(2, 3, 0, 1), bias]
+                converted += [weight[::-1, ::-1].transpose(2, 3, 0, 1), bias]
             else:
-                found += [weight.T if weight.ndim == 2 else weight.transpose(3, 2, 0, 1), bias]
-        return found
+                converted += [weight.T if weight.ndim == 2 else weight.transpose(3, 2, 0, 1), bias]
+        return converted
 
     return [
         *arrays(*model.encoder.convolutions, model.encoder.linear),

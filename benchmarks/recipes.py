@@ -29,8 +29,13 @@ def tensor(array: object) -> torch.Tensor:
 
 
 def in_transformer_lens(ours: Transformer) -> Baseline:
-    """As in its own grokking tutorial: no layer norm, and only the MLP's biases are trained."""
-    n, attention, (width, neurons) = ours.modulus, ours.attention, ours.hidden[0].weight.shape
+    """A copy of our transformer in TransformerLens.
+
+    As in its own grokking tutorial: no layer norm, and only the MLP's biases are trained.
+    """
+    n = ours.modulus
+    attention = ours.attention
+    width, neurons = ours.hidden[0].weight.shape
     heads = attention.heads
     sizes = {"d_model": width, "d_head": width // heads, "n_heads": heads, "d_mlp": neurons, "d_vocab": n + 1}
     model = HookedTransformer(
@@ -71,12 +76,11 @@ def in_pytorch(ours: MLP) -> Baseline:
 
 def row(work: str, recipe: str, baseline: Callable[[Any], Baseline], target: float) -> Row:
     settings, training, task, *_ = plan_network(recipe, {})
-    model, pairs = initial_network(settings, 0), random_split(task.order, training.train_fraction, 0).train
+    model = initial_network(settings, 0)
+    pairs = random_split(task.order, training.train_fraction, 0).train
     parameters, forward = baseline(model)
-    tokens, answers = (
-        tensor(np.stack(np.divmod(pairs, task.order), 1)).long(),
-        tensor(task.table.ravel()[pairs]).long(),
-    )
+    tokens = tensor(np.stack(np.divmod(pairs, task.order), 1)).long()
+    answers = tensor(task.table.ravel()[pairs]).long()
     adamw = torch.optim.AdamW(
         parameters, training.learning_rate, (0.9, training.beta_2), weight_decay=training.weight_decay
     )

@@ -21,7 +21,7 @@ EPOCH_BUDGET_S = 300e-6  # for each network: 2,812 of them for 3,500 epochs then
 
 
 def elapsed(work: Callable[[], object]) -> float:
-    """Wall time, as the work is not the CPU's."""
+    """The wall time that `work` takes, as it is not the CPU's."""
     start = time.perf_counter()
     jax.block_until_ready(work())
     return time.perf_counter() - start
@@ -51,5 +51,5 @@ def block_rows(seeds: int, epochs: int) -> list[Row]:
 
 
 def rows() -> list[Row]:
-    """No row on a CPU, which a single network already keeps busy."""
+    """The rows of a block of seeds, or none on a CPU, which a single network already keeps busy."""
     return [] if jax.default_backend() == "cpu" else block_rows(SEEDS, EPOCHS)

@@ -23,6 +23,7 @@ FUSED = np.eye(14, dtype=np.float32)[PAPERS.symbols(EXPRESSIONS)].reshape(390, -
 
 @cache
 def planted_painter():
+    """The planted painter, and the targets that its paintings are read against."""
     model = initial_painter(SIZES, 0)
     codes = np.random.default_rng(0).normal(0, 5, (91, model.decoder.linear.weight.shape[1]))
     alpha = np.full(390, model.trunk.layers[0].epsilon / 9)
@@ -37,7 +38,10 @@ def planted_painter():
 
 
 def random_painter(seed):
-    """The decoder's wiring is new too: the planted one turns any activity into 0, the commonest result."""
+    """The planted painter with a random trunk.
+
+    The decoder's wiring is new too: the planted one turns any activity into 0, the commonest result.
+    """
     wiring = np.random.default_rng(seed).normal(0, 50, planted_painter()[0].decoder.linear.weight.shape)
     model = eqx.tree_at(lambda m: m.decoder.linear.weight, planted_painter()[0], np.float32(wiring))
     return with_trunk_of(model, initial_painter(SIZES, seed))

@@ -22,7 +22,10 @@ SIZES = PainterSettings(depth=1, encoder_channels=8, embedding=16, trunk_width=6
 
 @cache
 def small_data():
-    """It is tested on the few digits that it trains on, which it can learn by heart."""
+    """A few images for the small painter.
+
+    It is tested on the few digits that it trains on, which it can learn by heart.
+    """
     data = prepare(DataSettings(max_digits=40, validation_digits=20, glyphs_per_operator=2))
     glyphs = data.clean_glyphs[:, None].repeat(2, axis=1)
     return replace(data, train_images=data.test_images, train_labels=data.test_labels, train_glyphs=glyphs)

@@ -40,26 +40,26 @@ def test_a_planted_circuit_is_tagged_is_specific_and_beats_its_null():
     model = planted_painter()[0]
     tags = tag_units(model, LIBRARY, analysis.TagSettings())
     assert sorted(tags.units(task.TIMES)) == [*np.flatnonzero(OPERATOR == task.TIMES)]
-    found = knock_out_times(model, tags.operator)
-    assert (found["baseline"] == 100).all()
-    tagged = found.sel(target="times", intervention=["ROW", "SLOT"])
+    knockouts = knock_out_times(model, tags.operator)
+    assert (knockouts["baseline"] == 100).all()
+    tagged = knockouts.sel(target="times", intervention=["ROW", "SLOT"])
     assert (tagged["specificity"] > 75).all()
     assert (tagged["change"].drop_sel(operator="times") == 0).all()
     assert (tagged["small_specificity"] > tagged["threshold"]).all()
     assert (tagged["p_value"] == 1 / 40).all()
-    assert found["p_value"].sel(target="times", intervention="RANDOM") > 0.05
-    assert found["p_value"].sel(target="plus").isnull().all()
+    assert knockouts["p_value"].sel(target="times", intervention="RANDOM") > 0.05
+    assert knockouts["p_value"].sel(target="plus").isnull().all()
 
 
 def test_random_trunks_have_no_circuit():
     """One trunk can beat a null by chance, so this takes the mean, as the claims do."""
     models = [random_painter(seed) for seed in range(1, 5)]
-    each = [knock_out_times(m, tag_units(m, LIBRARY, analysis.TagSettings()).operator, 19) for m in models]
-    found = xr.concat(each, "network", data_vars="all").sel(target="times")
-    assert (found["tagged"] > 0).all()
-    assert found["null_specificity"].std() > 0
-    assert (found["specificity"] < 17).all()
-    assert ((found["specificity"] - found["threshold"]).mean("network") < 0).all()
+    by_seed = [knock_out_times(m, tag_units(m, LIBRARY, analysis.TagSettings()).operator, 19) for m in models]
+    knockouts = xr.concat(by_seed, "network", data_vars="all").sel(target="times")
+    assert (knockouts["tagged"] > 0).all()
+    assert knockouts["null_specificity"].std() > 0
+    assert (knockouts["specificity"] < 17).all()
+    assert ((knockouts["specificity"] - knockouts["threshold"]).mean("network") < 0).all()
 
 
 def test_a_slot_that_matches_a_digit_or_nothing_is_untagged():
@@ -95,7 +95,8 @@ def test_units_that_do_not_exist_are_refused(units):
 
 @pytest.mark.parametrize("edit", [zero_rows, zero_operator_slot])
 def test_the_fast_knock_out_is_a_forward_pass_of_the_edited_model(edit):
-    (model, targets), units = planted_painter(), np.arange(0, 390, 3)
+    model, targets = planted_painter()
+    units = np.arange(0, 390, 3)
     answers = inference.read(model, inference.trunk_vectors(edit(model, units), FUSED), targets)
     expected = [100 * (answers == RESULT)[op == OPERATOR].mean() - 100 for op in range(4)]
     assert Knockouts(model, FUSED, EXPRESSIONS, targets).change(edit, [units])[0] == pytest.approx(expected)
@@ -127,9 +128,9 @@ def test_a_unit_wired_to_the_tens_paints_the_tens():
 def test_a_fading_haze_hides_a_specialist_unless_only_added_ink_counts():
     images = np.full((2, 1, 28, 84), -0.2)
     images[0, 0, 10:14, 38:42] = images[1, 0, 10:14] = 1
-    found = atlas.specialists(images, 0.7)
-    assert not found["specialists"].values.any()
-    assert found["ink_specialists"].values.tolist() == [[0, 100, 0], [0, 0, 0]]
+    counted = atlas.specialists(images, 0.7)
+    assert not counted["specialists"].values.any()
+    assert counted["ink_specialists"].values.tolist() == [[0, 100, 0], [0, 0, 0]]
 
 
 def test_a_value_line_is_found_in_the_plane_or_only_beyond_it():
@@ -166,10 +167,10 @@ def test_steering_flips_a_planted_direction_and_not_a_reader_that_collapses():
 
     t = np.tile(np.hstack([1000 * EXPRESSIONS[:, ::2], 30 * np.eye(4)[OPERATOR]]), (2, 1, 1))
     settings, rng = analysis.SteeringSettings(), np.random.default_rng(0)
-    found = flips.sweep(calculator, t, settings, rng)
-    assert (found["rate"].sel(version="controlled") == 100).all()
-    assert found["random_rate"].sel(version="controlled").mean() < 75
-    assert (found["kept"].sel(version="as_published") == 100).all()  # λ = 6 falls short at this scale
+    steered = flips.sweep(calculator, t, settings, rng)
+    assert (steered["rate"].sel(version="controlled") == 100).all()
+    assert steered["random_rate"].sel(version="controlled").mean() < 75
+    assert (steered["kept"].sel(version="as_published") == 100).all()  # λ = 6 falls short at this scale
     collapsed = flips.sweep(lambda t: np.zeros(t.shape[:-1], int), t, settings, rng)
     assert (collapsed["rate"] <= collapsed["constant_rate"] + 1e-9).all()
     assert (collapsed["rate"].sel(version="as_published")[collapsed["target"] == "divide"] == 50).all()
@@ -181,12 +182,12 @@ def test_units_know_what_was_planted_in_them():
     y = planted_labels + 0.01 * rng.normal(size=(2, 390, 30))
     for tagged, beats in ((np.arange(30) < 10, True), (np.arange(30) % 3 == 0, False)):
         tags = np.where(tagged, task.TIMES, UNTAGGED)
-        found = knowledge.known_labels(y, tags, analysis.ShuffleSettings(bias=10), rng).sel(
+        known = knowledge.known_labels(y, tags, analysis.ShuffleSettings(bias=10), rng).sel(
             version="controlled"
         )
-        assert (found["overlap"] > found["overlap_threshold"]) == beats
-    assert found["best"].sel(source="units").sum("unit").values.tolist() == [10, 0, 20, 0, 0, 0, 0]
-    assert abs(found["u"].sel(source="noise").mean()) < 0.003
+        assert (known["overlap"] > known["overlap_threshold"]) == beats
+    assert known["best"].sel(source="units").sum("unit").values.tolist() == [10, 0, 20, 0, 0, 0, 0]
+    assert abs(known["u"].sel(source="noise").mean()) < 0.003
 
 
 def test_proposition_1_is_checked_on_the_layers_own_function():
@@ -206,8 +207,8 @@ def test_errors_are_sorted_by_kind():
     )
     results, symbols = task.result(*expressions.T), PAPERS.symbols(expressions)
     symbols[3, 0] = 2
-    found = error_shares(Outcome(expressions, results, np.r_[5, 14, 2, 3, results[4:]], symbols, None, None))
-    assert found["error_share"].to_series().round().to_dict() == {
+    errors = error_shares(Outcome(expressions, results, np.r_[5, 14, 2, 3, results[4:]], symbols, None, None))
+    assert errors["error_share"].to_series().round().to_dict() == {
         "off_by_one": 50,
         "wrong_sign": 25,
         "tens_blank": 50,

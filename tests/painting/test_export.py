@@ -28,9 +28,9 @@ def test_the_step_writes_graphs_that_take_any_batch_and_hold_no_training_head(tm
     assert 0 < max(record["differences"].values()) <= TOLERANCE
     model, images = small_painter(), small_data().test_images
     for count in (1, 5):
-        found = run(encode, a=images[:count], op=images[5 : 5 + count], b=images[10 : 10 + count])
-        assert found["symbols"].shape == (count, 3, 14)
-        paintings = run(decode, trunk=found["trunk"])["painting"]
+        encoded = run(encode, a=images[:count], op=images[5 : 5 + count], b=images[10 : 10 + count])
+        assert encoded["symbols"].shape == (count, 3, 14)
+        paintings = run(decode, trunk=encoded["trunk"])["painting"]
     plain = eqx.filter_jit(model)(images[4], images[9], images[14])
     assert paintings[4] == pytest.approx(np.asarray(plain), abs=TOLERANCE)
     stored = sum(

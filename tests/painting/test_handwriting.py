@@ -16,7 +16,7 @@ from arithmoscope.painting.data.mnist import read_mnist
 
 
 def seven(size=(300, 240), at=(60, 30), height=150, pen=18):
-    """White on black. A 7 looks like none of its turns or mirror images."""
+    """Draw a 7, white on black. It looks like none of its turns or mirror images."""
     sheet = Image.new("L", size)
     points = [(at[0] + x * height, at[1] + y * height) for x, y in ((0, 0), (0.65, 0), (0.2, 1))]
     ImageDraw.Draw(sheet).line(points, 255, pen, joint="curve")
@@ -71,7 +71,7 @@ def window():
 
 
 def typed(text, size=100):
-    """In bold, white on black, with a margin."""
+    """Set `text` in bold, white on black, with a margin."""
     font = ImageFont.truetype(matplotlib.font_manager.findfont("DejaVu Sans:bold"), size)
     sheet = Image.new("L", (900, 700))
     ImageDraw.Draw(sheet).text((40, 20), text, 255, font)
@@ -161,9 +161,9 @@ def test_any_digit_fits_the_box_with_its_mass_in_the_centre(tmp_path_factory, x,
 
 def test_mnist_digits_come_back_as_they_are(tmp_path):
     digits = read_mnist(None)[1][0][:60]
-    found = [likeness(read(Image.fromarray(255 - digit), tmp_path), digit) for digit in digits]
-    assert np.median(found) > 0.99
-    assert min(found) > 0.7
+    likenesses = [likeness(read(Image.fromarray(255 - digit), tmp_path), digit) for digit in digits]
+    assert np.median(likenesses) > 0.99
+    assert min(likenesses) > 0.7
 
 
 def test_operators_keep_their_dots_and_their_size(tmp_path):

@@ -30,7 +30,7 @@ def count(part):
 
 @pytest.fixture(scope="module")
 def model():
-    """With no bias at 0, where it could be misplaced unseen."""
+    """A tiny painter with no bias at 0, where it could be misplaced unseen."""
     rng = np.random.default_rng(1)
     return jax.tree.map(lambda x: np.float32(np.asarray(x) + rng.normal(0, 0.1, x.shape)), Painter(TINY, KEY))
 

@@ -37,13 +37,13 @@ def test_an_expression_is_painted_from_test_digits_by_this_folders_painter(folde
     model, data = small_painter(), small_data()
     saved(folder / "results/smoke", model, "joint/seed_0")
     saved(folder / "results/smoke", initial_painter(SIZES, 0))
-    said = command("paint", "7*6")
+    output = command("paint", "7*6")
     images, painting = written("answer.png")
     assert (data.test_images[data.test_labels == 7] == images[0]).all(axis=(1, 2)).any()
     t = inference.trunk_vectors(model, inference.embed(model, images).reshape(1, -1))
     assert painting == pytest.approx(inference.paint(model, t)[0], abs=0.003)
-    assert "this folder's own: results/smoke/" in said
-    assert said.startswith(f"7 × 6 = {inference.read(model, t, data.targets)[0]}\n")
+    assert "this folder's own: results/smoke/" in output
+    assert output.startswith(f"7 × 6 = {inference.read(model, t, data.targets)[0]}\n")
 
 
 def test_any_part_may_be_a_picture(folder):
@@ -82,21 +82,24 @@ def test_what_is_no_expression_is_refused(words, cause):
 
 
 def test_mistakes_are_pointed_out(folder):
-    def said(symbols, value, parts):
+    def described(symbols, value, parts):
         return request.describe_answer(request.Answer(None, symbols, None, value), parts).splitlines()
 
-    assert said([7, 12, 6], 42, [7, 12, 6]) == ["7 × 6 = 42"]
-    assert said([1, 12, 6], 6, [7, 12, 6])[1:] == ["The painter misread 7 × 6.", "The right answer is 42."]
-    assert said([7, 13, 0], 7, [7, 13, folder])[1:] == ["7 ÷ 0 has no answer."]
-    assert "took the operator for the digit 1" in said([7, 1, 6], 7, [7, folder, 6])[1]
+    assert described([7, 12, 6], 42, [7, 12, 6]) == ["7 × 6 = 42"]
+    assert described([1, 12, 6], 6, [7, 12, 6])[1:] == [
+        "The painter misread 7 × 6.",
+        "The right answer is 42.",
+    ]
+    assert described([7, 13, 0], 7, [7, 13, folder])[1:] == ["7 ÷ 0 has no answer."]
+    assert "took the operator for the digit 1" in described([7, 1, 6], 7, [7, folder, 6])[1]
 
 
 def test_a_folder_without_a_painter_gets_the_shipped_one_and_is_told_so(folder):
     saved(folder / "results/quick", initial_painter(SIZES, 0))
-    said = command("paint", "7*6")
-    assert said.startswith("7 × 6 = 42\n")
-    assert "comes with arithmoscope" in said
-    assert "--checkpoint results/quick/checkpoints" in said
+    output = command("paint", "7*6")
+    assert output.startswith("7 × 6 = 42\n")
+    assert "comes with arithmoscope" in output
+    assert "--checkpoint results/quick/checkpoints" in output
 
 
 @pytest.mark.parametrize("words", [("paint", "1+1"), ("lab", "--no-serve")])

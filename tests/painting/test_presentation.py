@@ -61,7 +61,8 @@ def call(function, given):
 
 @cache
 def datasets():
-    model, curves = initial_painter(SIZES, 0), {"step": np.arange(1, 3), "accuracy": np.ones(2)}
+    model = initial_painter(SIZES, 0)
+    curves = {"step": np.arange(1, 3), "accuracy": np.ones(2)}
     stages = dict.fromkeys(("phase_1", "phase_2", "phase_3"), model)
     given = {f"{name}_settings": section for name, section in vars(SETTINGS).items()}
     given |= {"model": model, "untrained": model, "stages": stages, "data": small_data(), "seed": 0}
@@ -77,12 +78,12 @@ def datasets():
         for population, name in groups
         for seed in range(3)
     ]
-    found = {"proposition": call(module("analyses", "proposition").summarise, given)}
+    gathered = {"proposition": call(module("analyses", "proposition").summarise, given)}
     for entry in CATALOGUE.analyses:
         given[entry.dataset_name] = call(module("analyses", entry.name).analyse, given)
-        own = [label for label in labels if entry.on(label)]
-        found[entry.dataset_name] = gather_datasets([given[entry.dataset_name]] * len(own), own)
-    return found
+        networks = [label for label in labels if entry.on(label)]
+        gathered[entry.dataset_name] = gather_datasets([given[entry.dataset_name]] * len(networks), networks)
+    return gathered
 
 
 def board(*only, **changed):
@@ -252,28 +253,26 @@ def test_a_figure_says_where_no_units_are_tagged(name):
 
 @pytest.mark.parametrize("variant", ["v2", "v3"])
 def test_clean_and_noisy_accuracy_are_those_of_separate_runs(variant):
-    model, data, curves = (
-        initial_painter(replace(SIZES, variant=variant), 1),
-        small_data(),
-        {"step": np.ones(1)},
-    )
-    found = module("analyses", "performance").analyse(
+    model = initial_painter(replace(SIZES, variant=variant), 1)
+    data = small_data()
+    curves = {"step": np.ones(1)}
+    performance = module("analyses", "performance").analyse(
         model, model, {"joint": model}, {"joint": curves}, data, SETTINGS.performance
     )
     clean, noisy = (evaluate(model, held_out_sample(data, 100, noisy=n), data.targets) for n in (False, True))
     for name, share in {**clean.accuracies(), "noisy_answer": noisy.correct.mean()}.items():
-        if name in found["measure"]:
-            assert found["accuracy"].sel(measure=name) == pytest.approx(100 * share)
+        if name in performance["measure"]:
+            assert performance["accuracy"].sel(measure=name) == pytest.approx(100 * share)
     other = datasets()["performance"].isel(network=0, drop=True)
-    painted = gather_datasets([found, other], [{"network": "a"}, {"network": "b"}])["painted"]
+    painted = gather_datasets([performance, other], [{"network": "a"}, {"network": "b"}])["painted"]
     assert painted.sel(network="a").notnull().any() == (variant == "v3")
 
 
 def test_without_pyoperon_its_claim_is_not_run_and_says_why(monkeypatch):
     monkeypatch.setitem(sys.modules, "pyoperon", None)
     activity = np.random.default_rng(0).normal(size=(2, 390, 4))
-    found = formulas(activity, np.arange(4), np.arange(4), FormulaSettings(units=1), 0)
-    knowledge = datasets()["knowledge"].assign(planted_r_squared=found["planted_r_squared"])
+    searched = formulas(activity, np.arange(4), np.arange(4), FormulaSettings(units=1), 0)
+    knowledge = datasets()["knowledge"].assign(planted_r_squared=searched["planted_r_squared"])
     only = SimpleNamespace(claim=module("claims", "units").no_formula)
     (row,) = judge_claims([only], {"knowledge": knowledge}, "painting", True)
     assert (row.id, row.verdict, "needs pyoperon" in row.note) == ("P21", "not run", True)

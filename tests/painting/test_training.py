@@ -243,11 +243,18 @@ def test_the_loop_that_a_gpu_runs_follows_the_papers_recipe_as_the_cpu_does(data
     expected, wanted = train(fresh(), data, schedule, stage, 0)
     as_on_a_gpu(monkeypatch)
     jax.clear_caches()  # or the step would keep the CPU's convolutions
-    monitor, precisions, device_loop = Recorder(), set(), loop._device_loop
+    monitor = Recorder()
+    precisions = set()
+    device_loop = loop._device_loop
 
     def watched(*arguments):
         advance = device_loop(*arguments)
-        return lambda *own: precisions.add(jax.config.jax_default_matmul_precision) or advance(*own)
+
+        def watched_advance(*state):
+            precisions.add(jax.config.jax_default_matmul_precision)
+            return advance(*state)
+
+        return watched_advance
 
     monkeypatch.setattr(loop, "_device_loop", watched)
     model, history = train(fresh(), data, schedule, stage, 0, monitor)
@@ -274,20 +281,20 @@ def test_on_a_gpu_a_pooled_run_resumes_to_the_same_bits_and_stops_on_divergence(
 def test_a_gpus_pools_are_labelled_and_distributed_as_the_cpus_are(data, problem):
     host = Batches(data, replace(BRIEF, triples=20_000, painted=5, unseen=0.3), (0,), problem)
     difficulty = np.eye(len(host.inputs), dtype=np.float32)[17]
-    found, expected = (
-        jax.device_get(eqx.filter_jit(DeviceBatches(host))(np.array(3), difficulty)),
-        host(3, difficulty),
-    )
-    assert found.chosen.tolist() == expected.chosen.tolist()  # the same turns, and the one hard image again
-    expressions = [problem.read(batch.symbols[batch.rows]) for batch in (found, expected)]
+    on_device = jax.device_get(eqx.filter_jit(DeviceBatches(host))(np.array(3), difficulty))
+    expected = host(3, difficulty)
+    # The same turns, and the one hard image again.
+    assert on_device.chosen.tolist() == expected.chosen.tolist()
+    expressions = [problem.read(batch.symbols[batch.rows]) for batch in (on_device, expected)]
     assert host.allowed[*expressions[0].T].all()
-    assert np.array_equal(found.results, problem.result(expressions[0]))
-    assert np.array_equal(found.slots, task.slot_labels(found.results, problem.slots))
-    assert np.array_equal(found.modular, task.modular_labels(found.results))
-    assert np.array_equal(found.targets, host.targets[found.results[:5] - problem.lowest])
-    for place in range(found.rows.shape[1]):
+    assert np.array_equal(on_device.results, problem.result(expressions[0]))
+    assert np.array_equal(on_device.slots, task.slot_labels(on_device.results, problem.slots))
+    assert np.array_equal(on_device.modular, task.modular_labels(on_device.results))
+    assert np.array_equal(on_device.targets, host.targets[on_device.results[:5] - problem.lowest])
+    for place in range(on_device.rows.shape[1]):
         shares = [
-            np.bincount(one.rows[:, place], minlength=len(one.chosen)) / 20_000 for one in (found, expected)
+            np.bincount(batch.rows[:, place], minlength=len(batch.chosen)) / 20_000
+            for batch in (on_device, expected)
         ]
         np.testing.assert_allclose(*shares, atol=0.015)
 

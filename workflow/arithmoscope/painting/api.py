@@ -49,7 +49,8 @@ def paint(
     require_papers_task(painter)
     data = _data(images)
     seen = request.images_of(request.parse_expression([*map(str, expression)]), data, seed)
-    t = _add_steering(inference.trunk_vectors(painter, inference.embed(painter, seen).reshape(1, -1)), steer)
+    fused = inference.embed(painter, seen).reshape(1, -1)
+    t = _add_steering(inference.trunk_vectors(painter, fused), steer)
     return xr.Dataset(
         {
             "inputs": labelled("part row side", seen, "the images that the painter saw, from 0 to 255"),
@@ -63,13 +64,14 @@ def paint(
 
 def answers(painter: Painter, *, steer: ArrayLike | None = None, images: File | None = None) -> xr.Dataset:
     """The painter's answer to all 390 expressions, written with one test image of each digit."""
-    found = inference.read(painter, _add_steering(_trunk_grid(painter, images), steer), _data(images).targets)
+    t = _add_steering(_trunk_grid(painter, images), steer)
+    answered = inference.read(painter, t, _data(images).targets)
     a, operator, b = grids.EXPRESSIONS.T
     return xr.Dataset(
         {
-            "answer": labelled("expression", found, "the painter's answer"),
+            "answer": labelled("expression", answered, "the painter's answer"),
             "result": labelled("expression", grids.RESULT, "the true result"),
-            "right": labelled("expression", found == grids.RESULT, "whether the answer is the result"),
+            "right": labelled("expression", answered == grids.RESULT, "whether the answer is the result"),
         },
         coords={
             "a": ("expression", a),

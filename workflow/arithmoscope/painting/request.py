@@ -64,12 +64,16 @@ def _operator(word: str) -> Part:
 
 
 def images_of(parts: Sequence[Part], data: PaintingData, seed: int) -> UInt8[np.ndarray, "3 28 28"]:
-    """`seed` picks the handwriting of the digits that are not pictures."""
+    """The image that the painter is shown for each part.
+
+    `seed` picks the handwriting of the digits that are not pictures.
+    """
     rng = np.random.default_rng(seed)
     return np.stack([_image(part, place == 1, data, rng) for place, part in enumerate(parts)])
 
 
 def answer(model: Painter, data: PaintingData, parts: Sequence[Part], seed: int) -> Answer:
+    """Show the painter an expression, and read what it paints."""
     images = images_of(parts, data, seed)
     embeddings = inference.embed(model, images)
     t = inference.trunk_vectors(model, embeddings.reshape(1, -1))
@@ -105,8 +109,8 @@ def describe_answer(found: Answer, parts: Sequence[Part]) -> str:
         lines.append(f"The painter took a digit for the operator {sign}, so its answer cannot be judged.")
     elif (op, b) == (task.DIVIDE, 0):
         lines.append(f"{_spell_symbols(meant)} has no answer.")
-    elif found.value != (right := task.result(a, op, b)):
-        lines.append(f"The right answer is {right}.")
+    elif found.value != task.result(a, op, b):
+        lines.append(f"The right answer is {task.result(a, op, b)}.")
     return "\n".join(lines)
 
 
@@ -115,7 +119,7 @@ def _spell_symbols(symbols: Sequence[int]) -> str:
 
 
 def save_picture(found: Answer, path: Path, parts: Sequence[Part]) -> None:
-    """The three inputs as the painter saw them, above its painting."""
+    """Save the three inputs as the painter saw them, above its painting."""
     if any(isinstance(part, Path) and part.resolve() == path.resolve() for part in parts):
         raise UserError(f"{path} is one of the pictures to read. Name another file with --out.")
     kind = Image.registered_extensions().get(path.suffix.lower())

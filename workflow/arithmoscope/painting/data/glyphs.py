@@ -36,9 +36,9 @@ def _draw_centred(character: str, side: int = GLYPH_SIDE, stroke: int = 0) -> Im
 
 
 def _draw_augmented(character: str, rng: np.random.Generator) -> Image.Image:
-    tile = _draw_centred(
-        character, side=int(rng.integers(18, 25)), stroke=STROKE if rng.random() < 1 / 3 else 0
-    )
+    side = int(rng.integers(18, 25))
+    stroke = STROKE if rng.random() < 1 / 3 else 0
+    tile = _draw_centred(character, side, stroke)
     shift = rng.integers(-3, 4, size=2).tolist()
     tile = tile.rotate(rng.uniform(-15, 15), Image.Resampling.BILINEAR, translate=shift)
     return tile.filter(ImageFilter.GaussianBlur(0.5)) if rng.random() < 1 / 3 else tile
@@ -58,5 +58,6 @@ def result_images() -> UInt8[np.ndarray, "91 28 84"]:
     """Each of `RESULTS` as [sign | tens | units]."""
     blank = np.zeros((SIDE, SIDE), np.uint8)
     digits = [np.array(_draw_centred(digit)) for digit in "0123456789"]
-    signs, tens = [blank, np.array(_draw_centred(OPERATORS[MINUS], MINUS_SIDE))], [blank, *digits[1:]]
+    signs = [blank, np.array(_draw_centred(OPERATORS[MINUS], MINUS_SIDE))]
+    tens = [blank, *digits[1:]]
     return np.array([np.hstack([signs[s], tens[t], digits[u]]) for s, t, u in slot_labels(RESULTS)])

@@ -40,7 +40,9 @@ def _depth(brightness: Plane) -> Plane:
     paper = _paper(smooth)
     depth = (paper - smooth) / np.maximum(paper, 0.25)  # ink in a shadow is darker, in proportion
     grain = np.quantile(depth, 0.1 if _has_two_tones(smooth) else 0.25)  # `paper` rests on its peaks
-    return depth - grain if depth.max() - grain >= max(FAINTEST, 3 * grain) else np.zeros_like(depth)
+    if depth.max() - grain >= max(FAINTEST, 3 * grain):
+        return depth - grain
+    return np.zeros_like(depth)
 
 
 def _without_dirt(ink: Plane) -> Plane:
@@ -52,7 +54,7 @@ def _without_dirt(ink: Plane) -> Plane:
 
 
 def _count_symbols(ink: Plane) -> int:
-    """Tall marks that stand apart. The dots of ÷ and the pieces of a broken stroke do not count."""
+    """Count the tall marks that stand apart. The dots of ÷ and pieces of a broken stroke do not count."""
     marks, _ = ndimage.label(ink > 0.2, TOUCHING)
     boxes = np.array([[(side.start, side.stop) for side in box] for box in ndimage.find_objects(marks)])
     heights = boxes[:, 0, 1] - boxes[:, 0, 0]
@@ -62,7 +64,8 @@ def _count_symbols(ink: Plane) -> int:
         return int(long.sum())
     tall = boxes[(heights >= 0.7 * heights.max()) & long]
     gaps = (tall[:, None, :, 0] - tall[None, :, :, 1]).max(axis=2)
-    return max(1, int((np.maximum(gaps, gaps.T) > 0.03 * heights.max()).any(axis=1).sum()))
+    stands_apart = (np.maximum(gaps, gaps.T) > 0.03 * heights.max()).any(axis=1)
+    return max(1, int(stands_apart.sum()))
 
 
 def _has_two_tones(brightness: Plane) -> bool:
@@ -81,9 +84,10 @@ def _paper(brightness: Plane) -> Plane:
 
 
 def _is_light_on_dark(brightness: Plane) -> bool:
-    """Ink is the rarer shade, so the differences from the local median lean its way.
+    """Whether the ink is lighter than the paper.
 
-    Only in a tight crop can it be the commoner. It is then one piece that cuts the paper into several.
+    Ink is the rarer shade, so the differences from the local median lean its way. Only in a tight crop can it
+    be the commoner. It is then one piece that cuts the paper into several.
     """
     light = brightness > brightness.min() + np.ptp(brightness) / 2
     border = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]]).mean()
@@ -118,7 +122,10 @@ def _crop_to_ink(ink: Plane) -> Plane:
 
 
 def _thicken_strokes(ink: Plane, side: int) -> Plane:
-    """A pen's line on a large picture would shrink to a faint hair, which the encoder has never seen."""
+    """Widen strokes that would be thinner than `THINNEST` once fitted to `side`.
+
+    A pen's line on a large picture would shrink to a faint hair, which the encoder has never seen.
+    """
     stroke = np.pad(ink, 1)
     outline = np.hypot(*np.gradient(stroke)).sum()
     width = 2 * stroke.sum() / outline  # a long stroke has two edges

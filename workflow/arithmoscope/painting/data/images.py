@@ -8,7 +8,10 @@ from jaxtyping import UInt8
 
 @dataclass(frozen=True, eq=False)
 class PaintingData:
-    """Ink is 255 and paper 0. Every split holds all ten digits; `targets` follows `task.RESULTS`."""
+    """The digits of each split, the operators' glyphs and the image of each result.
+
+    Ink is 255 and paper 0. Every split holds all ten digits; `targets` follows `task.RESULTS`.
+    """
 
     train_images: UInt8[np.ndarray, "train 28 28"]
     train_labels: UInt8[np.ndarray, " train"]

@@ -34,9 +34,13 @@ def read_mnist(folder: str | None) -> tuple[Digits, Digits]:
 
 
 def check_validation_digits(count: int, folder: str | None) -> None:
-    """They are dealt from the ten digits in turn, and must leave training at least one of each."""
+    """Refuse to hold out so many digits that training would lose one of the ten.
+
+    The validation digits are dealt from the ten in turn, so the rarest sets the limit.
+    """
     labels = _read_idx(mnist_files(folder)[1], 1)
-    if count > (most := DIGITS * (np.bincount(labels, minlength=DIGITS).min() - 1)) >= 0:
+    most = DIGITS * (np.bincount(labels, minlength=DIGITS).min() - 1)
+    if 0 <= most < count:
         raise UserError(
             f"Holding out {count} of {len(labels)} digits for validation leaves too few to train on. "
             f"Lower painting.data.validation_digits to {most} or less."
@@ -76,7 +80,9 @@ def _read_idx(path: Path, dimensions: int) -> UInt8[np.ndarray, "..."]:
     if raw[:4] != UNSIGNED_BYTES + bytes([dimensions]) or len(raw) < start:
         raise UserError(f"{path} is not an IDX file of unsigned bytes in {dimensions} dimensions.")
     shape = np.frombuffer(raw, ">u4", dimensions, offset=4).tolist()
-    if (found := len(raw) - start) != (promised := math.prod(shape)):
-        problem = "truncated" if found < promised else "too long"
-        raise UserError(f"{path} is {problem}: its header promises {promised} bytes, and it holds {found}.")
+    held = len(raw) - start
+    promised = math.prod(shape)
+    if held != promised:
+        problem = "truncated" if held < promised else "too long"
+        raise UserError(f"{path} is {problem}: its header promises {promised} bytes, and it holds {held}.")
     return np.frombuffer(raw, np.uint8, offset=start).reshape(shape)

@@ -19,6 +19,7 @@ Plane = Float[np.ndarray, "height width"]
 
 
 def open_picture(path: Path) -> Image.Image:
+    """Read a picture file, turned upright as its EXIF data says."""
     too_large = UserError(f"{path} has over {MOST_PIXELS // 10**6} megapixels. Crop it to the symbol.")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
@@ -36,7 +37,10 @@ def open_picture(path: Path) -> Image.Image:
 
 
 def brightness_planes(image: Image.Image) -> list[Plane]:
-    """From 0 to 1, at no more than `WORKING_SIDE`: one for each colour, since yellow shows only in blue."""
+    """The picture's brightness from 0 to 1, at no more than `WORKING_SIDE`.
+
+    There is a plane for each colour, since yellow shows only in blue.
+    """
     if image.mode == "F" or image.mode.startswith("I"):  # these modes have no fixed white
         values = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
         return [shrink(values / (abs(values).max() or 1), WORKING_SIDE)]
@@ -45,14 +49,17 @@ def brightness_planes(image: Image.Image) -> list[Plane]:
     *colours, alpha = np.moveaxis(np.asarray(image, np.float32) / 255, 2, 0)
     solid = alpha >= 0.9 * alpha.max()
     if not solid.all():
-        if not _is_a_sheet(solid, is_plain=max(np.ptp(plane[solid]) for plane in colours) < 0.05):
+        is_plain = max(np.ptp(plane[solid]) for plane in colours) < 0.05
+        if not _is_a_sheet(solid, is_plain):
             return [alpha]  # on nothing, all that is there is ink, whatever its colours
         inside = ndimage.binary_erosion(solid, border_value=1)
         colours = [np.where(inside, plane, np.median(plane[solid])) for plane in colours]
-    return colours[:1] if all((plane == colours[0]).all() for plane in colours) else colours
+    is_grey = all((plane == colours[0]).all() for plane in colours)
+    return colours[:1] if is_grey else colours
 
 
 def shrink(plane: Plane, side: int) -> Plane:
+    """Scale a plane down until neither of its sides is longer than `side`."""
     image = Image.fromarray(plane.astype(np.float32))
     image.thumbnail((side, side), Image.Resampling.BOX)
     return np.asarray(image)

@@ -15,7 +15,10 @@ Expressions = Int[np.ndarray, "n 3"]
 
 @dataclass(frozen=True)
 class Problem:
-    """An operand is written with `digits` images, leading zeros too. A result has a slot for each digit."""
+    """The expressions that a painter is asked, and how they and their results are written.
+
+    An operand is written with `digits` images, leading zeros too. A result has a slot for each digit.
+    """
 
     digits: int = 1
     modulus: int | None = None
@@ -58,7 +61,9 @@ class Problem:
         drawn = task.draw_expressions(rng, count, self.operands)
         if self.modulus:
             drawn[:, 1], drawn[:, 2] = task.PLUS, rng.integers(self.modulus, size=count)
-        while allowed is not None and (barred := ~allowed[*drawn.T]).any():
+        if allowed is None:
+            return drawn
+        while (barred := ~allowed[*drawn.T]).any():
             drawn[barred] = self.draw(rng, barred.sum())
         return drawn
 
@@ -71,7 +76,8 @@ class Problem:
         odds /= odds.sum(axis=(0, 2), keepdims=True)
         if self.modulus:
             odds[:, np.arange(len(task.OPERATORS)) != task.PLUS] = 0
-        odds *= True if allowed is None else allowed
+        if allowed is not None:
+            odds *= allowed
         return np.argwhere(odds), odds[odds > 0] / odds.sum()
 
     def unseen(self, share: float, seed: int) -> Bool[np.ndarray, "a op b"]:
@@ -89,7 +95,8 @@ class Problem:
         if self.digits == 1:
             return papers
         results = np.arange(self.lowest, self.lowest**2 + 1)
-        minus, digits = papers[0, :, : task.SIDE], papers[-task.LOWEST_RESULT :][:10, :, -task.SIDE :]
+        minus = papers[0, :, : task.SIDE]
+        digits = papers[-task.LOWEST_RESULT :][:10, :, -task.SIDE :]
         labels = task.slot_labels(results, self.slots)
         shown = np.hstack([labels[:, :1] > 0, labels[:, 1:].cumsum(axis=1) > 0])
         shown[:, -1] = True

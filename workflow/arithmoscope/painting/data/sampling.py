@@ -11,7 +11,10 @@ from arithmoscope.painting.data.problem import PAPERS, Problem
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Triple i is `expressions[i]`, an (a, op, b), and is written with `images[rows[i]]`."""
+    """Expressions, and the images that they are written with.
+
+    Triple i is `expressions[i]`, an (a, op, b), and is written with `images[rows[i]]`.
+    """
 
     images: UInt8[np.ndarray, "images 28 28"]
     symbols: Int[np.ndarray, " images"]
@@ -58,7 +61,8 @@ def write(
     problem: Problem = PAPERS,
 ) -> Sample:
     """Write each expression with images drawn at random from a `library`."""
-    examples, wanted = Examples(symbols), problem.symbols(expressions)
+    examples = Examples(symbols)
+    wanted = problem.symbols(expressions)
     # The digits are drawn first, so that they do not depend on the bank of glyphs.
     digits = examples.draw(rng, np.delete(wanted, problem.digits, axis=1))
     operators = examples.draw(rng, wanted[:, problem.digits])

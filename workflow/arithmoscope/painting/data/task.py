@@ -35,7 +35,8 @@ def result(a: ArrayLike, op: ArrayLike, b: ArrayLike) -> Int[np.ndarray, "..."]:
 def slot_labels(results: ArrayLike, slots: int = len(SLOTS)) -> Int[np.ndarray, "... slots"]:
     """What each slot shows: the sign, then the digits. Sign 1 is a minus; any other leading 0 is blank."""
     r = np.asarray(results)
-    return np.stack([r < 0, *(abs(r) // DIGITS**place % DIGITS for place in range(slots - 1)[::-1])], axis=-1)
+    digits = [abs(r) // DIGITS**place % DIGITS for place in reversed(range(slots - 1))]
+    return np.stack([r < 0, *digits], axis=-1)
 
 
 def modular_labels(results: ArrayLike) -> Int[np.ndarray, "... 4"]:
@@ -62,4 +63,6 @@ def draw_expressions(
 ) -> Int[np.ndarray, "count 3"]:
     """Rows of (a, op, b): the operator is uniform, and so are the operands that it allows."""
     op = rng.integers(len(OPERATORS), size=count)
-    return np.stack([rng.integers(operands, size=count), op, rng.integers(op == DIVIDE, operands)], axis=1)
+    a = rng.integers(operands, size=count)
+    b = rng.integers(op == DIVIDE, operands)  # a divisor starts from 1
+    return np.stack([a, op, b], axis=1)

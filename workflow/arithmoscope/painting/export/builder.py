@@ -16,12 +16,16 @@ Shape = Sequence[int | str]
 
 
 class Graph:
-    """A value is known by its name. Any other operand becomes a constant of the graph."""
+    """An ONNX graph under construction. Calling it adds an operation and gives its output.
+
+    A value is known by its name. Any other operand becomes a constant of the graph.
+    """
 
     def __init__(self, name: str, description: str) -> None:
         self._graph = onnx.GraphProto(name=name, doc_string=description)
 
     def input(self, name: str, *shape: int | str) -> str:
+        """Declare an input of the graph, and give its name."""
         self._graph.input.append(_value_info(name, shape))
         return name
 

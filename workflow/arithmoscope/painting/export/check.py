@@ -26,6 +26,7 @@ class Export:
 
 
 def export(model: Painter, data: PaintingData) -> Export:
+    """Write the painter's two graphs, and check them against JAX."""
     encode, decode = encode_graph(model), decode_graph(model)
     return Export(encode, decode, check(model, data, encode, decode))
 
@@ -40,9 +41,9 @@ def check(model: Painter, data: PaintingData, encode: bytes, decode: bytes) -> d
         t = inference.trunk_vectors(model, fused)
         symbols = np.asarray(model.heads.symbol.linear(embeddings[sample.rows]))
         expected = {"fused": fused, "trunk": t, "symbols": symbols, "painting": inference.paint(model, t)}
-    found = run(encode, **dict(zip(INPUTS, sample.images[sample.rows.T], strict=True)))
-    found |= run(decode, trunk=found["trunk"])
-    differences = {name: float(abs(found[name] - value).max()) for name, value in expected.items()}
+    outputs = run(encode, **dict(zip(INPUTS, sample.images[sample.rows.T], strict=True)))
+    outputs |= run(decode, trunk=outputs["trunk"])
+    differences = {name: float(abs(outputs[name] - value).max()) for name, value in expected.items()}
     for name, difference in differences.items():
         if not difference <= TOLERANCE:
             raise ArithmeticError(f"The exported `{name}` differs from JAX's by {difference:.2g}.")

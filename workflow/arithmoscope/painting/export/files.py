@@ -15,10 +15,12 @@ def write_export(folder: Path, painter: Path, images: Path) -> dict[str, Any]:
     """Write encode.onnx and decode.onnx, and return how closely they follow the painter."""
     if failure := read_header(painter)[0].get("failure"):
         logging.getLogger("arithmoscope").error("Training failed, so the graphs are empty. %s", failure)
-        graphs, outcome = (b"", b""), {"failure": failure}
+        graphs = (b"", b"")
+        outcome = {"failure": failure}
     else:
         exported = export(load_painter(painter), load_data(images))
-        graphs, outcome = (exported.encode, exported.decode), {"differences": exported.differences}
+        graphs = (exported.encode, exported.decode)
+        outcome = {"differences": exported.differences}
     for name, graph in zip(("encode.onnx", "decode.onnx"), graphs, strict=True):
         write_atomically(folder / name, graph)
     return outcome

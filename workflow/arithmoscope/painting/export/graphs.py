@@ -49,7 +49,7 @@ def decode_graph(model: Painter) -> bytes:
 
 
 def yat(graph: Graph, layer: Yat, x: str, weight: str | None = None) -> str:
-    """Eq. 1. `weight` names a value that stands in for the layer's own W."""
+    """Add a Yat layer (Eq. 1) to the graph. `weight` names a value that stands in for its own W."""
     rows = weight or graph("Identity", layer.weight)
     dots = graph("Gemm", x, rows, transB=1)
     norms = graph("Add", graph("ReduceSumSquare", x, [1]), graph("ReduceSumSquare", rows, [1], keepdims=0))
@@ -71,8 +71,9 @@ def _linear(graph: Graph, linear: Linear, x: str) -> str:
 
 
 def _convolution(graph: Graph, convolution: Convolution, x: str) -> str:
-    """SAME padding, for sides that the stride divides. ONNX keeps channels first."""
-    kernel, strides = np.asarray(convolution.weight), [convolution.stride] * 2
+    """Add a convolution with SAME padding, for sides that the stride divides. ONNX keeps channels first."""
+    kernel = np.asarray(convolution.weight)
+    strides = [convolution.stride] * 2
     padding = len(kernel) - convolution.stride
     pads = [padding // 2] * 2 + [padding - padding // 2] * 2
     if convolution.transposed:

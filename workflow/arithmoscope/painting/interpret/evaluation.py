@@ -25,14 +25,15 @@ def held_out_sample(
     allowed: Bool[np.ndarray, "a op b"] | None = None,
 ) -> Sample:
     """`count` random triples. `noisy` keeps the digits and takes glyphs from the augmented test bank."""
-    digits, labels = (
-        (data.test_images, data.test_labels)
-        if split == "test"
-        else (data.validation_images, data.validation_labels)
-    )
+    if split == "test":
+        digits, labels = data.test_images, data.test_labels
+    else:
+        digits, labels = data.validation_images, data.validation_labels
     glyphs = data.test_glyphs if noisy else data.clean_glyphs[:, None]
     rng = np.random.default_rng(seed)
-    return write(problem.draw(rng, count, allowed), *library(digits, labels, glyphs), rng, problem)
+    expressions = problem.draw(rng, count, allowed)
+    images, symbols = library(digits, labels, glyphs)
+    return write(expressions, images, symbols, rng, problem)
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,13 +48,14 @@ def after_first_layer(model: Painter, y: Float[np.ndarray, "... units"]) -> Floa
 
 
 def with_trunk_of(model: Painter, other: Painter) -> Painter:
-    """With an untrained `other`, the control for a trunk: the same embeddings, and no training."""
+    """`model` with the trunk of `other`. If that is untrained, it is the control for a trained trunk."""
     return eqx.tree_at(lambda painter: painter.trunk, model, other.trunk)
 
 
 def matching_rows(*operators: int) -> Int[np.ndarray, "operator cell"]:
     """Rows of `EXPRESSIONS` with the same (a, b) under each operator. With ÷, those are the 90 with b > 0."""
-    shared = EXPRESSIONS[:, 2] >= (task.DIVIDE in operators)
+    lowest_b = 1 if task.DIVIDE in operators else 0
+    shared = EXPRESSIONS[:, 2] >= lowest_b
     return np.stack([np.flatnonzero(shared & (operator == OPERATOR)) for operator in operators])
 
 

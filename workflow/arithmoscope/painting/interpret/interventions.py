@@ -34,6 +34,7 @@ def zero_random_rows(model: Painter, count: int, seed: int) -> Painter:
 
 
 def random_units(model: Painter, count: int, rng: np.random.Generator) -> np.ndarray:
+    """`count` different units of the trunk, drawn uniformly, in ascending order."""
     width = model.settings.trunk_width
     if not 0 <= count <= width:
         raise UserError(f"Cannot draw {count} units from a layer of {width}.")
@@ -41,7 +42,8 @@ def random_units(model: Painter, count: int, rng: np.random.Generator) -> np.nda
 
 
 def _zero_weights(model: Painter, units: ArrayLike, columns: slice) -> Painter:
-    weight, chosen = np.array(model.trunk.layers[0].weight), np.ravel(units)
+    weight = np.array(model.trunk.layers[0].weight)
+    chosen = np.ravel(units)
     if chosen.size and (chosen.dtype.kind not in "iu" or chosen.min() < 0 or chosen.max() >= len(weight)):
         raise UserError(
             f"Units are given by their numbers, from 0 to {len(weight) - 1}, and not as {units!r}."

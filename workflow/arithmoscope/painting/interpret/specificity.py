@@ -27,8 +27,10 @@ class Knockouts:
         expressions: Int[np.ndarray, "n 3"],
         targets: UInt8[np.ndarray, "91 28 84"],
     ) -> None:
-        self._model, self._fused = model, fused
-        self._operators, self._results = expressions[:, 1], task.result(*expressions.T)
+        self._model = model
+        self._fused = fused
+        self._operators = expressions[:, 1]
+        self._results = task.result(*expressions.T)
         self._read = Reader(decoder_of(model), targets)
         self._intact = layer_outputs(model, fused)[0]
         self.baseline = self._accuracy(self._intact)
@@ -53,10 +55,10 @@ def held_out_knockouts(
 ) -> tuple[Knockouts, Knockouts]:
     """Knock-outs on a sample of test triples, and on the first few of them, which a null can afford."""
     sample = held_out_sample(data, samples)
-    fused, few = inference.fuse(model, sample), slice(null_samples)
-    return Knockouts(model, fused, sample.expressions, data.targets), Knockouts(
-        model, fused[few], sample.expressions[few], data.targets
-    )
+    fused = inference.fuse(model, sample)
+    whole = Knockouts(model, fused, sample.expressions, data.targets)
+    part = Knockouts(model, fused[:null_samples], sample.expressions[:null_samples], data.targets)
+    return whole, part
 
 
 def specificity(change: Float[np.ndarray, "... 4"], operator: int) -> Float[np.ndarray, "..."]:

@@ -28,9 +28,8 @@ class Library:
 
     def scores(self, slots: Float[np.ndarray, "unit embedding"]) -> Float[np.ndarray, "unit image"]:
         """(e·w)² / (‖e − w‖² + 0.001), for each slot w and embedding e."""
-        return (slots @ self.embeddings.T) ** 2 / (
-            cdist(slots, self.embeddings, "sqeuclidean") + SCORE_EPSILON
-        )
+        distances = cdist(slots, self.embeddings, "sqeuclidean")
+        return (slots @ self.embeddings.T) ** 2 / (distances + SCORE_EPSILON)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,10 @@ class Tags:
 
 
 def symbol_library(model: Painter, data: PaintingData, settings: TagSettings) -> Library:
-    """Drawn from the training images, so that tags owe nothing to the images that score a knock-out."""
+    """The library of symbols that votes on each unit's tag.
+
+    It is drawn from the training images, so that tags owe nothing to the images that score a knock-out.
+    """
     chosen = np.concatenate(
         [np.flatnonzero(data.train_labels == digit)[: settings.digits] for digit in range(task.DIGITS)]
     )
@@ -63,11 +65,16 @@ def symbol_library(model: Painter, data: PaintingData, settings: TagSettings) ->
 
 
 def tag_slots(slots: Float[np.ndarray, "unit embedding"], known: Library, settings: TagSettings) -> Tags:
-    """A slot is tagged if an operator wins the vote of its best-scoring images, with enough of the votes."""
+    """Tag each slot with the operator that it is a prototype of, if any.
+
+    A slot is tagged if an operator wins the vote of its best-scoring images, with enough of the votes.
+    """
     scores = known.scores(slots)
     voters = known.symbols[np.argsort(-scores, axis=1, kind="stable")[:, : settings.neighbours]]
     votes = (voters[..., None] == np.arange(len(task.SYMBOLS))).mean(axis=1)
-    winner, purity, best = votes.argmax(axis=1), votes.max(axis=1), scores.max(axis=1)
+    winner = votes.argmax(axis=1)
+    purity = votes.max(axis=1)
+    best = scores.max(axis=1)
     tagged = (winner >= task.DIGITS) & (purity >= settings.purity) & (best > 0)
     return Tags(np.where(tagged, winner - task.DIGITS, UNTAGGED), purity, best)
 

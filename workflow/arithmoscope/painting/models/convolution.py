@@ -19,7 +19,7 @@ Padding = tuple[int, int]
 
 
 def _correlate(x: Array, kernel: Array, padding: Padding, stride: int = 1, holes: Padding = (1, 1)) -> Array:
-    """`holes` are the dilations of the image and of the kernel."""
+    """XLA's own convolution. `holes` are the dilations of the image and of the kernel."""
     return jax.lax.conv_general_dilated(
         x, kernel, (stride,) * 2, (padding,) * 2, (holes[0],) * 2, (holes[1],) * 2, CHANNELS_LAST
     )
@@ -29,7 +29,10 @@ def _correlate(x: Array, kernel: Array, padding: Padding, stride: int = 1, holes
 def convolve(
     x: Float[Array, "n h w inputs"], kernel: Float[Array, "k k inputs outputs"], padding: Padding, stride: int
 ) -> Float[Array, "n H W outputs"]:
-    """`padding` is the zeros before and after each side. The last window must end where the padding does."""
+    """A convolution whose gradients are forward convolutions too.
+
+    `padding` is the zeros before and after each side. The last window must end where the padding does.
+    """
     return _correlate(x, kernel, padding, stride)
 
 

@@ -56,4 +56,5 @@ class Decoder(eqx.Module):
         return convolve_blocks(gelu(upsample_to_blocks(x, third.weight, third.bias)), last.weight) + last.bias
 
     def batch(self, t: Float[Array, "n units"]) -> Float[Array, "n 28 84"]:
+        """Paint many trunk vectors."""
         return jax.nn.sigmoid(self.batch_logits(t))

@@ -34,7 +34,7 @@ class Encoder(eqx.Module):
         return self.linear(x.mean(axis=(0, 1)))
 
     def batch(self, images: Real[Array, "n 28 28"]) -> Float[Array, "n embedding"]:
-        """The same for many images, and on a CPU faster than `jax.vmap`, above all in its gradient."""
+        """Embed many images. On a CPU it is faster than `jax.vmap`, above all in its gradient."""
         if on_accelerator():
             return jax.vmap(self)(images)
         return self.linear(in_cache(self._pooled, _standardise(images)))

@@ -40,7 +40,10 @@ class Classifiers(eqx.Module):
 
 
 class Heads(eqx.Module):
-    """`symbol` reads an embedding, the others the trunk vector. A head that the variant lacks is `None`."""
+    """The painter's classifiers.
+
+    `symbol` reads an embedding, the others the trunk vector. A head that the variant lacks is `None`.
+    """
 
     symbol: Classifiers | None
     modular: Classifiers | None
@@ -49,13 +52,13 @@ class Heads(eqx.Module):
 
     def __init__(self, settings: PainterSettings, key: PRNGKeyArray) -> None:
         keys = jax.random.split(key, 4)
-        variant, units = settings.variant, settings.trunk_width
+        variant = settings.variant
+        units = settings.trunk_width
         has_slots = variant == "v3" and settings.slot_heads
         self.symbol = Classifiers(settings.embedding, (len(SYMBOLS),), keys[0]) if variant == "v3" else None
         # On addition modulo 10, heads for the residues modulo 2 and 5 would teach the trunk its frequencies.
         has_residues = variant != "v1" and settings.modulus is None
         self.modular = Classifiers(units, MODULAR_CLASSES, keys[1]) if has_residues else None
-        self.slots = (
-            Classifiers(units, (2, *[DIGITS] * 2 * settings.operand_digits), keys[2]) if has_slots else None
-        )
+        slot_classes = (2, *[DIGITS] * 2 * settings.operand_digits)
+        self.slots = Classifiers(units, slot_classes, keys[2]) if has_slots else None
         self.result = Classifiers(units, (len(RESULTS),), keys[3]) if variant == "v1" else None

@@ -26,7 +26,8 @@ def _in_pieces(
     function: Callable[..., Array], size: int, part: Any, rows: np.ndarray, *rest: Any
 ) -> np.ndarray:
     """`function(part, piece, *rest)` for each piece of `rows`. Padding the last saves a compilation."""
-    size *= 32 if on_accelerator() else 1
+    if on_accelerator():
+        size *= 32
     padding = -len(rows) % size if len(rows) else size
     padded = np.pad(rows, [(0, padding)] + [(0, 0)] * (rows.ndim - 1))
     with full_precision():
@@ -69,6 +70,7 @@ def fuse(
 
 
 def trunk_vectors(model: Painter, fused: Float[np.ndarray, "n fused"]) -> Float[np.ndarray, "n units"]:
+    """The trunk's output t for each row of fused embeddings."""
     return _in_pieces(_trunk, VECTORS_AT_ONCE, model.trunk, np.asarray(fused))
 
 
@@ -90,5 +92,7 @@ def read(
         return predict(model.heads.result, t)[:, 0] + LOWEST_RESULT
     if model.decoder is None and model.heads.modular is not None:
         return from_modular_labels(predict(model.heads.modular, t))
-    known = jnp.asarray(targets), Problem.of(model.settings).lowest
-    return _in_pieces(_paint_and_read, IMAGES_AT_ONCE, model.decoder, np.asarray(t), *known)
+    lowest = Problem.of(model.settings).lowest
+    return _in_pieces(
+        _paint_and_read, IMAGES_AT_ONCE, model.decoder, np.asarray(t), jnp.asarray(targets), lowest
+    )

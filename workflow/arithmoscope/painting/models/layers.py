@@ -76,6 +76,6 @@ class Convolution(eqx.Module):
         return apply(x[None], self.weight, strides, "SAME", dimension_numbers=CHANNELS_LAST)[0] + self.bias
 
     def batch(self, x: Float[Array, "n h w inputs"]) -> Float[Array, "n H W outputs"]:
-        """The same for many images, with a fast gradient. Not for a transposed convolution."""
+        """Convolve many images, with a fast gradient. Not for a transposed convolution."""
         padding = len(self.weight) - self.stride
         return convolve(x, self.weight, (padding // 2, padding - padding // 2), self.stride) + self.bias

@@ -28,11 +28,13 @@ class Painter(eqx.Module):
 
     def __init__(self, settings: PainterSettings, key: PRNGKeyArray) -> None:
         keys = jax.random.split(key, 5)
-        told, paints = settings.variant == "v1", settings.variant == "v3"
+        told = settings.variant == "v1"
+        paints = settings.variant == "v3"
         width = settings.operator_embedding if told else settings.embedding
         self.encoder = Encoder(settings.encoder_channels, settings.embedding, keys[0])
         self.operators = initial_weights(keys[1], (len(OPERATORS), width), width) if told else None
-        fused, units = 2 * settings.operand_digits * settings.embedding + width, settings.trunk_width
+        fused = 2 * settings.operand_digits * settings.embedding + width
+        units = settings.trunk_width
         self.trunk = Trunk(fused, units, settings.depth, keys[2], settings.trunk)
         slots = Problem.of(settings).slots
         self.decoder = Decoder(units, settings.decoder_channels, keys[3], slots) if paints else None

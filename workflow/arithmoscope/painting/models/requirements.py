@@ -8,14 +8,13 @@ from arithmoscope.painting.models.yat import Yat
 
 def require_papers_task(model: Painter) -> None:
     if Problem.of(model.settings) != PAPERS:
-        n = model.settings.modulus
-        raise UserError(
-            f"This painter {f'adds modulo {n}' if n else 'reads two-digit operands'}. "
-            "Only one that learned the paper's task can be used here."
-        )
+        modulus = model.settings.modulus
+        does = f"adds modulo {modulus}" if modulus else "reads two-digit operands"
+        raise UserError(f"This painter {does}. Only one that learned the paper's task can be used here.")
 
 
 def yat_layers(model: Painter) -> list[Yat]:
+    """The trunk's layers, for a model that must have a Yat trunk."""
     layers = [layer for layer in model.trunk.layers if isinstance(layer, Yat)]
     if not layers:
         raise UserError(f"This painter has a {model.settings.trunk} trunk, and a Yat trunk is needed here.")

@@ -34,6 +34,7 @@ class PainterSettings(Section):
     decoder_channels: int = setting(16, "Channels of the decoder; its last stage has half.", ge=2)
 
     def __post_init__(self) -> None:
-        others = (self.operand_digits > 1) + (self.modulus is not None)
-        if others > (self.variant == "v3"):
+        is_long = self.operand_digits > 1
+        is_modular = self.modulus is not None
+        if (is_long and is_modular) or ((is_long or is_modular) and self.variant != "v3"):
             raise UserError("operand_digits and modulus are for the v3 variant, and only one at a time.")

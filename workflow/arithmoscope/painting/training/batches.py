@@ -18,7 +18,10 @@ NEVER_SEEN = 1e-12  # the odds of replaying an image that has no difficulty yet
 
 
 class Batch(NamedTuple):
-    """Triple i is written with `inputs[rows[i]]`. Only the first triples are painted, and have `targets`."""
+    """What one training step sees.
+
+    Triple i is written with `inputs[rows[i]]`. Only the first triples are painted, and have `targets`.
+    """
 
     chosen: Int[np.ndarray, " images"]  # where each of `inputs` is in `Batches.inputs`
     inputs: UInt8[np.ndarray, "images 28 28"] | Float[np.ndarray, "images embedding"]
@@ -31,19 +34,27 @@ class Batch(NamedTuple):
 
 
 class Batches:
-    """Draws from `inputs`: the images, until a stage whose encoder is frozen swaps in their embeddings."""
+    """The batch of each step of a stage.
+
+    It draws from `inputs`: the images, until a stage whose encoder is frozen swaps in their embeddings.
+    """
 
     def __init__(
         self, data: PaintingData, schedule: Schedule, seed: tuple[int, ...], problem: Problem = PAPERS
     ) -> None:
-        """The first number of `seed` is the network's own, and decides which expressions are unseen."""
+        """Gather the images that the stage may see.
+
+        The first number of `seed` is the network's own, and decides which expressions are unseen.
+        """
         digits, labels = data.train_images, data.train_labels
         if not schedule.hold_out:
             digits = np.concatenate([digits, data.validation_images])
             labels = np.concatenate([labels, data.validation_labels])
         kept = np.sort(stratified_order(labels, np.random.default_rng([*seed, KEPT]))[: schedule.max_digits])
         self.inputs, self.symbols = library(digits[kept], labels[kept], data.train_glyphs)
-        self.targets, self.schedule, self.seed = problem.targets(data.targets), schedule, seed
+        self.targets = problem.targets(data.targets)
+        self.schedule = schedule
+        self.seed = seed
         self.problem = problem
         self.allowed = ~problem.unseen(schedule.unseen, seed[0]) if schedule.unseen else None
         self.examples = Examples(self.symbols)
@@ -56,10 +67,15 @@ class Batches:
         return self.problem.symbols(self.problem.draw(rng, count, self.allowed))
 
     def __call__(self, step: int, difficulty: Float[np.ndarray, " inputs"]) -> Batch:
-        """`difficulty` says how hard each input was when it was last seen, and is 0 for one not seen yet."""
+        """Draw the batch of one step.
+
+        `difficulty` says how hard each input was when it was last seen, and is 0 for one not seen yet.
+        """
         rng = np.random.default_rng([*self.seed, STEP, step])
-        pooled = self.schedule.sampling == "pool"
-        chosen, rows = self._from_pool(step, difficulty, rng) if pooled else self._from_set(step)
+        if self.schedule.sampling == "pool":
+            chosen, rows = self._from_pool(step, difficulty, rng)
+        else:
+            chosen, rows = self._from_set(step)
         inputs, symbols = self.inputs[chosen], self.symbols[chosen]
         if self.schedule.distortion and inputs.ndim == 3:
             digits = symbols < task.DIGITS
@@ -79,7 +95,9 @@ class Batches:
 
     def turns(self, step: int, steps: int = 1) -> Int[np.ndarray, "steps count"]:
         """Whose turn it is at each step: triples of the fixed set, or a few images of every symbol."""
-        examples, schedule, seed = self.examples, self.schedule, (*self.seed, ORDER)
+        examples = self.examples
+        schedule = self.schedule
+        seed = (*self.seed, ORDER)
         if schedule.sampling == "epochs":
             return _turns(seed, len(self.fixed_set), schedule.triples, step, steps)
         shares = [schedule.pool_digits] * task.DIGITS + [schedule.pool_glyphs] * len(task.OPERATORS)
@@ -98,7 +116,8 @@ class Batches:
         self, step: int, difficulty: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray]:
         """The next few images of every symbol, a few hard ones again, and random triples that share them."""
-        (pool,), schedule = self.turns(step), self.schedule
+        (pool,) = self.turns(step)
+        schedule = self.schedule
         if schedule.pool_replays:
             odds = np.nan_to_num(difficulty).astype(float) + NEVER_SEEN
             pool = np.append(pool, rng.choice(len(odds), schedule.pool_replays, p=odds / odds.sum()))

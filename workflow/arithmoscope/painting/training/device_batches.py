@@ -18,7 +18,10 @@ from arithmoscope.painting.training.batches import NEVER_SEEN, STEP, Batch, Batc
 
 
 class DeviceBatches(eqx.Module):
-    """The last five tables have a row for each expression that training may see, in the order of `codes`."""
+    """The batch of each step of a stage, drawn from tables on the device.
+
+    The last five tables have a row for each expression that training may see, in the order of `codes`.
+    """
 
     schedule: Schedule = eqx.field(static=True)
     key: PRNGKeyArray
@@ -34,9 +37,11 @@ class DeviceBatches(eqx.Module):
     target_rows: Int[Array, " expression"]
 
     def __init__(self, batches: Batches) -> None:
-        problem, self.schedule = batches.problem, batches.schedule
+        problem = batches.problem
+        self.schedule = batches.schedule
         expressions, odds = problem.expressions_and_odds(batches.allowed)
-        written, results = problem.symbols(expressions), problem.result(expressions)
+        written = problem.symbols(expressions)
+        results = problem.result(expressions)
         labels = results, task.slot_labels(results, problem.slots), task.modular_labels(results)
         self.key = jax.random.key(np.random.SeedSequence([*batches.seed, STEP]).generate_state(1)[0])
         self.inputs, self.symbols, self.targets = jax.device_put(
@@ -62,33 +67,27 @@ class DeviceBatches(eqx.Module):
             inputs = jnp.where(symbols[:, None, None] < task.DIGITS, warped, inputs)
         shown = jnp.searchsorted(self.codes, _code(symbols[rows]), method="compare_all")
         targets = self.targets[self.target_rows[shown[: self.schedule.painted]]]
-        parts: tuple[Any, ...] = (
-            chosen,
-            inputs,
-            symbols,
-            rows,
-            *(one[shown] for one in self.labels),
-            targets,
-        )
+        labels = [table[shown] for table in self.labels]
+        parts: tuple[Any, ...] = (chosen, inputs, symbols, rows, *labels, targets)
         return Batch(*parts)
 
     def _from_pool(self, pool: Array, difficulty: Array, keys: PRNGKeyArray) -> tuple[Array, Array]:
         if replays := self.schedule.pool_replays:
             odds = jnp.nan_to_num(difficulty) + NEVER_SEEN
             pool = jnp.append(pool, jax.random.choice(keys[0], len(odds), (replays,), p=odds / odds.sum()))
-        wanted = self.written[
-            jax.random.choice(keys[1], len(self.odds), (self.schedule.triples,), p=self.odds)
-        ]
+        drawn = jax.random.choice(keys[1], len(self.odds), (self.schedule.triples,), p=self.odds)
+        wanted = self.written[drawn]
         counts = jnp.bincount(self.symbols[pool], length=len(task.SYMBOLS))
-        places = (counts.cumsum() - counts)[wanted] + jax.random.randint(
-            keys[2], wanted.shape, 0, counts[wanted]
-        )
+        starts = (counts.cumsum() - counts)[wanted]
+        places = starts + jax.random.randint(keys[2], wanted.shape, 0, counts[wanted])
         return pool, jnp.argsort(self.symbols[pool])[places]
 
 
 def warp_images(
     images: UInt8[Array, "n 28 28"], sources: Float[Array, "n 2 pixel"]
 ) -> UInt8[Array, "n 28 28"]:
+    """Resample each image at the places that `warp_sources` gives."""
+
     def warp(image: Array, source: Array) -> Array:
         return jax.scipy.ndimage.map_coordinates(image, [*source], order=1, mode="nearest")
 

@@ -15,6 +15,8 @@ from arithmoscope.painting.training.step import BLOCKS, train_step
 
 
 class Progress(NamedTuple):
+    """What the compiled loop carries from one step to the next."""
+
     model: Painter
     moments: optax.OptState
     done: Any
@@ -29,7 +31,8 @@ def run_steps(
     """Take steps up to `until`, or until the loss is no number. `by_step` has an array for each strength."""
 
     def step(last: Progress) -> Progress:
-        batch, name = batches(last.done, last.difficulty), batches.schedule.optimiser
+        batch = batches(last.done, last.difficulty)
+        name = batches.schedule.optimiser
         strengths = jax.tree.map(lambda values: values[last.done], by_step)
         model, moments, blocks, pulls = train_step(last.model, last.moments, batch, strengths, name, stage)
         losses = last.losses.at[last.done].set(jnp.array([blocks.get(block, 0.0) for block in BLOCKS]))

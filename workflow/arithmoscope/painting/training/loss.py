@@ -18,6 +18,7 @@ MODULAR_WEIGHT = 0.05
 def pixel_loss(
     logits: Float[Array, "n 28 84"], targets: Float[Array, "n 28 84"], kind: str
 ) -> Float[Array, ""]:
+    """The loss on the painting: squared error if `kind` is "mse", and otherwise cross-entropy."""
     if kind == "mse":
         return jnp.mean((jax.nn.sigmoid(logits) - targets) ** 2)
     weights = np.ones(logits.shape[-1], np.float32)
@@ -31,7 +32,8 @@ def contrastive_loss(
     """Section 7.5's cure: 0 where each sign's glyphs point one way, and − is at least square to ÷."""
     cosines = optax.cosine_similarity(embeddings[:, None], embeddings[None], epsilon=1e-6)
     minus, divide = (symbols == DIGITS + operator for operator in (MINUS, DIVIDE))
-    alike, unlike = jnp.outer(minus, minus) | jnp.outer(divide, divide), jnp.outer(minus, divide)
+    alike = jnp.outer(minus, minus) | jnp.outer(divide, divide)
+    unlike = jnp.outer(minus, divide)
 
     def mean(values: Array, pairs: Array) -> Array:
         return jnp.sum(values * pairs) / jnp.maximum(pairs.sum(), 1)
@@ -52,7 +54,8 @@ def loss_blocks(
     No gradient reaches a frozen part: `stop_gradient` cuts each hand-over from a frozen part.
     `nudge` is added to the embeddings, for a caller who wants the gradient there.
     """
-    heads, blocks = model.heads, {}
+    heads = model.heads
+    blocks = {}
     inputs, symbols, rows = jnp.asarray(batch.inputs), jnp.asarray(batch.symbols), jnp.asarray(batch.rows)
     embeddings = (model.encoder.batch(inputs) if inputs.ndim == 3 else inputs) + nudge
     if stage in ("joint", 1) and heads.symbol is not None:

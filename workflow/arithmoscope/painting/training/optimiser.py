@@ -32,7 +32,7 @@ class Strengths(NamedTuple):
 
 
 def strengths_by_step(schedule: Schedule) -> list[Strengths]:
-    """The learning rate rises linearly from 0, then falls along a cosine."""
+    """The strengths at each step. The learning rate rises linearly from 0, then falls along a cosine."""
     warmup = int(schedule.warmup * schedule.steps)
     curve = optax.warmup_cosine_decay_schedule(
         0.0, schedule.learning_rate, warmup, schedule.steps, schedule.final_learning_rate
@@ -43,7 +43,10 @@ def strengths_by_step(schedule: Schedule) -> list[Strengths]:
 
 
 def optimiser(name: str, stage: Stage, strengths: Strengths) -> optax.GradientTransformation:
-    """Frozen parts go through `set_to_zero`, so they stay put even if a gradient should reach them."""
+    """The optimiser of one stage, with a group of parameters for each rate.
+
+    Frozen parts go through `set_to_zero`, so they stay put even if a gradient should reach them.
+    """
 
     def label(path: jax.tree_util.KeyPath, leaf: jax.Array) -> str:
         phase = phase_of(path)

@@ -28,7 +28,7 @@ class Moments(NamedTuple):
 
 
 def _axes(shape: tuple[int, ...]) -> tuple[int, ...]:
-    """A kernel's two spatial axes count as one."""
+    """The shape that a tensor is rotated in: a kernel's two spatial axes count as one."""
     return shape if len(shape) == 2 else (shape[0] * shape[1], *shape[2:])
 
 
@@ -67,13 +67,14 @@ def _refresh_bases(old: Moments) -> Moments:
 
 
 def scale_by_soap() -> optax.GradientTransformation:
-    """Takes the place of `optax.scale_by_adam`, for matrices and convolution kernels."""
+    """SOAP's update, in the place of `optax.scale_by_adam`, for matrices and convolution kernels."""
 
     def init(params: Any) -> Any:
         return jnp.zeros((), np.int32), [_start(weights) for weights in jax.tree.leaves(params)]
 
     def update(gradients: Any, state: Any, params: Any = None) -> tuple[Any, Any]:
-        count, moments = state[0] + 1, state[1]
+        count, moments = state
+        count = count + 1
         leaves, structure = jax.tree.flatten(gradients)
         steps = [_step(leaf, old, count) for leaf, old in zip(leaves, moments, strict=True)]
         moments = jax.lax.cond(

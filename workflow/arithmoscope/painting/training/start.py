@@ -13,7 +13,10 @@ from arithmoscope.store.checkpoints import read_header
 
 
 def starting_painter(settings: PainterSettings, seed: int, phase_before: Sequence[Path]) -> Painter:
-    """`phase_before` holds that phase's checkpoint, and is empty for phase 1 and for joint training."""
+    """A fresh painter, or the one that the phase before left.
+
+    `phase_before` holds that phase's checkpoint, and is empty for phase 1 and for joint training.
+    """
     fresh = initial_painter(settings, seed)
     if not phase_before:
         return fresh
@@ -23,4 +26,6 @@ def starting_painter(settings: PainterSettings, seed: int, phase_before: Sequenc
     if before.settings == fresh.settings:
         return before
     # Phase 1 trains nothing else, so painters that differ only in their trunk or their task share it.
-    return eqx.tree_at(lambda m: (m.encoder, m.heads.symbol), fresh, (before.encoder, before.heads.symbol))
+    return eqx.tree_at(
+        lambda painter: (painter.encoder, painter.heads.symbol), fresh, (before.encoder, before.heads.symbol)
+    )

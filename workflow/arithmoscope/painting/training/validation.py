@@ -13,7 +13,7 @@ from arithmoscope.painting.settings.training import Stage
 
 
 def validation_sample(data: PaintingData, count: int, problem: Problem) -> Sample:
-    """The same triples for every network, with clean glyphs."""
+    """The triples that training is watched on: the same for every network, with clean glyphs."""
     rng = np.random.default_rng(0)
     images = library(data.validation_images, data.validation_labels, data.clean_glyphs[:, None])
     return write(problem.draw(rng, count), *images, rng, problem)
@@ -23,7 +23,8 @@ def stage_accuracy(
     model: Painter, sample: Sample, targets: UInt8[np.ndarray, "91 28 84"], stage: Stage
 ) -> float:
     """Figure 2's metrics: the symbols in phase 1, all three slots in phase 2, and otherwise the answer."""
-    heads, embeddings = model.heads, inference.embed(model, sample.images)
+    heads = model.heads
+    embeddings = inference.embed(model, sample.images)
     t = inference.trunk_vectors(model, inference.fuse(model, sample, embeddings))
     if stage == 1 and heads.symbol is not None:
         right = (inference.predict(heads.symbol, embeddings)[:, 0] == sample.symbols)[sample.rows]

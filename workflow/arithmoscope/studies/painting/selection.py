@@ -15,5 +15,5 @@ def select_painters(dataset: xr.Dataset, population: str, architecture: str = "v
 
 def headline_painters(dataset: xr.Dataset) -> dict[str, xr.Dataset]:
     """The joint and the phased painters, leaving out a kind that the run has none of."""
-    found = {population: select_painters(dataset, population) for population in ("joint", "phased")}
-    return {population: networks for population, networks in found.items() if networks.sizes["network"]}
+    painters = {population: select_painters(dataset, population) for population in ("joint", "phased")}
+    return {population: networks for population, networks in painters.items() if networks.sizes["network"]}

@@ -18,6 +18,7 @@ CLOUD = 60
 
 
 def operator_geometry(model: Painter, data: PaintingData, known: Library) -> xr.Dataset:
+    """The plane and the cosines of the operators' embeddings, and the same for every set of four digits."""
     clean = inference.embed(model, data.clean_glyphs)
     bank = data.test_glyphs[:, :CLOUD]
     cloud = inference.embed(model, np.concatenate(bank)).reshape(*bank.shape[:2], -1)

@@ -35,11 +35,14 @@ def analyse(
     energy = np.array(
         [slot_energy(jacobian(model, y[:, op == OPERATOR].mean(axis=(0, 1)))) for op in operators]
     )
-    tagged = [energy[:, prototypes["tag"].values == op] for op in operators]
-    by_tag = [100 * own.mean(axis=1) if own.size else np.full_like(energy[:, 0], np.nan) for own in tagged]
+    tagged_energies = [energy[:, prototypes["tag"].values == op] for op in operators]
+    no_units = np.full_like(energy[:, 0], np.nan)
+    by_tag = [100 * of_tag.mean(axis=1) if of_tag.size else no_units for of_tag in tagged_energies]
+    tag_sizes = [of_tag.shape[1] for of_tag in tagged_energies]
     overall = jacobian(model, y.mean(axis=(0, 1)))
 
-    strongest, steepest = _largest(images[0], SHOWN_FOOTPRINTS), _largest(overall, SHOWN_DERIVATIVES)
+    strongest = _largest(images[0], SHOWN_FOOTPRINTS)
+    steepest = _largest(overall, SHOWN_DERIVATIVES)
     return xr.Dataset(
         {
             **specialists(images, footprint_settings.specialist),
@@ -52,14 +55,17 @@ def analyse(
             "energy": labelled("tag point slot", by_tag, "mean Jacobian energy (%); NaN for an empty tag"),
             "energy_of_all": labelled("point slot", 100 * energy.mean(axis=1), "the same over all the units"),
             "units": labelled("", width, "units in the last Yat layer"),
-            "tagged": labelled("tag", [own.shape[1] for own in tagged], "units with this tag"),
+            "tagged": labelled("tag", tag_sizes, "units with this tag"),
         },
         {"probe": [*probes], "slot": [*SLOTS], "tag": [*OPERATOR_NAMES], "point": [*OPERATOR_NAMES]},
     )
 
 
 def specialists(images: np.ndarray, share: float) -> dict[str, xr.Variable]:
-    """From each probe's footprints. If DECODE(0) is a haze, they all hold its fading, across every slot."""
+    """Count the probes whose footprints have at least `share` of their energy in one slot.
+
+    If DECODE(0) is a haze, all footprints hold its fading, across every slot.
+    """
     whole, added = (100 * (slot_energy(ink) >= share).mean(axis=1) for ink in (images, images.clip(min=0)))
     return {
         "specialists": labelled("probe slot", whole, "probes that paint mainly this slot (%)"),

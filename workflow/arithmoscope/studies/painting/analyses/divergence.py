@@ -15,13 +15,11 @@ def analyse(
     model: Painter, untrained: Painter, data: PaintingData, grid_settings: GridSettings
 ) -> xr.Dataset:
     fused = fused_grids(model, data, grid_settings.count)[:, matching_rows(*range(len(OPERATORS)))]
-    shares = [
-        [
-            [divergence(grid) for grid in stage]
-            for stage in (fused[..., : model.settings.embedding], fused, *layer_outputs(painter, fused))
-        ]
-        for painter in (model, with_trunk_of(model, untrained))
-    ]
+    first_operand = fused[..., : model.settings.embedding]
+    shares = []
+    for painter in (model, with_trunk_of(model, untrained)):
+        activations = (first_operand, fused, *layer_outputs(painter, fused))
+        shares.append([[divergence(grid) for grid in stage] for stage in activations])
     stages = ["e_a", "fused", *(f"t_{layer + 1}" for layer in range(model.settings.depth))]
     return xr.Dataset(
         {"share": labelled("trunk stage grid", shares, "variance across operators over all the variance")},

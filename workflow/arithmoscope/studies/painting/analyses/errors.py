@@ -10,7 +10,10 @@ from arithmoscope.store.labelled import labelled
 
 
 def error_shares(outcome: Outcome) -> xr.Dataset:
-    """The kinds overlap. A share is NaN if no error could be of its kind, or there is no symbol head."""
+    """The share of the wrong answers that are of each kind.
+
+    The kinds overlap. A share is NaN if no error could be of its kind, or there is no symbol head.
+    """
     wrong = ~outcome.correct
     answers, results = outcome.answers, outcome.results
     off_by_one = abs(answers - results) == 1
@@ -28,7 +31,7 @@ def error_shares(outcome: Outcome) -> xr.Dataset:
         "right_as_read": _result_as_read(read)[traced] == answers[traced],
         "off_by_one_when_well_read": off_by_one[traced & ~misread.any(axis=1)],
     }
-    shares = [100 * found.mean() if found.size else np.nan for found in kinds.values()]
+    shares = [100 * is_of_kind.mean() if is_of_kind.size else np.nan for is_of_kind in kinds.values()]
     return xr.Dataset(
         {
             "errors": labelled("", wrong.sum(), "wrong answers"),

@@ -37,7 +37,10 @@ def analyse(
 
 
 def sweep(read: Callable, t: np.ndarray, settings: SteeringSettings, rng: np.random.Generator) -> xr.Dataset:
-    """`t` holds the trunk vectors of each grid. Rates are taken on each grid, and then averaged."""
+    """Steer each operator towards each other one, and count the answers that flip.
+
+    `t` holds the trunk vectors of each grid. Rates are taken on each grid, and then averaged.
+    """
     pairs = [
         xr.concat(_versions(read, t, pair, settings, rng), "version", data_vars="all", join="outer")
         for pair in PAIRS
@@ -51,12 +54,14 @@ def sweep(read: Callable, t: np.ndarray, settings: SteeringSettings, rng: np.ran
 def _versions(
     read: Callable, t: np.ndarray, pair: tuple[int, int], settings: SteeringSettings, rng: np.random.Generator
 ) -> list[xr.Dataset]:
-    """As published, a direction is scored on its own grid; controlled, on the next, where the results differ.
+    """The sweep for one pair of operators, as published and controlled.
 
+    As published, a direction is scored on its own grid; controlled, on the next, where the results differ.
     Nothing fixes the scale of t, so the controlled λ counts in distances between the two operators' means.
     """
     cells = matching_rows(*pair)
-    results, own = RESULT[cells], t[:, cells[0]]
+    results = RESULT[cells]
+    source_vectors = t[:, cells[0]]
     differ = results[0] != results[1]
     directions = np.array([operator_direction(grid, *pair) for grid in t])
     random = unit_length(rng.normal(size=directions.shape))
@@ -66,25 +71,27 @@ def _versions(
         return np.array([steer(read, grid, v, strengths) for grid, v in zip(grids, along, strict=True)])
 
     strengths = np.linspace(0, settings.farthest, settings.steps + 1)
-    fitted = answers(own, directions, strengths)
-    published = _score_flips(results, strengths, fitted, fitted, answers(own, random, strengths))
+    fitted = answers(source_vectors, directions, strengths)
+    by_chance = answers(source_vectors, random, strengths)
+    published = _score_flips(results, strengths, fitted, fitted, by_chance)
 
     multiples = np.linspace(0, settings.farthest_multiple, settings.multiples + 1)
-    own, other = own[:, differ], np.roll(own, -1, axis=0)[:, differ]
-    fitted, held_out, by_chance = (
-        answers(grids, distances * along, multiples)
-        for grids, along in ((own, directions), (other, directions), (other, random))
-    )
-    return [
-        published,
-        _score_flips(results[:, differ], distances.mean() * multiples, fitted, held_out, by_chance),
-    ]
+    same_grids = source_vectors[:, differ]
+    next_grids = np.roll(source_vectors, -1, axis=0)[:, differ]
+    fitted = answers(same_grids, distances * directions, multiples)
+    held_out = answers(next_grids, distances * directions, multiples)
+    by_chance = answers(next_grids, distances * random, multiples)
+    controlled = _score_flips(results[:, differ], distances.mean() * multiples, fitted, held_out, by_chance)
+    return [published, controlled]
 
 
 def _score_flips(
     results: np.ndarray, strengths: np.ndarray, fitted: np.ndarray, scored: np.ndarray, random: np.ndarray
 ) -> xr.Dataset:
-    """Answers come by grid, λ and cell. Each grid's λ is the best for `fitted`, and is used for `scored`."""
+    """The rates at which steered answers become the target's, or stay the source's.
+
+    Answers come by grid, λ and cell. Each grid's λ is the best for `fitted`, and is used for `scored`.
+    """
     before, after = results
     choosing, flipped, by_chance = (
         100 * (answers == after).mean(axis=2) for answers in (fitted, scored, random)

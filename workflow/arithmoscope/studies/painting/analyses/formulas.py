@@ -19,7 +19,10 @@ NOT_SEARCHED = "not run: pyoperon is not installed"
 def formulas(
     y: np.ndarray, tags: np.ndarray, ranks: np.ndarray, settings: FormulaSettings, seed: int
 ) -> xr.Dataset:
-    """A formula is fitted on the first grid of `y`, at the unit's own operator, and scored on the others."""
+    """Search for a formula in a and b for each operator's purest units, and for a planted one.
+
+    A formula is fitted on the first grid of `y`, at the unit's own operator, and scored on the others.
+    """
     search = partial(
         find_formula, names="ab", complexity=settings.complexity, evaluations=settings.evaluations, seed=seed
     )
@@ -29,16 +32,20 @@ def formulas(
             return NOT_SEARCHED, [np.nan] * 3
         formula = search(operands, grids[0])
         first, *others = (formula.r_squared(operands, grid) for grid in grids)
-        return formula.text, [first, float(np.mean(others)), pooled_r_squared(grids[0][:, None], operands)]
+        plane = pooled_r_squared(grids[0][:, None], operands)
+        return formula.text, [first, float(np.mean(others)), plane]
 
     shape = (len(OPERATOR_NAMES), settings.units)
-    units, texts, scores = np.full(shape, np.nan), np.full(shape, "", object), np.full((*shape, 3), np.nan)
+    units = np.full(shape, np.nan)
+    texts = np.full(shape, "", object)
+    scores = np.full((*shape, 3), np.nan)
     order = np.argsort(ranks)
     for op in range(len(OPERATOR_NAMES)):
-        own = op == OPERATOR
-        for place, unit in enumerate(order[tags[order] == op][: settings.units]):
+        of_operator = op == OPERATOR
+        purest = order[tags[order] == op][: settings.units]
+        for place, unit in enumerate(purest):
             units[op, place] = unit
-            texts[op, place], scores[op, place] = fit(EXPRESSIONS[own, ::2], y[:, own, unit])
+            texts[op, place], scores[op, place] = fit(EXPRESSIONS[of_operator, ::2], y[:, of_operator, unit])
 
     operands = EXPRESSIONS[OPERATOR == PLUS, ::2]
     a, b = operands.T

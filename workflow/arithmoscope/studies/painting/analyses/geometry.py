@@ -46,21 +46,27 @@ def analyse(
 
 
 def measure(t: np.ndarray, shuffles: int, rng: np.random.Generator) -> xr.Dataset:
-    """`t` holds the trunk vectors of each grid. Every statistic is taken on each grid, and then averaged."""
+    """The value lines, operator directions and number line of one trunk.
+
+    `t` holds the trunk vectors of each grid. Every statistic is taken on each grid, and then averaged.
+    """
     spaces = [principal_components(grid, DIRECTIONS) for grid in t]
-    lines, wider = (
-        [
-            [line_correlation(space.scores[own, :width], RESULT[own]) for own in OF_OPERATOR]
+
+    def value_lines(width: int) -> list[list[float]]:
+        return [
+            [line_correlation(space.scores[cells, :width], RESULT[cells]) for cells in OF_OPERATOR]
             for space in spaces
         ]
-        for width in (2, DIRECTIONS)
-    )
+
+    lines = value_lines(2)
+    wider = value_lines(DIRECTIONS)
     spectra = [
         [[singular_shares(shift(delta), DIRECTIONS) for delta in differences(t, *pair)] for pair in PAIRS]
         for shift in (np.asarray, centre_points)
     ]
     scopes = [np.full(len(RESULT), True), *OF_OPERATOR]
-    rho, nulls = zip(*(number_line(t[:, own], RESULT[own], shuffles, rng) for own in scopes), strict=True)
+    number_lines = [number_line(t[:, cells], RESULT[cells], shuffles, rng) for cells in scopes]
+    rho, nulls = zip(*number_lines, strict=True)
     distances = np.mean([centroid_distances(grid, RESULT) for grid in t], axis=0)
     return xr.Dataset(
         {

@@ -26,25 +26,33 @@ def analyse(
 def knock_out(
     model: Painter, tags: np.ndarray, whole: Knockouts, part: Knockouts, draws: int, seed: int
 ) -> xr.Dataset:
-    """Table 2 is scored on the `whole` sample, and the null, with the units it is held against, on `part`."""
+    """Apply each intervention to each operator's units, and to `draws` random subsets of as many.
+
+    Table 2 is scored on the `whole` sample, and the null, with the units it is held against, on `part`.
+    """
     rows = []
     for op in range(len(OPERATOR_NAMES)):
-        tagged, rng = np.flatnonzero(tags == op), np.random.default_rng([seed, op])
-        single, *subsets = (random_units(model, len(tagged), rng) for _ in range(1 + draws))
+        tagged = np.flatnonzero(tags == op)
+        rng = np.random.default_rng([seed, op])
+        random_draw, *subsets = (random_units(model, len(tagged), rng) for _ in range(1 + draws))
         if len(tagged):
-            change, beside = (_three(knockouts, tagged, single) for knockouts in (whole, part))
+            change = _changes(whole, tagged, random_draw)
+            small_change = _changes(part, tagged, random_draw)
             null = np.array([part.change(edit, subsets) for edit in EDITS.values()])
         else:
-            change, beside = np.full((2, len(EDITS) + 1, len(OPERATOR_NAMES)), np.nan)
+            change, small_change = np.full((2, len(EDITS) + 1, len(OPERATOR_NAMES)), np.nan)
             null = np.full((len(EDITS), draws, len(OPERATOR_NAMES)), np.nan)
-        observed, drawn = specificity(beside, op), specificity(null, op)
+        observed = specificity(small_change, op)
+        drawn = specificity(null, op)
         against = drawn[[0, 1, 0]]  # RANDOM is ROW, on other units
         variables = {
             "tagged": labelled("", len(tagged), "units with this tag; with none, the measures are NaN"),
-            "drawn": labelled("unit", np.isin(range(len(tags)), single), "whether RANDOM zeroed the unit"),
+            "drawn": labelled(
+                "unit", np.isin(range(len(tags)), random_draw), "whether RANDOM zeroed the unit"
+            ),
             "change": labelled("intervention operator", change, "ΔOCR (points)"),
             "specificity": labelled("intervention", specificity(change, op), "Spec (points; Eq. 8)"),
-            "small_change": labelled("intervention operator", beside, "ΔOCR on the null's sample"),
+            "small_change": labelled("intervention operator", small_change, "ΔOCR on the null's sample"),
             "small_specificity": labelled("intervention", observed, "Spec on the null's sample"),
             "null_change": labelled("edit operator", null.mean(axis=1), "mean ΔOCR of the random subsets"),
             "null_specificity": labelled("edit draw", drawn, "Spec of each random subset"),
@@ -65,7 +73,7 @@ def knock_out(
     )
 
 
-def _three(knockouts: Knockouts, tagged: np.ndarray, random: np.ndarray) -> np.ndarray:
+def _changes(knockouts: Knockouts, tagged: np.ndarray, random: np.ndarray) -> np.ndarray:
     """ΔOCR under ROW, SLOT and RANDOM."""
     on_tagged, on_random = knockouts.change(zero_rows, [tagged, random])
     return np.array([on_tagged, *knockouts.change(zero_operator_slot, [tagged]), on_random])

@@ -40,17 +40,19 @@ def analyse(
 def known_labels(
     y: np.ndarray, tags: np.ndarray, shuffles: ShuffleSettings, rng: np.random.Generator
 ) -> xr.Dataset:
-    """`y` holds the units' outputs on each grid. U is averaged over them before the best is picked."""
+    """Theil's U of each unit for each label, and whether the tagged units know the operator best.
+
+    `y` holds the units' outputs on each grid. U is averaged over them before the best is picked.
+    """
     labels = np.vstack([EXPRESSIONS.T[[1, 0, 2]], RESULT, task.modular_labels(RESULT).T[:-1]])
     sources = {"units": y, "noise": rng.normal(size=y.shape)}
-    u = np.mean(
-        [
-            [[theils_u(grid, labels) for grid in grids] for grids in sources.values()],
-            [[corrected_u(grid, labels, shuffles.bias, rng) for grid in grids] for grids in sources.values()],
-        ],
-        axis=2,
-    ).swapaxes(2, 3)
-    best, tagged = _best(u), tags != UNTAGGED
+    plain = [[theils_u(grid, labels) for grid in grids] for grids in sources.values()]
+    corrected = [
+        [corrected_u(grid, labels, shuffles.bias, rng) for grid in grids] for grids in sources.values()
+    ]
+    u = np.mean([plain, corrected], axis=2).swapaxes(2, 3)
+    best = _best(u)
+    tagged = tags != UNTAGGED
     knows_operator = best[:, 0, :, LABELS.index("op")]
     shuffled = rng.permuted(np.tile(tagged, (shuffles.tests, 1)), axis=1)
     null = knows_operator.astype(int) @ shuffled.T
@@ -78,5 +80,8 @@ def known_labels(
 
 
 def _best(u: np.ndarray) -> np.ndarray:
-    """One-hot along the last axis. A constant unit, whose U is 0 throughout, has no best label."""
+    """Each unit's best label, one-hot along the last axis.
+
+    A constant unit, whose U is 0 throughout, has none.
+    """
     return np.eye(u.shape[-1], dtype=bool)[u.argmax(axis=-1)] & u.any(axis=-1, keepdims=True)

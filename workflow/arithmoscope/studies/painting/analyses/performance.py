@@ -29,7 +29,8 @@ def analyse(
     performance_settings: PerformanceSettings,
 ) -> xr.Dataset:
     sample = held_out_sample(data, performance_settings.samples)
-    clean, noisy = _both(model, sample, held_out_sample(data, performance_settings.samples, noisy=True), data)
+    noisy_sample = held_out_sample(data, performance_settings.samples, noisy=True)
+    clean, noisy = _evaluate_both(model, sample, noisy_sample, data)
     shares = clean.accuracies()
     if model.operators is None:  # v1 never sees the glyph
         shares["noisy_answer"] = float(noisy.correct.mean())
@@ -50,8 +51,13 @@ def _percent(shares: dict[str, float]) -> list[float]:
     return [100 * shares.get(name, np.nan) for name in MEASURES]
 
 
-def _both(model: Painter, clean: Sample, noisy: Sample, data: PaintingData) -> tuple[Outcome, Outcome]:
-    """The two samples differ only in their glyphs, so they are run as one and the digits encoded once."""
+def _evaluate_both(
+    model: Painter, clean: Sample, noisy: Sample, data: PaintingData
+) -> tuple[Outcome, Outcome]:
+    """Evaluate the model on the clean sample and on the noisy one.
+
+    The two samples differ only in their glyphs, so they are run as one and the digits encoded once.
+    """
     glyph = clean.symbols >= task.DIGITS
     rows = noisy.rows.copy()
     rows[:, 1] = len(noisy.images) + np.cumsum(glyph)[clean.rows[:, 1]] - 1
@@ -61,11 +67,11 @@ def _both(model: Painter, clean: Sample, noisy: Sample, data: PaintingData) -> t
         np.concatenate([rows, noisy.rows]),
     )
     outcome = vars(evaluate(model, joined, data.targets))
-    first, second = (
-        Outcome(**jax.tree.map(lambda values, half=half: np.split(values, 2)[half], outcome))
-        for half in (0, 1)
-    )
-    return first, second
+
+    def half(index: int) -> Outcome:
+        return Outcome(**jax.tree.map(lambda values: np.split(values, 2)[index], outcome))
+
+    return half(0), half(1)
 
 
 def _examples(model: Painter, sample: Sample, outcome: Outcome) -> xr.Dataset:

@@ -25,13 +25,15 @@ WORDING = (
 
 
 class Unit(NamedTuple):
+    """One Yat unit."""
+
     weight: np.ndarray
     bias: float
     alpha: float
     epsilon: float
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        """Eq. 1."""
+        """The unit's response to `x` (Eq. 1)."""
         distances = np.square(x - self.weight).sum(axis=-1)
         return self.alpha * (x @ self.weight + self.bias) ** 2 / (distances + self.epsilon)
 
@@ -41,12 +43,12 @@ class Unit(NamedTuple):
 
     def overshoot(self) -> float:
         """r* − ‖W‖, found by a search along the ray that assumes neither formula."""
-        found = minimize_scalar(
+        peak = minimize_scalar(
             lambda r: -self(self.weight * (1 + r / self.length)),
             bounds=(-self.length, 10 * self.length),
             options={"xatol": 1e-12},
         )
-        return float(found.x)
+        return float(peak.x)
 
 
 def summarise(proposition_settings: PropositionSettings) -> xr.Dataset:
@@ -89,16 +91,20 @@ def _peak_on_ray(unit: Unit) -> tuple[bool, bool]:
     growing with ‖W‖: here, if it more than doubles at each tenfold lengthening of the row.
     """
     longer = [unit._replace(weight=unit.weight * times) for times in LENGTHS]
-    relative = np.array([each.overshoot() * each.length**3 / each.epsilon for each in longer])
+    relative = np.array([scaled.overshoot() * scaled.length**3 / scaled.epsilon for scaled in longer])
     exact = unit.epsilon * unit.length / (unit.length**2 + unit.bias)
-    return bool(np.any(relative[1:] <= 2 * relative[:-1])), bool(np.isclose(unit.overshoot(), exact, 1e-3, 0))
+    is_bounded = np.any(relative[1:] <= 2 * relative[:-1])
+    is_exact = np.isclose(unit.overshoot(), exact, rtol=1e-3, atol=0)
+    return bool(is_bounded), bool(is_exact)
 
 
 def _local_maximum(unit: Unit, rng: np.random.Generator) -> tuple[bool, bool]:
     """(iii) No point close by is higher than W, or than the peak on the ray."""
-    along, overshoot = unit_length(unit.weight), unit.overshoot()
+    along = unit_length(unit.weight)
+    overshoot = unit.overshoot()
     steps = overshoot / 10 * np.vstack([along, -along, unit_length(rng.normal(size=(50, DIMENSIONS)))])
-    at_row, at_peak = (
-        bool(np.all(unit(x + steps) <= unit(x))) for x in (unit.weight, unit.weight + overshoot * along)
-    )
-    return at_row, at_peak
+
+    def is_highest(x: np.ndarray) -> bool:
+        return bool(np.all(unit(x + steps) <= unit(x)))
+
+    return is_highest(unit.weight), is_highest(unit.weight + overshoot * along)

@@ -53,11 +53,13 @@ def analyse(
         "gram": labelled("kernel unit other_unit", np.array(grams[0], np.float32), "Gram matrix of the rows"),
         "gram_spectrum": labelled(
             "trunk kernel eigenvalue",
-            [[*map(eigenvalue_shares, each)] for each in grams],
+            [[*map(eigenvalue_shares, of_trunk)] for of_trunk in grams],
             "share of the trace",
         ),
         "effective_rank": labelled(
-            "trunk kernel", [[*map(effective_rank, each)] for each in grams], "effective rank (Eq. 10)"
+            "trunk kernel",
+            [[*map(effective_rank, of_trunk)] for of_trunk in grams],
+            "effective rank (Eq. 10)",
         ),
     }
     coords = {"kernel": ["cosine", "operator_cosine", "yat"], "trunk": ["trained", "untrained"]}
@@ -72,25 +74,27 @@ def analyse(
 
 
 def _grams(model: Painter) -> list[np.ndarray]:
-    """The Yat function is taken without b and α, which would make it asymmetric."""
+    """Gram matrices of the first layer's rows: by cosine, by their operator slots' cosine, and by Yat.
+
+    The Yat function is taken without b and α, which would make it asymmetric.
+    """
     layer = yat_layers(model)[0]
     weight = np.asarray(layer.weight, dtype=float)
-    yat = (weight @ weight.T) ** 2 / (
-        cdist(weight, weight, "sqeuclidean") + np.logaddexp(0, layer.raw_epsilon)
-    )
+    epsilon = np.logaddexp(0, layer.raw_epsilon)
+    yat = (weight @ weight.T) ** 2 / (cdist(weight, weight, "sqeuclidean") + epsilon)
     return [cosine_gram(weight), cosine_gram(weight[:, operator_slot(model)]), yat]
 
 
 def _gallery(model: Painter, known: Library, tags: Tags, data: PaintingData) -> xr.Dataset:
-    """Outer slots are matched among the digits and the middle one among the glyphs, to make an expression."""
+    """The images nearest to the purest units' slots, and what the model paints for them.
+
+    Outer slots are matched among the digits and the middle one among the glyphs, to make an expression.
+    """
     units = tags.ranking[:GALLERY]
     tag = tags.operator[units]
     is_digit = known.symbols < task.DIGITS
-    allowed = (
-        is_digit,
-        np.where(tag[:, None] == UNTAGGED, ~is_digit, known.symbols == task.DIGITS + tag[:, None]),
-        is_digit,
-    )
+    is_its_glyph = np.where(tag[:, None] == UNTAGGED, ~is_digit, known.symbols == task.DIGITS + tag[:, None])
+    allowed = (is_digit, is_its_glyph, is_digit)
     slots = np.hsplit(np.asarray(model.trunk.layers[0].weight)[units], 3)
     rows = np.array(
         [np.where(ok, known.scores(slot), -1).argmax(axis=1) for slot, ok in zip(slots, allowed, strict=True)]
@@ -111,7 +115,8 @@ def _gallery(model: Painter, known: Library, tags: Tags, data: PaintingData) -> 
 
 def _nearness(weight: np.ndarray, inputs: np.ndarray) -> xr.Dataset:
     """Whether real inputs come anywhere near the peaks that Proposition 1 speaks of."""
-    lengths, nearest = np.linalg.norm(weight, axis=1), cdist(weight, inputs).min(axis=1)
+    lengths = np.linalg.norm(weight, axis=1)
+    nearest = cdist(weight, inputs).min(axis=1)
     return xr.Dataset(
         {
             "input_length": labelled(

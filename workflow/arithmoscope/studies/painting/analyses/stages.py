@@ -29,12 +29,16 @@ def parts(model: Painter) -> dict[str, list[np.ndarray]]:
 def stage_record(
     untrained: Painter, stages: dict[str, Painter], history: dict[str, dict[str, np.ndarray]]
 ) -> xr.Dataset:
-    """Stages that the painter did not go through are NaN."""
+    """The size of each part, how much of it each stage moved, and each stage's curves.
+
+    Stages that the painter did not go through are NaN.
+    """
     start = parts(untrained)
     moved = np.full((len(STAGES), len(start)), np.nan)
     for stage, (before, after) in zip(stages, pairwise([start, *map(parts, stages.values())]), strict=True):
         moved[STAGES.index(stage)] = [sum(map(_changed_bits, before[name], after[name])) for name in start]
-    curves = np.full((len(STAGES), len(CURVES), max(len(one["step"]) for one in history.values())), np.nan)
+    most_checks = max(len(recorded["step"]) for recorded in history.values())
+    curves = np.full((len(STAGES), len(CURVES), most_checks), np.nan)
     for stage, recorded in history.items():
         for name in recorded.keys() & CURVES:
             curves[STAGES.index(stage), CURVES.index(name), : len(recorded[name])] = recorded[name]

@@ -28,8 +28,10 @@ def _budget(networks: xr.Dataset, who: str) -> str:
 def _terms(performance: xr.Dataset) -> str:
     """What the variants were trained with, which can favour v3."""
     variants = performance.isel(network=(performance["population"] == "ablation").values)
-    tuned = " On the pooled recipe all inherit settings tuned on v3."
-    return _budget(variants, "Each variant") + (tuned if "pooled" in variants["recipe"].values else "")
+    budget = _budget(variants, "Each variant")
+    if "pooled" in variants["recipe"].values:
+        return f"{budget} On the pooled recipe all inherit settings tuned on v3."
+    return budget
 
 
 @claim_on(
@@ -98,20 +100,18 @@ def blank_tens(performance: xr.Dataset) -> Iterator[Finding]:
     evidence="table_1",
 )
 def phasing(performance: xr.Dataset) -> Iterator[Finding]:
-    phased, one_layer = (
-        select_painters(performance, "phased"),
-        select_painters(performance, "ablation", "v3_one_layer"),
-    )
-    unlike = len({*phased["depth"].values, *one_layer["depth"].values}) > 1
-    tuned = "pooled" in phased["recipe"].values
-    notes = [
-        "The phased painter's trunk has another depth, so the two are not compared." if unlike else "",
-        _budget(one_layer, "The joint one-layer painter"),
-        _budget(phased, "Over its three phases, the phased painter"),
-        "On the pooled recipe the phases have their own tuning, and the other side inherits v3's."
-        if tuned
-        else "",
-    ]
+    phased = select_painters(performance, "phased")
+    one_layer = select_painters(performance, "ablation", "v3_one_layer")
+    depths_differ = len({*phased["depth"].values, *one_layer["depth"].values}) > 1
+    notes = []
+    if depths_differ:
+        notes.append("The phased painter's trunk has another depth, so the two are not compared.")
+    notes.append(_budget(one_layer, "The joint one-layer painter"))
+    notes.append(_budget(phased, "Over its three phases, the phased painter"))
+    if "pooled" in phased["recipe"].values:
+        notes.append(
+            "On the pooled recipe the phases have their own tuning, and the other side inherits v3's."
+        )
     yield finding(
         "",
         "OCR lost against a joint one-layer painter (points)",
@@ -124,5 +124,5 @@ def phasing(performance: xr.Dataset) -> Iterator[Finding]:
         ),
         paper="8.13, against two layers",
         note=" ".join(filter(None, notes)),
-        estimate=Estimate(None) if unlike else None,
+        estimate=Estimate(None) if depths_differ else None,
     )

@@ -7,9 +7,7 @@ import xarray as xr
 from arithmoscope.claims.claim import Control, Finding, Reference, reference
 from arithmoscope.claims.criterion import above, at_least, at_most, between
 from arithmoscope.claims.estimate import by_construction
-from arithmoscope.claims.intervals import (
-    PERCENT,
-)
+from arithmoscope.claims.intervals import PERCENT
 from arithmoscope.painting.data.task import MODULI
 from arithmoscope.studies.painting import published
 from arithmoscope.studies.painting.claims.findings import JOINT, PHASED, claim_on, finding
@@ -102,12 +100,15 @@ def phases(performance: xr.Dataset) -> Iterator[Finding]:
     phased = select_painters(performance, "phased")
     strayed = xr.concat(
         [
-            phased["moved"].sel(stage=stage).drop_sel(part=[*own]).sum("part")
-            for stage, own in published.TRAINED_IN.items()
+            phased["moved"].sel(stage=stage).drop_sel(part=[*trained_parts]).sum("part")
+            for stage, trained_parts in published.TRAINED_IN.items()
         ],
         "stage",
     ).sum("stage")
     names = {"symbol": "symbols read", "slots": "all three slots right", "answer": "OCR accuracy"}
+    note = ""
+    if "pooled" in phased["recipe"].values:
+        note = "The pooled recipe is tuned for accuracy, and need not end where the paper's does."
     for stage, (name, figure) in published.PHASE_ENDS.items():
         yield finding(
             stage,
@@ -118,8 +119,7 @@ def phases(performance: xr.Dataset) -> Iterator[Finding]:
             Reference("frozen parameters that changed", by_construction(strayed), must=at_most(0)),
             within=PERCENT,
             paper=str(figure),
-            note="The pooled recipe is tuned for accuracy, and need not end where the paper's does."
-            * ("pooled" in phased["recipe"].values),
+            note=note,
         )
     yield finding(
         "frozen",

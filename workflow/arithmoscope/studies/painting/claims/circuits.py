@@ -18,13 +18,19 @@ def _untagged_note(knockout: xr.Dataset) -> str:
 
 
 def _circuit(knockouts: xr.Dataset, target: str) -> xr.Dataset:
-    """With no tagged units there is no circuit: zeroing none has a Spec of 0, and so has its null."""
-    own = knockouts.sel(target=target)
-    nothing = {"specificity": 0, "small_specificity": 0, "threshold": 0, "p_value": 1}
-    return own.assign({name: own[name].where(own["tagged"] > 0, value) for name, value in nothing.items()})
+    """The knock-outs of one operator's units.
+
+    With no tagged units there is no circuit: zeroing none has a Spec of 0, and so has its null.
+    """
+    knockout = knockouts.sel(target=target)
+    without_units = {"specificity": 0, "small_specificity": 0, "threshold": 0, "p_value": 1}
+    return knockout.assign(
+        {name: knockout[name].where(knockout["tagged"] > 0, value) for name, value in without_units.items()}
+    )
 
 
 def _against_null(part: str, knockout: xr.Dataset, specific: bool = True) -> Finding:
+    """Judge ROW's specificity against its null: above it if `specific`, and otherwise not."""
     excess = knockout["small_specificity"] - knockout["threshold"]
     return finding(
         part,
@@ -78,7 +84,8 @@ def times_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
 )
 def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
     times = _circuit(knockouts, "times")
-    slot, random = times["change"].sel(intervention="SLOT"), times["null_change"].sel(edit="SLOT")
+    slot = times["change"].sel(intervention="SLOT")
+    random = times["null_change"].sel(edit="SLOT")
 
     def share(change: xr.DataArray, beside: str) -> xr.DataArray:
         row = times[beside].sel(intervention="ROW", operator="times")

@@ -44,14 +44,16 @@ def specialists(atlas: xr.Dataset) -> Iterator[Finding]:
 )
 def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
     tens = atlas["energy"].sel(slot="tens")
-    times, others = tens.sel(tag="times", drop=True), tens.sel(tag=OTHERS)
+    times = tens.sel(tag="times", drop=True)
+    others = tens.sel(tag=OTHERS)
     empty = {sign: int((atlas["tagged"].sel(tag=op) == 0).sum()) for op, sign in SIGN.items()}
     untagged = " ".join(f"No unit is tagged {sign} in {n} of the networks." for sign, n in empty.items() if n)
-    own, rivals = times.sel(point="times"), others.sel(point="times")
+    times_energy = times.sel(point="times")
+    rivals = others.sel(point="times")
     yield finding(
         "times.as_published",
         "energy in the tens slot of the × units, at ×'s operating point (%)",
-        own,
+        times_energy,
         above(50),
         control("the other tags at that point, the least", rivals.min("tag"), PERCENT),
         within=PERCENT,
@@ -74,9 +76,9 @@ def division_of_labour(atlas: xr.Dataset) -> Iterator[Finding]:
     yield finding(
         "controlled",
         "margin by which × is over 50% and the other tags under, all at ×'s operating point (points)",
-        (own - 50).clip(max=50 - highest).where(highest.notnull()),
+        (times_energy - 50).clip(max=50 - highest).where(highest.notnull()),
         above(0),
-        reference("the × units' lead over the next tag there", own - highest),
+        reference("the × units' lead over the next tag there", times_energy - highest),
         within=Range(-50, 50),
         note=untagged,
     )

@@ -24,8 +24,8 @@ def claim_on(groups: tuple[str, ...], id: str, says: str, *, evidence: str) -> C
     def declare(judge: Judge) -> Claim:
         @wraps(judge)
         def with_caveats(*datasets: xr.Dataset) -> Iterator[Finding]:
-            said = caveats(datasets[0], groups)
-            return (replace(found, note=f"{found.note} {said}".strip()) for found in judge(*datasets))
+            caveat = caveats(datasets[0], groups)
+            return (replace(row, note=f"{row.note} {caveat}".strip()) for row in judge(*datasets))
 
         return claim(id, says, evidence=evidence)(with_caveats)
 
@@ -53,13 +53,16 @@ def finding(
     note: str = "",
     estimate: Estimate | None = None,
 ) -> Finding:
-    """`values` has one number per network, with their `recipe`. `estimate` replaces their mean.
+    """A finding from `values`, which has one number per network, with their `recipe`.
 
-    By default a row is primary unless it is the `controlled` version of the paper's measure.
+    `estimate` replaces their mean. By default a row is primary unless it is the `controlled` version of the
+    paper's measure.
     """
-    recipes, estimate = np.unique(values["recipe"]).tolist(), estimate or over_networks(values, within)
+    recipes = np.unique(values["recipe"]).tolist()
+    estimate = estimate or over_networks(values, within)
     if "best" in recipes:
-        controls, estimate = (Reference("on the recipe best", estimate), *controls), Estimate(None)
+        controls = (Reference("on the recipe best", estimate), *controls)
+        estimate = Estimate(None)
         note = f"No verdict rests on the recipe best, which augments the digits. {note}".strip()
     return Finding(
         part=part,
@@ -76,7 +79,9 @@ def finding(
 
 def lead(first: xr.Dataset, second: xr.Dataset) -> xr.DataArray:
     """Points of accuracy by which `first` leads `second`, for each seed that both have."""
-    one, other = xr.align(*(networks.swap_dims(network="seed") for networks in (first, second)), join="inner")
-    difference = one["accuracy"].sel(measure="answer").values - other["accuracy"].sel(measure="answer").values
-    recipe = np.where(other["recipe"] == "best", "best", one["recipe"])
-    return xr.DataArray(difference, {"seed": one["seed"].values, "recipe": ("seed", recipe)}, "seed")
+    first, second = xr.align(first.swap_dims(network="seed"), second.swap_dims(network="seed"), join="inner")
+    first_accuracy = first["accuracy"].sel(measure="answer").values
+    second_accuracy = second["accuracy"].sel(measure="answer").values
+    difference = first_accuracy - second_accuracy
+    recipe = np.where(second["recipe"] == "best", "best", first["recipe"])
+    return xr.DataArray(difference, {"seed": first["seed"].values, "recipe": ("seed", recipe)}, "seed")

@@ -8,13 +8,7 @@ import xarray as xr
 
 from arithmoscope.claims.claim import Control, Finding, Reference, control, reference
 from arithmoscope.claims.criterion import Criterion, above, at_least, at_most
-from arithmoscope.claims.intervals import (
-    CORRELATION,
-    PERCENT,
-    SHARE,
-    UNBOUNDED,
-    Range,
-)
+from arithmoscope.claims.intervals import CORRELATION, PERCENT, SHARE, UNBOUNDED, Range
 from arithmoscope.studies.painting.claims.findings import JOINT, PHASED, VERSIONS, claim_on, finding
 from arithmoscope.studies.painting.selection import SIGN
 
@@ -32,6 +26,7 @@ def _against_untrained(
     within: Range = UNBOUNDED,
     paper: str = "",
 ) -> Finding:
+    """A finding on the trained trunk, with the untrained one as its control."""
     untrained = control("untrained trunk", values.sel(trunk="untrained"), within)
     return finding(
         part, measure, values.sel(trunk="trained"), criterion, untrained, *beside, within=within, paper=paper
@@ -45,7 +40,7 @@ def value_line(geometry: xr.Dataset) -> Iterator[Finding]:
 
 @claim_on(JOINT, "P7.joint", VALUE_LINE, evidence="joint_trunk_geometry")
 def joint_value_line(joint_geometry: xr.Dataset) -> Iterator[Finding]:
-    return (replace(found, note=UNPLANNED, primary=False) for found in _value_lines(joint_geometry))
+    return (replace(row, note=UNPLANNED, primary=False) for row in _value_lines(joint_geometry))
 
 
 @claim_on(PHASED, "P8", DIRECTION, evidence="operator_directions")
@@ -55,7 +50,7 @@ def direction(geometry: xr.Dataset) -> Iterator[Finding]:
 
 @claim_on(JOINT, "P8.joint", DIRECTION, evidence="joint_trunk_geometry")
 def joint_direction(joint_geometry: xr.Dataset) -> Iterator[Finding]:
-    return (replace(found, note=UNPLANNED, primary=False) for found in _directions(joint_geometry))
+    return (replace(row, note=UNPLANNED, primary=False) for row in _directions(joint_geometry))
 
 
 def _value_lines(geometry: xr.Dataset) -> Iterator[Finding]:
@@ -75,7 +70,8 @@ def _value_lines(geometry: xr.Dataset) -> Iterator[Finding]:
 def _directions(geometry: xr.Dataset) -> Iterator[Finding]:
     for version, svd in zip(VERSIONS, ("uncentred", "centred"), strict=True):
         share = geometry["direction_share"].sel(svd=svd)
-        residual, measure = (1 - share.sel(direction=1)).max("pair"), f"largest η* of the six pairs, {svd}"
+        residual = (1 - share.sel(direction=1)).max("pair")
+        measure = f"largest η* of the six pairs, {svd}"
         yield _against_untrained(
             f"residual.{version}", measure, residual, at_most(0.56), within=SHARE, paper="0.56"
         )
@@ -94,9 +90,9 @@ def diverging(divergence: xr.Dataset) -> Iterator[Finding]:
 def aliased(prototypes: xr.Dataset) -> Iterator[Finding]:
     pair = prototypes["cosine"].sel(operator="minus", other_operator="divide", drop=True)
     others = [
-        prototypes["cosine"].sel(operator=one, other_operator=other, drop=True)
-        for one, other in combinations(SIGN, 2)
-        if (one, other) != ("minus", "divide")
+        prototypes["cosine"].sel(operator=first, other_operator=second, drop=True)
+        for first, second in combinations(SIGN, 2)
+        if (first, second) != ("minus", "divide")
     ]
     margin = pair - xr.concat(others, "pair").max("pair")
     beside: dict[str, Control | Reference] = {
@@ -106,7 +102,8 @@ def aliased(prototypes: xr.Dataset) -> Iterator[Finding]:
         "controlled": reference("centred on all 14 symbols", pair.sel(centre="symbols"), within=CORRELATION),
     }
     for version, centre, how in zip(VERSIONS, ("none", "operators"), ("", ", centred"), strict=True):
-        cosine, lead = pair.sel(centre=centre), margin.sel(centre=centre)
+        cosine = pair.sel(centre=centre)
+        lead = margin.sel(centre=centre)
         yield finding(
             f"cosine.{version}",
             f"their cosine{how}",
@@ -123,9 +120,9 @@ def aliased(prototypes: xr.Dataset) -> Iterator[Finding]:
 def number_line(geometry: xr.Dataset) -> Iterator[Finding]:
     scopes = {"as_published": (["all"], ""), "controlled": ([*SIGN], ", the least within an operator")}
     for version, (scope, which) in scopes.items():
-        own = geometry.sel(scope=scope)
-        rho = own["number_line"]
-        each = [
+        in_scope = geometry.sel(scope=scope)
+        rho = in_scope["number_line"]
+        by_operator = [
             reference(f"within {SIGN[op]}", rho.sel(trunk="trained", scope=op), within=CORRELATION)
             for op in scope
             if op in SIGN
@@ -135,11 +132,11 @@ def number_line(geometry: xr.Dataset) -> Iterator[Finding]:
             f"Spearman's ρ{which}",
             rho.min("scope"),
             at_least(0.5),
-            *each,
+            *by_operator,
             within=CORRELATION,
             paper="0.69",
         )
-        excess = (rho - own["number_line_null"]).min("scope")
+        excess = (rho - in_scope["number_line_null"]).min("scope")
         yield _against_untrained(
             f"null.{version}", f"ρ less its null's 95th percentile{which}", excess, above(0)
         )
@@ -152,10 +149,8 @@ def number_line(geometry: xr.Dataset) -> Iterator[Finding]:
     evidence="figure_09_operator_geometry",
 )
 def operator_plane(prototypes: xr.Dataset) -> Iterator[Finding]:
-    digits, within = (
-        100 * prototypes["digit_variance"],
-        Range(200 / 3, 100),
-    )  # four points span three dimensions
+    digits = 100 * prototypes["digit_variance"]
+    within = Range(200 / 3, 100)  # four points span three dimensions
     yield finding(
         "",
         "the clean glyphs' variance in two components (%)",

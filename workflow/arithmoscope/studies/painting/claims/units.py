@@ -40,7 +40,8 @@ def first_class_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
 @claim_on(PHASED, "P29", "95 units know op best, 12 a, 12 b and 136 r", evidence="figure_11_knowledge")
 def shares_of_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
     paper = xr.DataArray([95, 12, 12, 136], {"label": ["op", "a", "b", "r"]}) / 256 * 100
-    share, within = 100 * knowledge["best"].mean("unit"), percent_of(knowledge.sizes["unit"])
+    share = 100 * knowledge["best"].mean("unit")
+    within = percent_of(knowledge.sizes["unit"])
     gap = abs(share - paper).max("label")
     for version in VERSIONS:
         units = share.sel(version=version, source="units")
@@ -105,17 +106,19 @@ def no_formula(knowledge: xr.Dataset) -> Iterator[Finding]:
 
 @claim_on(PHASED, "P22", "of the moduli, tagged units prefer 11", evidence="figure_11_knowledge")
 def prefer_eleven(knowledge: xr.Dataset) -> Iterator[Finding]:
+    tagged = knowledge["tag"] >= 0
+    fewest_tagged = int(tagged.sum("unit").min())
     for version in VERSIONS:
         eleven = 100 * knowledge["best_modulus"].sel(version=version, modulus=11)
         yield finding(
             version,
             f"tagged units that prefer mod 11, {HOW[version]} (%)",
-            eleven.sel(source="units").where(knowledge["tag"] >= 0).mean("unit"),
+            eleven.sel(source="units").where(tagged).mean("unit"),
             above(50),
             control(
                 "noise units", eleven.sel(source="noise").mean("unit"), percent_of(knowledge.sizes["unit"])
             ),
-            within=percent_of(max(1, int((knowledge["tag"] >= 0).sum("unit").min()))),
+            within=percent_of(max(1, fewest_tagged)),
         )
 
 
@@ -150,12 +153,12 @@ def peaks(proposition: xr.Dataset, prototypes: xr.Dataset) -> Iterator[Finding]:
 )
 def tags_match_knowledge(knowledge: xr.Dataset) -> Iterator[Finding]:
     for version in VERSIONS:
-        own = knowledge.sel(version=version)
+        measured = knowledge.sel(version=version)
         yield finding(
             version,
             f"tagged units that know op best, {HOW[version]}, less the null's 95th percentile",
-            (own["overlap"] - own["overlap_threshold"]).where((own["tag"] >= 0).any("unit")),
+            (measured["overlap"] - measured["overlap_threshold"]).where((measured["tag"] >= 0).any("unit")),
             above(0),
-            reference("their number", own["overlap"], within=POSITIVE),
-            reference("with shuffled tags", own["overlap_mean"], within=POSITIVE),
+            reference("their number", measured["overlap"], within=POSITIVE),
+            reference("with shuffled tags", measured["overlap_mean"], within=POSITIVE),
         )

@@ -18,8 +18,10 @@ PART_COLOUR = {
 
 
 def box(axes: Axes, centre: Point, size: Point, text: str, colour: str, *, dashed: bool = False) -> None:
+    """Draw a rounded box with `text` in it: tinted, or white if it is dashed."""
     corner = (centre[0] - size[0] / 2, centre[1] - size[1] / 2)
-    fill, line = ("white", "--") if dashed else (to_rgba(colour, 0.25), "-")
+    fill = "white" if dashed else to_rgba(colour, 0.25)
+    line = "--" if dashed else "-"
     axes.add_patch(
         FancyBboxPatch(corner, *size, "round,pad=0,rounding_size=0.1", fc=fill, ec=colour, ls=line, lw=1.2)
     )

@@ -1,5 +1,7 @@
 """What the painting study's figures share."""
 
+import math
+
 import numpy as np
 import seaborn as sns
 import xarray as xr
@@ -22,18 +24,20 @@ def first(dataset: xr.Dataset) -> xr.Dataset:
 
 
 def name_of(network: xr.Dataset) -> str:
+    """The name of one network, for a panel's title."""
     return f"{network['population'].item()} painter, seed {network['seed'].item()}"
 
 
 def name_of_mean(dataset: xr.Dataset) -> str:
     """What a panel that averages over the networks shows."""
     count = dataset.sizes["network"]
-    return (
-        name_of(first(dataset)) if count == 1 else f"mean of {count} {dataset['population'].item(0)} painters"
-    )
+    if count == 1:
+        return name_of(first(dataset))
+    return f"mean of {count} {dataset['population'].item(0)} painters"
 
 
 def with_minus_sign(number: float) -> str:
+    """A whole number as text, with − in place of a hyphen."""
     return f"{number:.0f}".replace("-", "−")
 
 
@@ -49,7 +53,7 @@ def show_footprints(
 ) -> None:
     """Signed images of the answer's three slots, on one colour scale."""
     limit = float(np.quantile(abs(images), 0.999)) or 1.0
-    grid = figure.subplots(-(-len(images) // columns), columns, squeeze=False)
+    grid = figure.subplots(math.ceil(len(images) / columns), columns, squeeze=False)
     for axes in grid.flat[len(images) :]:
         axes.set_axis_off()
     for axes, image, unit in zip(grid.flat, images, units, strict=False):
@@ -83,6 +87,7 @@ def heatmap(
 
 
 def outline_diagonal(axes: Axes, values: np.ndarray) -> None:
+    """Frame the cells on a `heatmap`'s diagonal that hold a number."""
     for index in np.flatnonzero(np.isfinite(np.diag(values))).tolist():
         axes.add_patch(
             Rectangle((index, index), 1, 1, fill=False, edgecolor="black", linewidth=1.2, clip_on=False)
@@ -93,9 +98,7 @@ def tag_order(tags: np.ndarray, *then: np.ndarray) -> tuple[np.ndarray, list[flo
     """Units sorted by tag, untagged last, and `then` by other keys; and each tag's middle and name."""
     names = [*OPERATORS, "none"]
     places = tags % len(names)
-    order, present = np.lexsort((*then[::-1], places)), np.unique(places)
-    return (
-        order,
-        [np.flatnonzero(places[order] == tag).mean() for tag in present],
-        [names[tag] for tag in present],
-    )
+    order = np.lexsort((*then[::-1], places))
+    present = np.unique(places)
+    middles = [np.flatnonzero(places[order] == tag).mean() for tag in present]
+    return order, middles, [names[tag] for tag in present]

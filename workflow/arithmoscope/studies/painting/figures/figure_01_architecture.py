@@ -27,9 +27,9 @@ def draw(performance: xr.Dataset) -> Figure:
     if not painters:
         nothing_to_show(axes, "This run has no joint or phased painter.")
         return figure
-    one = first(painters[-1])
-    _example(axes, one)
-    embedding, units, depth = (int(one[name]) for name in ("embedding", "units", "depth"))
+    painter = first(painters[-1])
+    _example(axes, painter)
+    embedding, units, depth = (int(painter[name]) for name in ("embedding", "units", "depth"))
     widths = " → ".join(map(str, [3 * embedding, *[units] * depth]))
     blocks = {
         "encoder": ((2.7, 3.1), (1.9, 3.2), "shared encoder\n4 convolutions,\nmean, linear"),
@@ -43,7 +43,7 @@ def draw(performance: xr.Dataset) -> Figure:
         "trunk_heads": ((8.2, 0.55), (4.6, 0.9), "heads: mod 2, 5, 11, sign; slots sign, tens, units"),
     }
     for part, (centre, size, text) in blocks.items():
-        count = int(one["parameters"].sel(part=part))
+        count = int(painter["parameters"].sel(part=part))
         box(axes, centre, size, f"{text}\n{count:,} parameters", PART_COLOUR[part], dashed="head" in part)
     box(axes, (4.7, 3.1), (0.5, 3.2), "", "0.5")
     axes.text(4.7, 3.1, f"join: 3 × {embedding}", rotation=90, ha="center", va="center", fontsize="small")
@@ -56,16 +56,16 @@ def draw(performance: xr.Dataset) -> Figure:
     axes.text(8.2, 3.22, "$t$", ha="center")
     arrow(axes, (2.7, 1.5), (2.7, 1.0), PART_COLOUR["symbol_head"])
     arrow(axes, (8.2, 3.1), (8.2, 1.0), PART_COLOUR["trunk_heads"])
-    title = f"{name_of(one)}: {int(one['parameters'].sum()):,} parameters"
+    title = f"{name_of(painter)}: {int(painter['parameters'].sum()):,} parameters"
     axes.set(xlim=(0, 13.6), ylim=(0, 4.8), aspect="equal", title=title)
     axes.set_axis_off()
     return figure
 
 
-def _example(axes: Axes, one: xr.Dataset) -> None:
-    """The right answer with the largest result, which fills the most slots."""
-    right = (one["answer"] == one["result"]).values
-    example = one.isel(example=int(np.where(right, one["result"], -99).argmax()))
+def _example(axes: Axes, painter: xr.Dataset) -> None:
+    """Draw the right answer with the largest result, which fills the most slots."""
+    right = (painter["answer"] == painter["result"]).values
+    example = painter.isel(example=int(np.where(right, painter["result"], -99).argmax()))
     for image, height, name in zip(
         np.hsplit(example["inputs"].values, 3), (4.2, 3.1, 2.0), ("a", "op", "b"), strict=True
     ):

@@ -31,6 +31,7 @@ PHASES = {
     "phase_2": ("slot and modular blocks", "all three slots right"),
     "phase_3": ("pixel block", "OCR"),
 }
+STOP_GRADIENT_HEIGHT = {"phase_2": 3.75, "phase_3": 2.45}
 
 
 def draw(performance: xr.Dataset) -> Figure:
@@ -45,19 +46,21 @@ def draw(performance: xr.Dataset) -> Figure:
     return figure
 
 
-def _phase(axes: Axes, one: xr.Dataset) -> None:
-    stage = one["stage"].item()
+def _phase(axes: Axes, phase: xr.Dataset) -> None:
+    stage = phase["stage"].item()
     for part, (name, centre) in BLOCKS.items():
-        moved = int(one["moved"].sel(part=part))
+        moved = int(phase["moved"].sel(part=part))
         colour = PART_COLOUR[part] if moved else CONTROL
         box(axes, centre, (2, 0.85), f"{name}\n{moved:,} changed", colour, dashed=not moved)
     for height in (4.4, 3.1):
         arrow(axes, (2.1, height), (2.5, height))
         arrow(axes, (1.1, height - 0.425), (1.1, height - 0.875))
-    if cut := {"phase_2": 3.75, "phase_3": 2.45}.get(stage):
+    if stage in STOP_GRADIENT_HEIGHT:
+        cut = STOP_GRADIENT_HEIGHT[stage]
         axes.text(1.25, cut, "stop_gradient", va="center", fontsize="x-small", family="DejaVu Sans Mono")
-    (loss, scored), (measure, paper) = PHASES[stage], published.PHASE_ENDS[stage]
-    accuracy = one["accuracy"].sel(measure=measure).item()
+    loss, scored = PHASES[stage]
+    measure, paper = published.PHASE_ENDS[stage]
+    accuracy = phase["accuracy"].sel(measure=measure).item()
     axes.text(
         2.3,
         0.7,
@@ -66,6 +69,6 @@ def _phase(axes: Axes, one: xr.Dataset) -> None:
         va="center",
         fontsize="small",
     )
-    steps = int(one["history"].sel(curve="step").max())
+    steps = int(phase["history"].sel(curve="step").max())
     axes.set(xlim=(0, 4.6), ylim=(0.2, 5), aspect="equal", title=f"Phase {stage[-1]}: {steps:,} steps")
     axes.set_axis_off()

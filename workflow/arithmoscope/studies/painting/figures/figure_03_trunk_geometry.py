@@ -30,10 +30,10 @@ PAIR_COLOURS = ("#332288", "#44aa99", "#117733", "#ddaa33", "#cc3311", "#aa4499"
 def draw(geometry: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 6.6))
     top, bottom = figure.subfigures(2, height_ratios=(1.1, 1), squeeze=False).flat
-    one = first(geometry)
+    painter = first(geometry)
     by_result, by_operator, untrained = top.subplots(1, 3)
     dots = by_result.scatter(
-        *one["plane"].sel(trunk="trained").T,
+        *painter["plane"].sel(trunk="trained").T,
         c=task.result(*EXPRESSIONS.T),
         s=9,
         linewidths=0,
@@ -41,10 +41,10 @@ def draw(geometry: xr.Dataset) -> Figure:
         norm=BoundaryNorm(RESULT_BANDS, 256),
     )
     top.colorbar(dots, ax=by_result, label="result r", ticks=RESULT_BANDS)
-    _name_axes(by_result, one.sel(trunk="trained"), "by result")
-    _operators(by_operator, one.sel(trunk="trained"), "by operator")
-    _operators(untrained, one.sel(trunk="untrained"), "control: untrained trunk")
-    top.suptitle(f"(a) Trunk PCA ({name_of(one)})")
+    _name_axes(by_result, painter.sel(trunk="trained"), "by result")
+    _operators(by_operator, painter.sel(trunk="trained"), "by operator")
+    _operators(untrained, painter.sel(trunk="untrained"), "control: untrained trunk")
+    top.suptitle(f"(a) Trunk PCA ({name_of(painter)})")
 
     held = 100 * geometry["direction_share"].mean("network").cumsum("direction")
     panels = bottom.subplots(1, 2, sharey=True)

@@ -28,18 +28,19 @@ CAPTION = (
 def draw(atlas: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 4.6))
     left, right = figure.subfigures(1, 2, width_ratios=(2.6, 1), squeeze=False).flat
-    one = first(atlas)
-    show_footprints(left, one["footprint"].values, one["footprint_unit"].values, 4, "change in ink")
-    left.suptitle(f"Largest footprints ({name_of(one)})")
+    painter = first(atlas)
+    show_footprints(left, painter["footprint"].values, painter["footprint_unit"].values, 4, "change in ink")
+    left.suptitle(f"Largest footprints ({name_of(painter)})")
 
-    axes, places, share = right.subplots(), np.arange(len(SLOTS)), atlas["specialists"].mean("network")
+    axes = right.subplots()
+    places = np.arange(len(SLOTS))
+    share = atlas["specialists"].mean("network")
     for probe, offset, colour, label in (
         ("units", -0.2, TRAINED, "units"),
         ("random", 0.2, CONTROL, "random directions"),
     ):
-        axes.bar_label(
-            axes.bar(places + offset, share.sel(probe=probe), 0.4, color=colour, label=label), fmt="%.0f"
-        )
+        bars = axes.bar(places + offset, share.sel(probe=probe), 0.4, color=colour, label=label)
+        axes.bar_label(bars, fmt="%.0f")
     axes.hlines([25, 30], [0.6, 1.6], [1, 2], color=PAPER, label="paper")
     axes.set(xticks=places, xticklabels=SLOTS, xlabel="slot", ylabel="specialists (%)")
     axes.set_ylim(0, 1.3 * axes.get_ylim()[1])

@@ -31,15 +31,15 @@ CAPTION = (
 def draw(atlas: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(9, 6.2))
     top, bottom = figure.subfigures(2, height_ratios=(1, 1.1), squeeze=False).flat
-    one = first(atlas)
+    painter = first(atlas)
     show_footprints(
         top,
-        one["derivative"].values,
-        one["derivative_unit"].values,
+        painter["derivative"].values,
+        painter["derivative_unit"].values,
         4,
         r"$\partial\,$image$\,/\,\partial t_u$",
     )
-    top.suptitle(f"Largest derivatives ({name_of(one)})")
+    top.suptitle(f"Largest derivatives ({name_of(painter)})")
 
     mean = atlas[["energy", "energy_of_all"]].mean("network")
     published, controlled = bottom.subplots(1, 2)

@@ -34,14 +34,16 @@ PAPERS_TAGS = (32, 14, 30, 47)
 def draw(prototypes: xr.Dataset) -> Figure:
     figure = plt.figure(figsize=(10, 5.4))
     left, right = figure.subfigures(1, 2, width_ratios=(2.1, 1), squeeze=False).flat
-    one = first(prototypes)
+    painter = first(prototypes)
     for tile, axes in enumerate(left.subplots(8, 2).flat):
         axes.set_axis_off()
-        if tile < one.sizes["tile"]:
-            _tile(axes, one.isel(tile=tile), one["tag"].values)
-    left.suptitle(f"{int((one['tag'] >= 0).sum())} of {one.sizes['unit']} units are tagged ({name_of(one)})")
+        if tile < painter.sizes["tile"]:
+            _tile(axes, painter.isel(tile=tile), painter["tag"].values)
+    tagged = int((painter["tag"] >= 0).sum())
+    left.suptitle(f"{tagged} of {painter.sizes['unit']} units are tagged ({name_of(painter)})")
 
-    axes, places = right.subplots(), np.arange(len(SIGN))
+    axes = right.subplots()
+    places = np.arange(len(SIGN))
     real, random = (
         [(prototypes[name] == op).sum("unit").mean().item() for op in places]
         for name in ("tag", "random_tag")
@@ -58,14 +60,14 @@ def draw(prototypes: xr.Dataset) -> Figure:
 
 def _tile(axes: Axes, tile: xr.Dataset, tags: np.ndarray) -> None:
     show_pair(axes, tile["tile_inputs"].values, tile["tile_painted"].values)
-    unit, answer, (a, symbol, b) = (
-        int(tile["tile_unit"]),
-        int(tile["tile_answer"]),
-        tile["tile_symbols"].values,
-    )
+    unit = int(tile["tile_unit"])
+    answer = int(tile["tile_answer"])
+    a, symbol, b = tile["tile_symbols"].values
     undefined = symbol - task.DIGITS == task.DIVIDE and b == 0
     wrong = not undefined and answer != task.result(a, symbol - task.DIGITS, b)
-    notes = ", untagged" * bool(tags[unit] < 0)
-    expression = f"{a} {task.SYMBOLS[symbol]} {b}" + " (undefined)" * bool(undefined)
+    notes = ", untagged" if tags[unit] < 0 else ""
+    expression = f"{a} {task.SYMBOLS[symbol]} {b}"
+    if undefined:
+        expression += " (undefined)"
     title = f"unit {unit}{notes}: {expression} → {with_minus_sign(answer)}"
     axes.set_title(title, fontsize="small", pad=2, color=WRONG if wrong else RIGHT)

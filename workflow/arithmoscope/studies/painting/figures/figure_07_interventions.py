@@ -21,17 +21,20 @@ PAPERS_CHANGE = {"ROW": -43.7, "SLOT": -40.0, "RANDOM": -9.2}
 
 
 def draw(prototypes: xr.Dataset, knockouts: xr.Dataset) -> Figure:
-    one, times = first(prototypes), first(knockouts).sel(target="times")
-    size, tagged = abs(one["weight"].values), one["tag"].values == TIMES
+    painter = first(prototypes)
+    times = first(knockouts).sel(target="times")
+    size = abs(painter["weight"].values)
+    tagged = painter["tag"].values == TIMES
     slot = size.shape[1] // 3
-    everywhere, middle = np.full(3 * slot, True), np.arange(3 * slot) // slot == 1
+    everywhere = np.full(3 * slot, True)
+    middle = np.arange(3 * slot) // slot == 1
     zeroed = {
         "ROW": np.outer(tagged, everywhere),
         "SLOT": np.outer(tagged, middle),
         "RANDOM": np.outer(times["drawn"].values > 0, everywhere),
     }
     figure, panels = plt.subplots(1, 3, figsize=(9, 4.8), sharey=True)
-    figure.suptitle(f"The {tagged.sum()} units tagged × ({name_of(one)})")
+    figure.suptitle(f"The {tagged.sum()} units tagged × ({name_of(painter)})")
     for axes, (name, mask) in zip(panels, zeroed.items(), strict=True):
         axes.set_title(name)
         if not tagged.any():

@@ -53,27 +53,27 @@ def draw(knockouts: xr.Dataset) -> Figure:
     panels[0].set_ylabel("operator targeted (units)")
     top.suptitle(f"ΔOCR in points ({name_of_mean(knockouts)})")
 
-    one = first(knockouts)
+    painter = first(knockouts)
     grid = bottom.subplots(2, len(SIGN))
-    for row, edit in zip(grid, one["edit"].values, strict=True):
+    for row, edit in zip(grid, painter["edit"].values, strict=True):
         for axes, op in zip(row, SIGN, strict=True):
-            _null(axes, one.sel(target=op, edit=edit, intervention=edit))
+            _null(axes, painter.sel(target=op, edit=edit, intervention=edit))
         row[0].set_ylabel("subsets")
     bottom.supxlabel("specificity (points)", fontsize="medium")
-    bottom.suptitle(f"Against {int(one['subsets']):,} random subsets ({name_of(one)})")
+    bottom.suptitle(f"Against {int(painter['subsets']):,} random subsets ({name_of(painter)})")
     return figure
 
 
-def _null(axes: Axes, own: xr.Dataset) -> None:
-    op = own["target"].item()
-    title = f"{own['edit'].item()} on {SIGN[op]}"
-    if not own["tagged"]:
+def _null(axes: Axes, knockout: xr.Dataset) -> None:
+    op = knockout["target"].item()
+    title = f"{knockout['edit'].item()} on {SIGN[op]}"
+    if not knockout["tagged"]:
         axes.set_title(title)
         nothing_to_show(axes, "no tagged units")
         return
-    draws = own["null_specificity"].dropna("draw").values
+    draws = knockout["null_specificity"].dropna("draw").values
     axes.hist(draws, bins=round(1.5 * np.sqrt(len(draws))), color=CONTROL)
-    axes.axvline(own["threshold"].item(), color="0.2", linestyle="--", linewidth=0.8)
-    axes.axvline(own["small_specificity"].item(), color=COLOUR[op], linewidth=2.5)
-    axes.set_title(f"{title}: p = {own['p_value'].item():.2g}")
+    axes.axvline(knockout["threshold"].item(), color="0.2", linestyle="--", linewidth=0.8)
+    axes.axvline(knockout["small_specificity"].item(), color=COLOUR[op], linewidth=2.5)
+    axes.set_title(f"{title}: p = {knockout['p_value'].item():.2g}")
     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))

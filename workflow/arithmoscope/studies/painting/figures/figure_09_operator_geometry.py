@@ -19,15 +19,15 @@ CAPTION = (
 
 
 def draw(prototypes: xr.Dataset) -> Figure:
-    one = first(prototypes)
+    painter = first(prototypes)
     figure, ((plane, raw), (digits, centred)) = plt.subplots(2, 2, figsize=(8, 6.4))
-    figure.suptitle(name_of(one))
+    figure.suptitle(name_of(painter))
     for op, sign in SIGN.items():
-        own = one.sel(operator=op)
-        plane.scatter(*own["cloud_plane"].T, color=COLOUR[op], s=10, alpha=0.3, linewidths=0)
-        plane.scatter(*own["glyph_plane"], color=COLOUR[op], s=170, edgecolors="white", zorder=3)
+        operator = painter.sel(operator=op)
+        plane.scatter(*operator["cloud_plane"].T, color=COLOUR[op], s=10, alpha=0.3, linewidths=0)
+        plane.scatter(*operator["glyph_plane"], color=COLOUR[op], s=170, edgecolors="white", zorder=3)
         plane.text(
-            *own["glyph_plane"].values,
+            *operator["glyph_plane"].values,
             sign,
             ha="center",
             va="center_baseline",
@@ -35,10 +35,10 @@ def draw(prototypes: xr.Dataset) -> Figure:
             weight="bold",
             size="large",
         )
-    across, up = one["glyph_variance"].values
+    across, up = painter["glyph_variance"].values
     plane.set(title="the glyphs' plane", xlabel=f"PC 1 ({across:.0%})", ylabel=f"PC 2 ({up:.0%})")
 
-    digits.hist(100 * one["digit_variance"], bins=20, range=(66, 100), color=CONTROL, label="four digits")
+    digits.hist(100 * painter["digit_variance"], bins=20, range=(66, 100), color=CONTROL, label="four digits")
     digits.axvline(100 * (across + up), color=TRAINED, linewidth=2.5, label="the operators")
     digits.axvline(95, color=PAPER, linestyle=":", label="paper")
     digits.set(title="control: other sets of four", xlabel="variance in two components (%)", ylabel="sets")
@@ -52,7 +52,7 @@ def draw(prototypes: xr.Dataset) -> Figure:
     ):
         heatmap(
             axes,
-            one["cosine"].sel(centre=centre).values,
+            painter["cosine"].sel(centre=centre).values,
             signs,
             signs,
             "+.2f",

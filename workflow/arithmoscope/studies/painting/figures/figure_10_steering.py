@@ -31,10 +31,10 @@ LINES: dict[str, dict] = {
 
 
 def draw(flips: xr.Dataset) -> Figure:
-    figure, mean = plt.figure(figsize=(12, 7.4)), flips.mean("network")
-    for half, version in zip(
-        figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat, mean["version"].values, strict=True
-    ):
+    figure = plt.figure(figsize=(12, 7.4))
+    mean = flips.mean("network")
+    halves = figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat
+    for half, version in zip(halves, mean["version"].values, strict=True):
         _half(half, mean.sel(version=version))
         half.suptitle(f"{version.replace('_', ' ')} ({name_of_mean(flips)})")
     handles = [Line2D([], [], **{"color": "black", **style}, label=label) for label, style in LINES.items()]
@@ -43,7 +43,8 @@ def draw(flips: xr.Dataset) -> Figure:
 
 
 def _half(figure: SubFigure, flips: xr.Dataset) -> None:
-    grid, names = figure.subplots(len(SIGN), len(SIGN), sharey=True), [*SIGN]
+    grid = figure.subplots(len(SIGN), len(SIGN), sharey=True)
+    names = [*SIGN]
     for index in range(flips.sizes["pair"]):
         pair = flips.isel(pair=index)
         _sweep(grid[names.index(pair["source"].item()), names.index(pair["target"].item())], pair)

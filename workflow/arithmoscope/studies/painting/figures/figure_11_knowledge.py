@@ -22,23 +22,24 @@ CAPTION = (
 
 
 def draw(knowledge: xr.Dataset) -> Figure:
-    figure, one = plt.figure(figsize=(11, 6.8)), first(knowledge)
+    figure = plt.figure(figsize=(11, 6.8))
+    painter = first(knowledge)
     titles = {"as_published": "as published: U", "controlled": "controlled: U less its bias"}
-    for half, (version, title) in zip(
-        figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat, titles.items(), strict=True
-    ):
-        _half(half, one.sel(version=version))
+    halves = figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat
+    for half, (version, title) in zip(halves, titles.items(), strict=True):
+        _half(half, painter.sel(version=version))
         half.suptitle(title)
-    figure.suptitle(name_of(one))
+    figure.suptitle(name_of(painter))
     return figure
 
 
-def _half(figure: SubFigure, own: xr.Dataset) -> None:
+def _half(figure: SubFigure, knowledge: xr.Dataset) -> None:
     upper, lower = figure.subfigures(2, height_ratios=(2.3, 1), squeeze=False).flat
     margin, atlas, counts = upper.subplots(1, 3, width_ratios=(0.06, 1.3, 1))
-    units, tags = own.sel(source="units"), own["tag"].values
+    units = knowledge.sel(source="units")
+    tags = knowledge["tag"].values
     order, middles, names = tag_order(tags, units["u"].values.argmax(axis=1), -units["u"].values.max(axis=1))
-    labels = [label.replace("_", " ") for label in own["label"].values]
+    labels = [label.replace("_", " ") for label in knowledge["label"].values]
     colours = ListedColormap(["white", *COLOUR.values()])
     margin.imshow(
         tags[order, None], cmap=colours, vmin=-1, vmax=len(SIGN) - 1, aspect="auto", interpolation="nearest"
@@ -51,29 +52,32 @@ def _half(figure: SubFigure, own: xr.Dataset) -> None:
     atlas.set_xticks(range(len(labels)), labels, rotation=90)
     upper.colorbar(shown, ax=atlas, location="top", pad=0.01, extend="max")
 
-    places, best = np.arange(len(labels)), own["best"].sum("unit")
+    places = np.arange(len(labels))
+    best = knowledge["best"].sum("unit")
     for source, offset, colour in (("units", -0.2, TRAINED), ("noise", 0.2, CONTROL)):
         bars = counts.barh(places + offset, best.sel(source=source), 0.4, color=colour, label=source)
         counts.bar_label(bars, fontsize="small", padding=1)
     counts.set(yticks=places, yticklabels=labels, xlabel="units that know it best", xlim=(0, 1.2 * len(tags)))
     counts.invert_yaxis()
     counts.legend(loc="lower right")
-    _moduli(lower.subplots(), own)
+    _moduli(lower.subplots(), knowledge)
 
 
-def _moduli(axes: Axes, own: xr.Dataset) -> None:
-    prefers, places = own["best_modulus"], np.arange(own.sizes["modulus"])
+def _moduli(axes: Axes, knowledge: xr.Dataset) -> None:
+    prefers = knowledge["best_modulus"]
+    places = np.arange(knowledge.sizes["modulus"])
     groups = [
-        (prefers.sel(source="units")[own["tag"].values == index], COLOUR[op], sign)
+        (prefers.sel(source="units")[knowledge["tag"].values == index], COLOUR[op], sign)
         for index, (op, sign) in enumerate(SIGN.items())
     ]
     for index, (units, colour, name) in enumerate([*groups, (prefers.sel(source="noise"), CONTROL, "noise")]):
         count = units.sizes["unit"]
-        shares, label = 100 * units.sum("unit") / max(count, 1), name if count else f"{name}: no tagged units"
+        shares = 100 * units.sum("unit") / max(count, 1)
+        label = name if count else f"{name}: no tagged units"
         axes.bar(places + 0.17 * (index - 2), shares, 0.17, color=colour, label=label)
     axes.set(
         xticks=places,
-        xticklabels=[f"mod {k}" for k in own["modulus"].values],
+        xticklabels=[f"mod {k}" for k in knowledge["modulus"].values],
         ylabel="prefer it (%)",
         ylim=(0, 100),
     )

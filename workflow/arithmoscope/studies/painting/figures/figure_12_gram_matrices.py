@@ -26,28 +26,27 @@ KERNELS = {
 
 
 def draw(prototypes: xr.Dataset) -> Figure:
-    one = first(prototypes)
+    painter = first(prototypes)
     figure, (spectra, matrices) = plt.subplots(2, 3, figsize=(10.5, 6), height_ratios=(1, 1.3))
-    figure.suptitle(name_of(one))
-    order, middles, names = tag_order(one["tag"].values)
+    figure.suptitle(name_of(painter))
+    order, middles, names = tag_order(painter["tag"].values)
     for top, bottom, (kernel, title) in zip(spectra, matrices, KERNELS.items(), strict=True):
-        own = one.sel(kernel=kernel)
+        of_kernel = painter.sel(kernel=kernel)
         for trunk, colour in (("trained", TRAINED), ("untrained", CONTROL)):
-            held = 100 * own["gram_spectrum"].sel(trunk=trunk).values.cumsum()
-            label = f"{trunk}: {own['effective_rank'].sel(trunk=trunk).item():.1f}"
+            held = 100 * of_kernel["gram_spectrum"].sel(trunk=trunk).values.cumsum()
+            label = f"{trunk}: {of_kernel['effective_rank'].sel(trunk=trunk).item():.1f}"
             top.plot(np.arange(1, len(held) + 1), held, color=colour, label=label)
         top.set(title=title, xlabel="eigenvalues", ylabel="cumulative share (%)", ylim=(0, 102))
         top.legend(loc="lower right", title="effective rank", handlelength=1)
 
-        gram = own["gram"].values[np.ix_(order, order)]
+        gram = of_kernel["gram"].values[np.ix_(order, order)]
         norm, colours = Normalize(-1, 1), DIVERGING
         if kernel == "yat":
             highest = float(np.triu(gram, 1).max()) or 1.0
             norm, colours = LogNorm(highest / 1e4, highest), SEQUENTIAL
             gram = gram.clip(min=norm.vmin)
-        figure.colorbar(
-            bottom.imshow(gram, norm=norm, cmap=colours, interpolation="nearest"), ax=bottom, shrink=0.8
-        )
+        shown = bottom.imshow(gram, norm=norm, cmap=colours, interpolation="nearest")
+        figure.colorbar(shown, ax=bottom, shrink=0.8)
         bottom.set(
             xticks=middles, xticklabels=names, yticks=middles, yticklabels=names, xlabel="units, by tag"
         )

@@ -31,8 +31,9 @@ RESULTS = np.unique(task.result(*task.expressions().T))
 
 def draw(geometry: xr.Dataset) -> Figure:
     figure, (matrix, scatter, bars) = plt.subplots(1, 3, figsize=(11.5, 3.7), width_ratios=(1.1, 1, 1.1))
-    one = first(geometry).sel(trunk="trained")
-    pairs, distances = np.triu_indices(len(RESULTS), 1), one["centroid_distance"].values
+    painter = first(geometry).sel(trunk="trained")
+    pairs = np.triu_indices(len(RESULTS), 1)
+    distances = painter["centroid_distance"].values
     square = np.zeros((len(RESULTS),) * 2)
     square[pairs] = distances
     figure.colorbar(matrix.imshow(square + square.T), ax=matrix, label="distance", shrink=0.85)
@@ -46,16 +47,17 @@ def draw(geometry: xr.Dataset) -> Figure:
         xlabel="result r′",
         ylabel="result r",
     )
-    matrix.set_title(name_of(one))
+    matrix.set_title(name_of(painter))
 
     scatter.scatter(
         RESULTS[pairs[1]] - RESULTS[pairs[0]], distances, s=5, alpha=0.4, color=TRAINED, linewidths=0
     )
-    rho = one["number_line"].sel(scope="all").item()
+    rho = painter["number_line"].sel(scope="all").item()
     scatter.set(title=f"ρ = {rho:.2f}", xlabel="|r − r′|", ylabel="distance between centroids")
 
     mean = geometry[["number_line", "number_line_null"]].mean("network")
-    places, trained = np.arange(mean.sizes["scope"]), mean.sel(trunk="trained")
+    places = np.arange(mean.sizes["scope"])
+    trained = mean.sel(trunk="trained")
     bars.bar(places - 0.2, trained["number_line"], 0.4, color=[TRAINED, *COLOUR.values()])
     bars.bar(
         places + 0.2, mean["number_line"].sel(trunk="untrained"), 0.4, color=CONTROL, label="untrained trunk"

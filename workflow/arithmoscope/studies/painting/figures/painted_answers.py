@@ -30,11 +30,13 @@ def draw(performance: xr.Dataset) -> Figure:
     if not painters:
         nothing_to_show(figure.subplots(), "This run has no joint or phased painter.")
         return figure
-    for sheet, one in zip(figure.subfigures(len(painters), squeeze=False).flat, painters, strict=True):
-        sheet.suptitle(f"{name_of(one)}: {one['accuracy'].sel(measure='answer').item():.2f}% right")
-        one = one.isel(example=one["result"].notnull().values)
+    for sheet, painter in zip(figure.subfigures(len(painters), squeeze=False).flat, painters, strict=True):
+        accuracy = painter["accuracy"].sel(measure="answer").item()
+        sheet.suptitle(f"{name_of(painter)}: {accuracy:.2f}% right")
+        examples = painter.isel(example=painter["result"].notnull().values)
+        is_right = examples["answer"] == examples["result"]
         for half, right in zip(sheet.subfigures(1, 2, wspace=0.05), (True, False), strict=True):
-            _strips(half, one.isel(example=np.flatnonzero((one["answer"] == one["result"]) == right)), right)
+            _strips(half, examples.isel(example=np.flatnonzero(is_right == right)), right)
     return figure
 
 

@@ -52,13 +52,8 @@ def draw(performance: xr.Dataset) -> Figure:
     if not names:
         nothing_to_show(axes, "no ablations")
     for name, colour in zip(names, sns.color_palette("Dark2", len(names)), strict=True):
-        _lines(
-            axes,
-            select_painters(performance, "ablation", name)["history"].sel(stage="joint"),
-            "accuracy",
-            colour,
-            name,
-        )
+        history = select_painters(performance, "ablation", name)["history"].sel(stage="joint")
+        _lines(axes, history, "accuracy", colour, name)
     axes.set(xlabel="step", ylabel="answers right (%)", ylim=(0, 101))
     legend.legend(*axes.get_legend_handles_labels(), loc="lower center")
     legend.set_title("ablations")
@@ -69,4 +64,5 @@ def draw(performance: xr.Dataset) -> Figure:
 def _lines(axes: Axes, history: xr.DataArray, curve: str, colour: object, label: str = "") -> None:
     values = history.sel(curve=curve) * (100 if curve == "accuracy" else 1)
     if values.notnull().any():
-        axes.plot(history.sel(curve="step").T, values.T, color=colour, linewidth=1.1)[0].set_label(label)
+        lines = axes.plot(history.sel(curve="step").T, values.T, color=colour, linewidth=1.1)
+        lines[0].set_label(label)

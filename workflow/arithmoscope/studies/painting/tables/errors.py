@@ -27,9 +27,8 @@ KINDS = {
 
 def tabulate(performance: xr.Dataset) -> list[dict]:
     rows = []
-    for population, architecture in dict.fromkeys(
-        zip(performance["population"].values, performance["architecture"].values, strict=True)
-    ):
+    models = zip(performance["population"].values, performance["architecture"].values, strict=True)
+    for population, architecture in dict.fromkeys(models):
         networks = select_painters(performance, population, architecture)
         name = architecture if population == "ablation" else f"{population} painter"
         shares = {

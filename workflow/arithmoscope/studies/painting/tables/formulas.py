@@ -20,11 +20,11 @@ SCORES = {"fitted": "R², fitted", "held_out": "R², other handwriting", "plane"
 def tabulate(knowledge: xr.Dataset) -> list[dict]:
     rows = []
     for op, sign in SIGN.items():
-        own = knowledge.sel(operator=op)
-        first = own.isel(network=0)
+        of_operator = knowledge.sel(operator=op)
+        first = of_operator.isel(network=0)
         best = first["r_squared"].sel(score="fitted").fillna(-1).values.argmax()
         formula = first["formula"].values[best] or "no tagged units"
-        rows.append(_row(f"units tagged {sign}", own["r_squared"].max("place"), formula))
+        rows.append(_row(f"units tagged {sign}", of_operator["r_squared"].max("place"), formula))
     planted = _row(
         "planted: (a − b)² + 3a, with noise",
         knowledge["planted_r_squared"],

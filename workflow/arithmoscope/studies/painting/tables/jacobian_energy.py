@@ -18,13 +18,15 @@ def tabulate(atlas: xr.Dataset) -> list[dict]:
     tens = atlas.sel(slot="tens")
     rows = []
     for op, sign in SIGN.items():
-        own = tens.sel(tag=op)
+        of_tag = tens.sel(tag=op)
         row = {
             "units": f"tagged {sign}",
-            "number": over_networks(own["tagged"], POSITIVE),
-            **_by_point(own["energy"]),
+            "number": over_networks(of_tag["tagged"], POSITIVE),
+            **_by_point(of_tag["energy"]),
         }
-        rows.append(row if own["tagged"].any() else row | {"note": "no tagged units"})
+        if not of_tag["tagged"].any():
+            row["note"] = "no tagged units"
+        rows.append(row)
     return [*rows, {"units": "all", **_by_point(tens["energy_of_all"])}]
 
 

@@ -14,11 +14,11 @@ CAPTION = (
 def tabulate(performance: xr.Dataset) -> list[dict]:
     rows = [
         {
-            "painter": one["network"].item(),
-            "recipe": one["recipe"].item(),
-            "steps": int(one["steps"]),
-            "accuracy (%)": float(one),
+            "painter": accuracy["network"].item(),
+            "recipe": accuracy["recipe"].item(),
+            "steps": int(accuracy["steps"]),
+            "accuracy (%)": float(accuracy),
         }
-        for one in performance["accuracy"].sel(measure="answer")
+        for accuracy in performance["accuracy"].sel(measure="answer")
     ]
     return rows + [{"painter": name, "left out": reason} for name, reason in failures(performance).items()]

@@ -22,9 +22,9 @@ def tabulate(flips: xr.Dataset) -> list[dict]:
     rows = []
     for index in range(flips.sizes["pair"]):
         for version in flips["version"].values:
-            own = flips.isel(pair=index).sel(version=version)
-            name = f"{SIGN[own['source'].item()]} → {SIGN[own['target'].item()]}"
-            rates = {title: over_networks(own[rate], PERCENT) for rate, title in RATES.items()}
-            farthest = over_networks(own["strength"].max("point"), POSITIVE)
+            sweep = flips.isel(pair=index).sel(version=version)
+            name = f"{SIGN[sweep['source'].item()]} → {SIGN[sweep['target'].item()]}"
+            rates = {title: over_networks(sweep[rate], PERCENT) for rate, title in RATES.items()}
+            farthest = over_networks(sweep["strength"].max("point"), POSITIVE)
             rows.append({"pair": name, "version": version.replace("_", " "), **rates, "largest λ": farthest})
     return rows

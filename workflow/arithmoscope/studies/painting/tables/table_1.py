@@ -57,9 +57,9 @@ def _row(
         row["failed or excluded"] = f"{len(missing)}: {', '.join(missing)}"
     if not networks.sizes["network"]:
         return row
-    one = networks.isel(network=0)
+    painter = networks.isel(network=0)
     return row | {
-        "parameters": int(one["parameters"].sum()),
-        "steps": int(one["steps"]),
-        "recipe": one["recipe"].item(),
+        "parameters": int(painter["parameters"].sum()),
+        "steps": int(painter["steps"]),
+        "recipe": painter["recipe"].item(),
     }

@@ -28,22 +28,23 @@ def tabulate(knockouts: xr.Dataset) -> list[dict]:
     ]
     for target in ("times", "plus", "minus", "divide"):
         for intervention in knockouts["intervention"].values:
-            own = knockouts.sel(target=target, intervention=intervention)
+            knockout = knockouts.sel(target=target, intervention=intervention)
             row = {
                 "intervention": intervention,
                 "subset": SIGN[target],
-                "units": over_networks(own["tagged"], POSITIVE),
+                "units": over_networks(knockout["tagged"], POSITIVE),
             }
-            row |= _by_operator(own["change"])
+            row |= _by_operator(knockout["change"])
             row |= {
-                "Spec": over_networks(own["specificity"]),
+                "Spec": over_networks(knockout["specificity"]),
                 "paper's Spec": published.SPECIFICITY.get((target, intervention)),
-                "Spec over null": over_networks(own["small_specificity"] - own["threshold"]),
-                "p": over_networks(own["p_value"], SHARE),
-                "subsets": " or ".join(map(str, sorted({*own["subsets"].values.tolist()}))),
+                "Spec over null": over_networks(knockout["small_specificity"] - knockout["threshold"]),
+                "p": over_networks(knockout["p_value"], SHARE),
+                "subsets": " or ".join(map(str, sorted({*knockout["subsets"].values.tolist()}))),
             }
-            if empty := int((own["tagged"] == 0).sum()):
-                row["note"] = f"no tagged units in {empty} of {own.sizes['network']} networks"
+            empty = int((knockout["tagged"] == 0).sum())
+            if empty:
+                row["note"] = f"no tagged units in {empty} of {knockout.sizes['network']} networks"
             rows.append(row)
     return rows
 
