@@ -49,7 +49,7 @@ def pack(results: Path, name: str, archive: Path = HERE) -> None:
             "digest": checkpoint_digest(results / IMAGES),
         },
         "phases": {
-            one: _describe_phase(results / CHECKPOINTS / f"{one}.safetensors", final) for one in phases
+            phase: _describe_phase(results / CHECKPOINTS / f"{phase}.safetensors", final) for phase in phases
         },
     }
     write_atomically(archive / f"{name}.safetensors", path.read_bytes())

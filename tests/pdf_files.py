@@ -15,7 +15,9 @@ def pdf_facts(path):
     content = path.read_bytes()
     streams = re.findall(rb">>\nstream\n(x.*?)\nendstream", content, re.DOTALL)
     sizes = [
-        float(size) for one in streams for size in re.findall(rb"/F\d+ ([\d.]+) Tf", zlib.decompress(one))
+        float(size)
+        for stream in streams
+        for size in re.findall(rb"/F\d+ ([\d.]+) Tf", zlib.decompress(stream))
     ]
     kinds = {"TrueType": b"/FontFile2", "Type 3": b"/Type3", "Type 1": b"/Type1"}
     width = float(re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", content)[1]) / 72

@@ -2,7 +2,6 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import pytest
-from arithmoscope.pipeline.results import plain_settings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -10,10 +9,10 @@ from arithmoscope.config.files import config_from_arguments, read_config, split_
 from arithmoscope.config.limits import LIMITS, checked_studies
 from arithmoscope.config.load import load_settings
 from arithmoscope.config.reference import reference
-from arithmoscope.config.settings import Settings
+from arithmoscope.config.settings import Settings, Slurm
 from arithmoscope.errors import UserError
 from arithmoscope.painting.settings.training import RECIPES
-from arithmoscope.pipeline.resources import time_limit
+from arithmoscope.pipeline.resources import request_alone
 from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.settings.user_models import OutsideModel, OwnArchitecture
 
@@ -215,8 +214,11 @@ sweeps: {010: {}}
         "1e3",
     )
     assert (loaded.modular.training.max_epochs, [*loaded.sweeps]) == (1000, ["010"])
-    (own,) = loaded.modular.own_architectures
-    assert (own.name, own.options) == ("007", {"gain": 0.001, "label": "1e-3", "file": "$HOME"})
+    (architecture,) = loaded.modular.own_architectures
+    assert (architecture.name, architecture.options) == (
+        "007",
+        {"gain": 0.001, "label": "1e-3", "file": "$HOME"},
+    )
     assert loaded.modular.outside_models[0].layers == ()
     assert split_arguments(["--config", "mine=[1_000, -.5]"])[0] == {"mine": [1000, -0.5]}
     assert split_arguments(["--config", "slurm.account=00417"])[0] == {"slurm": {"account": "00417"}}
@@ -235,7 +237,9 @@ NUMERIC = dict(numeric_settings(Settings()))
 
 def test_every_count_has_an_upper_limit():
     entries = (OutsideModel(name="a", file="a"), OwnArchitecture("a", "a.py:A"), Sweep())
-    numeric = NUMERIC | {key: own for one in entries for key, own in numeric_settings(one, f"{type(one)}.")}
+    numeric = NUMERIC | {
+        key: field for entry in entries for key, field in numeric_settings(entry, f"{type(entry)}.")
+    }
     counts = {key: field for key, field in numeric.items() if field.type in (int, int | None)}
     assert len(counts) > 100
     assert [key for key, field in counts.items() if "le" not in field.metadata and key not in LIMITS] == []
@@ -257,6 +261,6 @@ def test_whatever_passes_validation_plans(changes):
         costs = [*study.summary_costs.values()]
         for member in study.members[:: max(1, len(study.members) // 20)]:
             costs += [study.analysis_cost(name, member) for name in study.analyses]
-            costs += [one.cost for one in member.trainings]
-            assert all(plain_settings(one.settings) for one in member.trainings)
-        assert all(time_limit(cost.minutes) > 0 and cost.mem_mb > 0 for cost in costs)
+            costs += [training.cost for training in member.trainings]
+            assert all(training.design.plain for training in member.trainings)
+        assert all(request_alone(cost, Slurm()).minutes > 0 and cost.mem_mb > 0 for cost in costs)

@@ -15,17 +15,18 @@ from arithmoscope.tasks.splits import random_split
 
 N = 7
 MODEL = ModelSettings("mlp_add", modulus=N, embedding_width=16, hidden_width=64)
-TRAINING = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, check_every=30, operation="subtract")
+TRAINING = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, check_every=30, task="a-b")
 
 
 def test_subtraction_is_learned_with_a_table_for_each_operand_and_cannot_be_with_one():
     a, b = np.divmod(random_split(N, TRAINING.train_fraction, 0)[0], N)
-    two, one = (
-        train(random_network(replace(MODEL, table_per_operand=own), 0), TRAINING, 0) for own in (True, False)
+    two_tables, one_table = (
+        train(random_network(replace(MODEL, table_per_operand=apart), 0), TRAINING, 0)
+        for apart in (True, False)
     )
-    assert (on_grid(two[0]).logits.argmax(axis=-1)[a, b] == (a - b) % N).all()
-    assert two[1]["train_accuracy"][-1] == 1
-    assert one[1]["train_accuracy"][-1] < 0.7
+    assert (on_grid(two_tables[0]).logits.argmax(axis=-1)[a, b] == (a - b) % N).all()
+    assert two_tables[1]["train_accuracy"][-1] == 1
+    assert one_table[1]["train_accuracy"][-1] < 0.7
 
 
 @pytest.mark.parametrize("kind", ["mlp_add", "attention"])

@@ -57,7 +57,7 @@ def test_training_sees_every_expression_but_the_unseen(sampling):
         batch = batches(0, np.zeros(len(batches.inputs)))
         shown = {*map(tuple, PAPERS.read(batch.symbols[batch.rows]))}
         unseen = PAPERS.unseen(0.2, 5)
-        assert shown == {tuple(one) for one in task.expressions() if not unseen[*one]}
+        assert shown == {tuple(row) for row in task.expressions() if not unseen[*row]}
 
 
 def test_two_digit_results_are_set_in_five_slots_without_leading_zeros():

@@ -134,7 +134,7 @@ def test_training_from_python_learns_a_table_and_records_its_checkpoints():
         checkpoints=3,
     )
     recordings = [*run.checkpoints()]
-    assert [one.step for one in recordings] == [0, 100, 200, 300]
+    assert [recording.step for recording in recordings] == [0, 100, 200, 300]
     right = (recordings[-1].logits.argmax(axis=-1) == task.table).ravel()
     assert right[run.task.split.train].all()
     purity = median_purity(

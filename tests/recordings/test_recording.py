@@ -68,7 +68,7 @@ def test_the_command_takes_the_task(tmp_path):
 
 def test_our_checkpoint_brings_its_task_its_split_and_its_step(tmp_path):
     model = ModelSettings("mlp_add", modulus=7, embedding_width=16, hidden_width=64, table_per_operand=True)
-    training = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, early_stop=False, operation="subtract")
+    training = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, early_stop=False, task="a-b")
     settings = {"seed": 3, "model": asdict(model), "training": asdict(training)}
     train_alone(
         path := tmp_path / "seed_3.safetensors",

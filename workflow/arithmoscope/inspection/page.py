@@ -13,7 +13,7 @@ from arithmoscope.inspection.answer import Answer
 from arithmoscope.inspection.parts import warnings
 from arithmoscope.report.markup import templates
 from arithmoscope.report.style import paper_style
-from arithmoscope.source.digests import code_digest
+from arithmoscope.source.digests import Code, code_digest
 from arithmoscope.store.atomic import atomic_path, write_atomically
 from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance, library_versions
@@ -25,11 +25,13 @@ Draw = Callable[[xr.Dataset], Figure | None]
 class Page(NamedTuple):
     """What a page shows.
 
-    `package` names the files. A section has a heading, facts and a table, and a figure a title and a caption.
+    `stem` names the files, and `measured_by` the module whose digest they record. A section has a heading,
+    facts and a table, and a figure has a title and a caption.
     """
 
     command: str
-    package: str
+    stem: str
+    measured_by: str
     overview: Facts
     answer: Answer | None
     sections: Sequence[tuple[str, Facts, Facts]]
@@ -42,17 +44,17 @@ def write_folder(result: xr.Dataset, described: Mapping[str, Any], page: Page, r
     index = root / "index.html"
     if root.is_file():
         raise UserError(f"{root} is a file, and the page needs a folder.")
-    if index.exists() and not (root / f"{page.package}.nc").exists():
+    if index.exists() and not (root / f"{page.stem}.nc").exists():
         raise UserError(
             f"{index} is not from `{page.command}`, and would be overwritten. Name another folder."
         )
     provenance = Provenance(
-        code=code_digest(f"arithmoscope.{page.package}.api"),
+        code=code_digest(Code((page.measured_by,))),
         settings={name: str(result.attrs[name]) for name in ("source", "smallest", "live_threshold")},
         libraries=library_versions(),
     )
-    write_dataset(root / f"{page.package}.nc", result, provenance)
-    write_atomically(root / f"{page.package}.json", json.dumps(described, indent=1) + "\n")
+    write_dataset(root / f"{page.stem}.nc", result, provenance)
+    write_atomically(root / f"{page.stem}.json", json.dumps(described, indent=1) + "\n")
     drawn = []
     for draw, (title, caption) in page.figures.items():
         if _write_figure(draw, result, root):

@@ -33,13 +33,14 @@ def write_page(result: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
     if "step" in result.dims:
         table: tuple[str, list[Any], Any] = ("Checkpoints", [], as_text(tracking_summary.step_rows(result)))
         page = Page(
-            "track",
-            "tracking",
-            tracking_summary.overview(result),
-            None,
-            [table],
-            "",
-            tracking_figures.FIGURES,
+            command="track",
+            stem="tracking",
+            measured_by="arithmoscope.inspection.tracking.api",
+            overview=tracking_summary.overview(result),
+            answer=None,
+            sections=[table],
+            key="",
+            figures=tracking_figures.FIGURES,
         )
     else:
         stages = [
@@ -52,12 +53,13 @@ def write_page(result: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
         ]
         key = inspection_summary.KEY if inspection_summary.has_shapes(result) else ""
         page = Page(
-            "inspect",
-            "inspection",
-            inspection_summary.overview(result),
-            answer_of(result),
-            stages,
-            key,
-            inspection_figures.FIGURES,
+            command="inspect",
+            stem="inspection",
+            measured_by="arithmoscope.inspection.api",
+            overview=inspection_summary.overview(result),
+            answer=answer_of(result),
+            sections=stages,
+            key=key,
+            figures=inspection_figures.FIGURES,
         )
     return write_folder(result, as_json(result), page, Path(folder).expanduser())

@@ -55,7 +55,7 @@ def own_analysis_file(name: str) -> Path:
     if file.suffix != ".py" or not file.stem.isidentifier():
         raise UserError(f"own_analyses: {name} must be a Python file with a name that Python can import.")
     if "analyse" not in (names := defined_names(file)):
-        spelling = " It is spelled with an s." * ("analyze" in names)
+        spelling = " It is spelled with an s." if "analyze" in names else ""
         raise UserError(f"own_analyses: {name} must define a function analyse(recording).{spelling}")
     return file
 

@@ -39,16 +39,16 @@ class TransformerByToken(AsWritten):
         if attention.query is not None and attention.key is not None:
             query = by_head(tables[-1], attention.query)  # only the last position's is ever read
             scores = [
-                jnp.einsum("qhw,khw->qkh", query, by_head(table, attention.key))[tokens[-1], own]
-                for table, own in zip(tables, tokens, strict=True)
+                jnp.einsum("qhw,khw->qkh", query, by_head(table, attention.key))[tokens[-1], token]
+                for table, token in zip(tables, tokens, strict=True)
             ]
             softmax = jax.nn.softmax(
                 jnp.stack(jnp.broadcast_arrays(*scores)) * query.shape[-1] ** -0.5, axis=0
             )
             weights = [*attention.rate * softmax + (1 - attention.rate)]
         first, *others = (
-            weight[..., None] * by_head(table, attention.value)[own]
-            for weight, table, own in zip(weights, tables, tokens, strict=True)
+            weight[..., None] * by_head(table, attention.value)[token]
+            for weight, table, token in zip(weights, tables, tokens, strict=True)
         )
         read, last = sum(others, first).reshape(len(a), -1), tables[-1]
 

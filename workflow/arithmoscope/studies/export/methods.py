@@ -32,8 +32,6 @@ LIBRARIES = {
     "numpy": "NumPy",
     "ripser": "Ripser",
 }
-# What holds for a checkpoint of an earlier release, which lacks these settings.
-UNSTATED = {"weight_decay": 0, "beta_2": 0.999, "task": None}
 
 
 def methods_paragraph(study: Study, datasets: Iterable[str], root: Path) -> str:
@@ -96,7 +94,7 @@ def _with_sources(study: Study, datasets: Iterable[str]) -> Iterator[str]:
 
 def _modular(trained: Settings) -> Iterator[str]:
     """The sentences on the task, the model and the training of modular networks."""
-    networks = [{**UNSTATED, **settings["model"], **settings["training"]} for settings in trained]
+    networks = [{**settings["model"], **settings["training"]} for settings in trained]
 
     def values(key: str) -> list[Any]:
         return [network[key] for network in networks]
@@ -126,9 +124,9 @@ def _modular(trained: Settings) -> Iterator[str]:
 
 
 def _task(network: Mapping[str, Any]) -> str:
-    """The name of a network's task. A checkpoint of an earlier release may have an `operation` instead."""
-    sign = "-" if network.get("operation") == "subtract" else "+"
-    return network["task"] or f"a{sign}b mod {network['modulus']}"
+    """The name of a network's task. Plain `a+b` and `a-b` take their modulus from the model."""
+    task = network["task"]
+    return f"{task} mod {network['modulus']}" if task in ("a+b", "a-b") else task
 
 
 def _steps(network: Mapping[str, Any]) -> int:
