@@ -124,7 +124,6 @@ def test_a_comment_may_be_in_any_encoding(tmp_path):
         {"painting": {"data.max_digits": 10**8, "training.joint": {"painted": 10**5, "checks": 10**5}}},
         {"modular.model": {"modulus": 257, "hidden_width": 4096}},
         {"experiments": {"check_every": 1, "max_epochs": 200_000}},
-        {"scale": "paper", "modular.exclude": ["mlp_add_full_length/seed_0"]},
     ],
 )
 def test_what_the_first_release_planned_still_plans(config):

@@ -52,7 +52,7 @@ def test_only_the_papers_own_recipe_is_called_paper():
         "attention_1_full_length": "paper, 3,500 epochs",
         "mlp_concat_one_hot": "one_hot, 1,000 epochs",
         "composite_mlp_add": "modulus 60, 400 epochs",
-        "subtract_mlp_add": "table_per_operand, operation subtract, 400 epochs",
+        "subtract_mlp_add": "table_per_operand, task a-b mod 59, 400 epochs",
         "sweep_0_5": "attention_rate 0.5, 400 epochs",
         "phased_paper": "changed: steps 2",
     }

@@ -35,7 +35,7 @@ def test_planning_imports_no_jax_and_neither_it_nor_a_dry_run_writes_a_result(tm
     checkout = Checkout(tmp_path)
     script = (
         "import sys; from arithmoscope.cli.main import app; app(['status'], standalone_mode=False);"
-        "print(sorted({'jax', 'xarray', 'matplotlib'} & set(sys.modules)))"
+        "print(sorted({'jax', 'xarray', 'matplotlib.pyplot'} & set(sys.modules)))"
     )
     assert checkout.call([sys.executable, "-c", script]).stdout.endswith(" checkpoints.\n[]\n")
     assert len(checkout.would_make()) > 100

@@ -91,7 +91,7 @@ def test_a_users_profile_decides_whether_a_failure_stops_the_run(tmp_path, keeps
 
 def test_run_passes_a_double_dash_on(drawn):
     forced = drawn.cli("run", *drawn.SMOKE, "--dry-run", "--forcerun", "figure", "--", FIGURE).stdout
-    assert re.findall(r"^(?:local)?rule (\w+):", forced, re.MULTILINE) == ["figure"]
+    assert re.findall(r"^ *(?:local)?rule (\w+):", forced, re.MULTILINE) == ["figure"]
 
 
 @pytest.mark.parametrize("content", ["{}", "[]", "", '{"folder": 1, "machine": 2}'])
@@ -115,7 +115,9 @@ def test_only_one_module_imports_snakemake_and_nothing_assigns_to_a_name_of_it()
     importers = []
     for path in (REPO / "workflow").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import | ast.ImportFrom) and re.search(r" snakemake", ast.unparse(node)):
+            if isinstance(node, ast.Import | ast.ImportFrom) and re.match(
+                r"\w+ snakemake\b", ast.unparse(node)
+            ):
                 importers.append(path.name)
             if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
                 assert not re.search(r"snakemake|workflow", ast.unparse(node.value)), path

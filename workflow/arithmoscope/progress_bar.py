@@ -10,7 +10,7 @@ from rich.progress import Progress
 
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[int, str], None]]:
-    """It gives a function to call with how much is done and a few words.
+    """Show a progress bar, and give a function to call with how much is done and a few words.
 
     In a log, only the last state is written.
     """

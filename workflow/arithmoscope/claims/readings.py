@@ -160,7 +160,7 @@ def _with_verdict(verdict: str, rows: Iterable[Row]) -> list[Row]:
 
 
 def _count(counted: Sequence[Row], primary: Sequence[Row], singular: str, plural: str) -> str:
-    """Such as `2 of its 3 primary rows differ`."""
+    """Count rows in words, such as `2 of its 3 primary rows differ`."""
     if len(primary) == 1:
         return f"Its one primary row {singular}"
     return f"{len(counted)} of its {len(primary)} primary rows {singular if len(counted) == 1 else plural}"

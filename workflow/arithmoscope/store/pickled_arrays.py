@@ -36,7 +36,7 @@ class PickledArray:
 
 
 def array_stand_in(module: str, name: str) -> Any:
-    """None for any other name.
+    """Return what stands in for one of NumPy's names in a pickle, or None for any other name.
 
     Each is made afresh, because a pickle can set attributes on what it is given.
     """

@@ -49,7 +49,7 @@ class _StorageType(NamedTuple):
 
 
 class Skipped:
-    """In place of an object that is no array, such as a config.
+    """A stand-in for an object that is no array, such as a config.
 
     It takes whatever the pickle gives it, and keeps nothing.
     """

@@ -42,7 +42,7 @@ class Progress(NamedTuple):
 def shuffled_batches(
     pairs: Int[Array, " train"], batch_size: int | None, seed: Array, epoch: Array
 ) -> Int[Array, "step batch"]:
-    """As `epoch_batches`, on the device."""
+    """Shuffle one epoch's batches as `epoch_batches` does, on the device."""
     if batch_size is None:
         return jnp.sort(pairs)[None]
     size = min(batch_size, len(pairs))

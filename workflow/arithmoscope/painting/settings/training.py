@@ -65,7 +65,7 @@ class Schedule(Section):
 
 @dataclass(frozen=True)
 class Recipe(Section):
-    """The defaults are the paper's: 25 epochs jointly, or 8, 30 and 12 in phases."""
+    """Each stage's schedule. The defaults are the paper's: 25 epochs jointly, or 8, 30 and 12 in phases."""
 
     joint: Schedule = setting(Schedule(), "Training every part at once.")
     phase1: Schedule = setting(Schedule(steps=1875, symbol_weight=1.0), "The encoder and the symbol head.")
