@@ -15,10 +15,13 @@ import arithmoscope
 from arithmoscope import Recording, Task, UserError, record
 from arithmoscope.cli.main import app
 from arithmoscope.measures.planted import clock_neurons, simple_neurons
+from arithmoscope.modular.models.file_kinds import NETWORK
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.training.checkpoints import train_alone
+from arithmoscope.modular.training.checkpoints import train_seeds
+from arithmoscope.monitor import Monitor
 from arithmoscope.store.provenance import Provenance
+from arithmoscope.store.weights import write_network
 
 N, PHASES = 13, np.linspace(0, 2 * np.pi, 24, endpoint=False)
 TASK = Task.parse("a+b", N)
@@ -70,12 +73,9 @@ def test_our_checkpoint_brings_its_task_its_split_and_its_step(tmp_path):
     model = ModelSettings("mlp_add", modulus=7, embedding_width=16, hidden_width=64, table_per_operand=True)
     training = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, early_stop=False, task="a-b")
     settings = {"seed": 3, "model": asdict(model), "training": asdict(training)}
-    train_alone(
-        path := tmp_path / "seed_3.safetensors",
-        Provenance(settings=settings),
-        {"source": [], "table": []},
-        1e6,
-    )
+    path = tmp_path / "seed_3.safetensors"
+    (trained,) = train_seeds([settings], None, None, Monitor())
+    write_network(path, Provenance(settings=settings), NETWORK, trained)
     recording = record(path)
     assert (recording.task.name, recording.step, len(recording.split.train)) == ("a-b mod 7", 80 * 4, 44)
     right = (recording.logits.argmax(axis=-1) == recording.task.table).ravel()

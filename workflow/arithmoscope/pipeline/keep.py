@@ -51,19 +51,26 @@ def _choose(plan: Plan, job: Job, equal: Sequence[StoredNetwork]) -> StoredNetwo
     inputs = [plan.staleness.in_store(file.job) for file in job.needs]
     if not all(inputs):
         return None
-    suitable = [stored for stored in equal if _was_made_from(stored, job, [*filter(None, inputs)])]
+    suitable = [stored for stored in equal if _was_made_from(plan, stored, job, [*filter(None, inputs)])]
     placed = plan.staleness.store.holding(plan.path(job.record)) if plan.staleness.exists(job) else []
     return next((stored for stored in (*placed, *suitable) if stored in suitable), None)
 
 
-def _was_made_from(stored: StoredNetwork, job: Job, inputs: Sequence[StoredNetwork]) -> bool:
+def _was_made_from(plan: Plan, stored: StoredNetwork, job: Job, inputs: Sequence[StoredNetwork]) -> bool:
     if edited_user_files(stored.provenance):
         return False
-    if not stored.provenance.inputs:  # format version 1 does not name them, so they must be of that time too
-        return not any(earlier.provenance.inputs for earlier in inputs)
     contents = [checkpoint_digest(earlier.path) for earlier in inputs]
+    if not stored.provenance.inputs:  # format version 1 does not name them, so they must be of that time too
+        return {*contents} <= _contents_naming_no_inputs(plan)
     contents += [file_digest(path) for paths in job.files.values() for path in paths]
     return stored.was_made_from(contents)
+
+
+@cache
+def _contents_naming_no_inputs(plan: Plan) -> set[str]:
+    """Digest the stored images and painters of format version 1."""
+    painting = (stored for stored in plan.staleness.store if "training" not in stored.provenance.settings)
+    return {checkpoint_digest(stored.path) for stored in painting if not stored.provenance.inputs}
 
 
 def _settings_digest(stored: StoredNetwork) -> str:

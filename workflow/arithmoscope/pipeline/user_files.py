@@ -17,7 +17,8 @@ from arithmoscope.store.memo import once_per_change
 from arithmoscope.store.provenance import Provenance
 
 SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr/share", "/usr/lib", "/System", sysconfig.get_path("stdlib"))
-LIBRARY_FOLDERS = {"site-packages", "dist-packages", "__pycache__", ".cache", ".snakemake"}
+LIBRARY_FOLDERS = {"site-packages", "dist-packages", "__pycache__", ".cache", ".matplotlib", ".snakemake"}
+CACHE_VARIABLES = ("JAX_COMPILATION_CACHE_DIR", "MPLCONFIGDIR")  # each may name another folder for a cache
 WRITING = os.O_WRONLY | os.O_RDWR
 
 
@@ -25,6 +26,7 @@ class UserFiles:
     """Watches this process for the files that a user's code runs or reads."""
 
     def __init__(self) -> None:
+        self._code = Code()
         self._counted: set[Path] = set()  # by the digest of the job's code
         self._users_modules: set[str] = set()
         self._used: dict[Path, str] = {}
@@ -34,6 +36,7 @@ class UserFiles:
 
     def watch(self, code: Code, files: tuple[Path, ...]) -> None:
         """Begin to watch a user's `files`, which are part of `code`."""
+        self._code = code
         self._counted |= {path.resolve() for path in (package_files(code) | outside_files(code)).values()}
         for module in outside_files(Code(files=files)).values():
             self._add_module(module.resolve())
@@ -53,7 +56,7 @@ class UserFiles:
                         self._use(path.resolve())
 
     def _use(self, path: Path) -> None:
-        if path not in self._counted and path not in self._used and not _is_library(path):
+        if path not in self._counted and path not in self._used and not _is_library(path, self._code):
             self._used[path] = _digest(path) or ""
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -70,7 +73,7 @@ class UserFiles:
 
     def _on_run(self, name: str) -> None:
         path = Path(name).resolve()
-        if name.endswith(".py") and path.is_file() and not _is_library(path):
+        if name.endswith(".py") and path.is_file() and not _is_library(path, self._code):
             self._use(path)
             if not path.is_relative_to(ROOT / PACKAGE):
                 self._add_module(path)
@@ -105,10 +108,13 @@ def _digest(path: Path) -> str | None:
     return outline(path).digest if path.suffix == ".py" else once_per_change(file_digest, path)
 
 
-def _is_library(path: Path) -> bool:
+def _is_library(path: Path, code: Code) -> bool:
+    """Tell whether a file is the system's or a library's, or one of ours that `code` leaves out."""
     if path.is_relative_to(ROOT / PACKAGE):
-        return path.suffix != ".py" or is_ignored(module_name(path), Code())
-    return bool(LIBRARY_FOLDERS & {*path.parts}) or any(map(path.is_relative_to, map(_resolved, SYSTEM)))
+        return path.suffix != ".py" or is_ignored(module_name(path), code)
+    caches = [os.environ[name] for name in CACHE_VARIABLES if os.environ.get(name)]
+    is_inside = any(path.is_relative_to(_resolved(folder)) for folder in (*SYSTEM, *caches))
+    return is_inside or bool(LIBRARY_FOLDERS & {*path.parts})
 
 
 _resolved = cache(os.path.realpath)
