@@ -8,7 +8,7 @@ slurm-status-command: squeue  # which also works on a cluster without accounting
 keep-incomplete: true  # every file appears whole or not at all, so a failed job leaves nothing to clean up
 
 # Short jobs run one after another inside one single-core SLURM job. Painters are long enough to go alone.
-# Each job joins the largest group of its kind that fits `slurm.max_minutes`, so keep every size.
+# Each job joins the largest group of its kind that fits `slurm.max_minutes`.
 cores: 1
 group-components: {
   training_20: 20, training_5: 5, training_2: 2,

@@ -53,7 +53,7 @@ def models(tmp_path, monkeypatch):
 
 def fingerprints(models):
     """As a new process would find them, which has yet to read any file outside the package."""
-    for cached in (digests.code_of, digests.file_digest, syntax.syntax_tree, syntax.outline, syntax._source):
+    for cached in (digests.code_digest, syntax.syntax_tree, syntax.outline, syntax._source):
         cached.cache_clear()
     jobs = planned_jobs({"scale": "smoke", "modular": models}, "modular")
     return {name: fingerprint for name, (_, fingerprint) in jobs.items()}

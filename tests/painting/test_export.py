@@ -5,14 +5,15 @@ import jax
 import numpy as np
 import onnx
 import pytest
-from checkout import planned_jobs
 from small_painter import SIZES, saved, small_data, small_painter
 
+from arithmoscope.cli.pipeline import plan_for
 from arithmoscope.errors import UserError
 from arithmoscope.painting.export.check import TOLERANCE, check, export, run
 from arithmoscope.painting.export.files import write_export
 from arithmoscope.painting.export.graphs import decode_graph, encode_graph
 from arithmoscope.painting.models.checkpoint import initial_painter
+from arithmoscope.pipeline.targets import onnx_graphs
 
 pytestmark = pytest.mark.xdist_group("small_painter")
 
@@ -74,6 +75,8 @@ def test_a_model_that_does_not_paint_is_refused(variant):
     ],
 )
 def test_the_first_phased_painter_is_exported_or_else_the_first_joint_one(painting, exported, tmp_path):
-    jobs = planned_jobs({"scale": "smoke", "results": str(tmp_path), "painting": painting}, "painting")
-    expected = [tmp_path / f"smoke/checkpoints/painting/{name}.safetensors" for name in exported]
-    assert [job.inputs[0] for job, _ in jobs.values() if job.rule == "export"] == expected
+    plan = plan_for({"scale": "smoke", "results": str(tmp_path), "painting": painting})
+    painters = plan.job("export").inputs["painter"] if onnx_graphs(plan) else []
+    assert [file.name for file in painters] == [
+        f"checkpoints/painting/{name}.safetensors" for name in exported
+    ]

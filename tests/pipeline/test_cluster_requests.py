@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from arithmoscope.config.settings import Slurm
 from arithmoscope.pipeline.job import Job
-from arithmoscope.pipeline.resources import SIZES, queue, request, request_alone
+from arithmoscope.pipeline.resources import queue, request, request_alone
 from arithmoscope.studies.cost import Cost
 
 COMPONENTS = yaml.safe_load((REPO / "profiles/slurm/config.yaml").read_text())["group-components"]
@@ -22,8 +22,11 @@ def test_a_gpu_job_asks_for_less_time_and_no_job_for_more_than_the_partition_all
     assert request_alone(painter, Slurm(max_minutes=400, gpu_max_minutes=20), gpu=True).runtime(1) == 20
 
 
-def test_the_profile_has_every_size_of_group():
-    assert {f"{kind}_{size}": size for kind, sizes in SIZES.items() for size in sizes} == COMPONENTS
+def test_a_job_joins_only_a_group_that_the_profile_offers():
+    job = Job("train_modular", "name", [], "", Cost(minutes=10))
+    slurm = Slurm(max_minutes=240)
+    assert request(job, slurm, {}) == request(job, slurm, {"report_5": 5}) == request_alone(job.cost, slurm)
+    assert request(job, slurm, {"training_3": 3, "training_7": 7, "training_8": 8}).group == "training_7"
 
 
 @settings(derandomize=True, deadline=None)
@@ -31,14 +34,14 @@ def test_the_profile_has_every_size_of_group():
     st.sampled_from(["train_modular", "figure"]), st.floats(0, 200), st.integers(1, 3000), st.integers(1, 3)
 )
 def test_a_full_group_fits_the_partition_on_every_attempt(rule, minutes, limit, attempt):
-    asked = request(Job(rule, "name", [], "", Cost(minutes)), Slurm(max_minutes=limit))
+    asked = request(Job(rule, "name", [], "", Cost(minutes)), Slurm(max_minutes=limit), COMPONENTS)
     assert COMPONENTS.get(asked.group, 1) * asked.runtime(attempt) <= limit
     assert asked.runtime(1) >= min(limit, 3 * minutes)
 
 
 def test_no_job_is_in_the_group_of_one_that_it_needs():
     jobs = [job for job, _ in planned_jobs({"scale": "smoke"}).values()]
-    groups = {job: request(job, Slurm()).group for job in jobs}
+    groups = {job: request(job, Slurm(), COMPONENTS).group for job in jobs}
     assert {*groups.values()} == {None, "training_20", "analyses_100", "gathering_5", "report_100"}
     assert not [job for job in jobs for file in job.needs if groups[job] and groups[file.job] == groups[job]]
 

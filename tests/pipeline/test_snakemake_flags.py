@@ -91,7 +91,7 @@ def test_a_users_profile_decides_whether_a_failure_stops_the_run(tmp_path, keeps
 
 def test_run_passes_a_double_dash_on(drawn):
     forced = drawn.cli("run", *drawn.SMOKE, "--dry-run", "--forcerun", "figure", "--", FIGURE).stdout
-    assert re.findall(r"^ *(?:local)?rule (\w+):", forced, re.MULTILINE) == ["figure"]
+    assert re.findall(r"^(?:local)?rule (\w+):", forced, re.MULTILINE) == ["figure"]
 
 
 @pytest.mark.parametrize("content", ["{}", "[]", "", '{"folder": 1, "machine": 2}'])

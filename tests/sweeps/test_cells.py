@@ -132,7 +132,7 @@ def test_equal_specifications_are_one_network_whichever_study_asks():
 
 
 @pytest.mark.parametrize(
-    "change", [{"beta_2": 0.99}, {"weight_decay": 0.1}, {"task": "a-b"}, {"biases": False}]
+    "change", [{"beta_2": 0.99}, {"weight_decay": 0.1}, {"task": "a*a+b"}, {"biases": False}]
 )
 def test_a_setting_that_reaches_the_weights_makes_another_network(change):
     (cell,) = members(recipe="modular", seeds=1, set=change)

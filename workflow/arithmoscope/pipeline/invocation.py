@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,11 @@ class Invocation:
     def has_gpu(self) -> bool:
         """Whether `--resources gpu=N` declares any."""
         return bool(getattr(self._workflow.resource_settings.resources.get("gpu"), "value", 0))
+
+    @property
+    def group_sizes(self) -> Mapping[str, int]:
+        """How many jobs each group joins, by `--group-components`. Without that, no job is in a group."""
+        return self._workflow.group_settings.group_components
 
     @property
     def uses_conda(self) -> bool:

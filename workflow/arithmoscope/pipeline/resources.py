@@ -1,6 +1,7 @@
 """What a job asks a cluster for, and which jobs share one submission."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from arithmoscope.config.settings import Slurm
@@ -10,14 +11,13 @@ from arithmoscope.studies.cost import Cost
 SNAKEMAKE_MB = 400  # for the two Snakemake processes that a cluster runs around each job
 # Assumed, not measured: a GPU does the work of this many cores, after this many minutes of compiling.
 GPU_SPEED, GPU_START = 20, 2
-# Each rule's kind of group, and the sizes that profiles/slurm gives that kind, largest first.
+# Each rule's kind of group. A profile offers groups of a kind under names such as `training_20`.
 GROUPS = {
     **dict.fromkeys(["train_modular", "check_outside_model"], "training"),
     **dict.fromkeys(["measure_modular", "analyse_modular", "analyse_outside", "analyse_painter"], "analyses"),
     **dict.fromkeys(["gather_networks"], "gathering"),
     **dict.fromkeys(["figure", "table", "judge"], "report"),
 }
-SIZES = {"training": (20, 5, 2), "analyses": (100, 20, 5, 2), "gathering": (5, 2), "report": (100, 20, 5, 2)}
 
 
 class Request(NamedTuple):
@@ -42,18 +42,19 @@ def request_alone(cost: Cost, slurm: Slurm, gpu: bool = False) -> Request:
     return Request(cost.mem_mb + SNAKEMAKE_MB, math.ceil(2 + 3 * minutes), limit)
 
 
-def request(job: Job, slurm: Slurm, gpu: bool = False) -> Request:
-    """Put a job in the largest group of its kind that fits the partition's limit, if any does."""
+def request(job: Job, slurm: Slurm, sizes: Mapping[str, int], gpu: bool = False) -> Request:
+    """Put a job in the largest group of its kind, among the profile's `sizes`, that fits the partition."""
     alone = request_alone(job.cost, slurm, gpu)
     kind = GROUPS.get(job.rule)
     # Snakemake joins the jobs of a group that need each other, which would make it larger than its size.
     if kind is None or any(GROUPS.get(file.job.rule) == kind for file in job.needs):
         return alone
     minutes = alone.minutes - 1  # a group starts only once
-    for size in SIZES[kind]:
-        share = alone.most_minutes // size if alone.most_minutes else None
+    offered = [group for group in sizes if group.startswith(f"{kind}_")]
+    for group in sorted(offered, key=sizes.__getitem__, reverse=True):
+        share = alone.most_minutes // sizes[group] if alone.most_minutes else None
         if share is None or minutes <= share:
-            return Request(alone.mem_mb, minutes, share, f"{kind}_{size}")
+            return Request(alone.mem_mb, minutes, share, group)
     return alone
 
 

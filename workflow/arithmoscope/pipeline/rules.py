@@ -111,7 +111,7 @@ class Rules:
         job = self.plan.job(name)
         if self.in_blocks and job.rule == "train_modular":
             return request_alone(COPYING, settings.slurm)
-        return request(job, settings.slurm, settings.gpu and self.trains(name))
+        return request(job, settings.slurm, self._invocation.group_sizes, settings.gpu and self.trains(name))
 
     @cached_property
     def _triggers(self) -> Triggers:
