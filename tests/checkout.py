@@ -15,6 +15,8 @@ from pathlib import Path
 from arithmoscope.cli.pipeline import plan_for
 
 REPO = Path(__file__).resolve().parents[1]
+# Most of a tiny network's job is compiling, which takes under half as long without XLA's optimisations.
+QUICK_COMPILING = {"XLA_FLAGS": "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"}
 
 
 class Run(subprocess.Popen):
@@ -35,7 +37,11 @@ class Checkout:
         for name in ("Snakefile", "config.yaml"):
             shutil.copy(source / name, folder / name)
         self.results = folder / "results" / "smoke"
-        self.environment = {**(environment or os.environ), "PYTHONPATH": str(folder / "workflow")}
+        self.environment = {
+            **(environment or os.environ),
+            **QUICK_COMPILING,
+            "PYTHONPATH": str(folder / "workflow"),
+        }
 
     def duplicate(self, folder):
         """The same working folder in another place, with its results and Snakemake's records."""

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from checkout import QUICK_COMPILING
 from manual import block, blocks
 from pdf_files import pdf_facts
 
@@ -98,7 +99,8 @@ def draw(dataset):
 """
 
 
-def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path):
+def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("XLA_FLAGS", QUICK_COMPILING["XLA_FLAGS"])
     (tmp_path / "config.yaml").write_text(TINY)
     (tmp_path / "mine.py").write_text(MINE.replace("pre[0]", "pre[7]"))
     assert "did you mean sweep_rate" in call(tmp_path, "arithmoscope run sweep_rat", check=False)
