@@ -10,7 +10,7 @@ from arithmoscope.config.studies import EXPERIMENTS, OTHER_RECIPES
 from arithmoscope.pipeline import environments, targets
 from arithmoscope.pipeline.invocation import RUN_VARIABLE, Invocation
 from arithmoscope.pipeline.resources import queue
-from arithmoscope.pipeline.rules import Rules, plain_errors
+from arithmoscope.pipeline.rules import Rules, for_each_job, plain_errors
 from arithmoscope.pipeline.slurm_states import watch_for_ended_jobs
 from arithmoscope.store import memo
 
@@ -64,6 +64,7 @@ def files_of(list_files, *arguments):
     return input_function
 
 
+@for_each_job
 def job_inputs(wildcards):
     with plain_errors():
         counted, timeless = RULES.inputs(wildcards.name)
@@ -71,12 +72,30 @@ def job_inputs(wildcards):
     return [*counted, *map(ancient, timeless)]
 
 
+@for_each_job
 def memory(wildcards, attempt):
     return RULES.request(wildcards.name).memory(attempt)
 
 
+@for_each_job
 def runtime(wildcards, attempt):
     return RULES.request(wildcards.name).runtime(attempt)
+
+
+@for_each_job
+def job_group(wildcards):
+    return RULES.request(wildcards.name).group
+
+
+@for_each_job
+def fingerprint(wildcards):
+    return RULES.fingerprint(wildcards.name)
+
+
+@for_each_job
+def order(wildcards, output):
+    """Give the script its order. Snakemake does not track a param that is derived from the output."""
+    return RULES.order(wildcards.name)
 
 
 rule job:
@@ -88,7 +107,7 @@ rule job:
     benchmark:
         f"{RESULTS}/benchmarks/{{name}}.tsv"
     group:
-        lambda wildcards: RULES.request(wildcards.name).group
+        job_group if INVOCATION.group_sizes else None
     conda:
         str(ENVIRONMENT)
     resources:
@@ -96,8 +115,7 @@ rule job:
         mem_mb=memory,
         runtime=runtime,
     params:
-        fingerprint=lambda wildcards: RULES.fingerprint(wildcards.name),
-        # Snakemake does not track a param that is derived from the output.
-        order=lambda wildcards, output: RULES.order(wildcards.name),
+        fingerprint=fingerprint,
+        order=order,
     script:
         "../workflow/scripts/{params.order.script}"

@@ -1,9 +1,10 @@
 """What the rules ask about a job, given its wildcard `name`."""
 
 import atexit
+import inspect
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cache, cached_property
@@ -36,6 +37,12 @@ def plain_errors() -> Iterator[None]:
         yield
     except UserError as error:
         raise SystemExit(f"Error: {error}") from None
+
+
+def for_each_job(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Store a function's signature on it. Snakemake would spend a seventh of a large plan on working it out."""
+    function.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
+    return function
 
 
 class Rules:
