@@ -40,7 +40,7 @@ def plain_errors() -> Iterator[None]:
 
 
 def for_each_job(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Store a function's signature on it. Snakemake would spend a seventh of a large plan on working it out."""
+    """Store a function's signature on it. Snakemake would otherwise work it out anew for every job."""
     function.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
     return function
 
