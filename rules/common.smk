@@ -107,7 +107,7 @@ rule job:
     benchmark:
         f"{RESULTS}/benchmarks/{{name}}.tsv"
     group:
-        job_group if INVOCATION.group_sizes else None
+        job_group
     conda:
         str(ENVIRONMENT)
     resources:

@@ -1,5 +1,7 @@
+import re
+
 import yaml
-from checkout import REPO, planned_jobs
+from checkout import REPO, Checkout, planned_jobs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -50,3 +52,15 @@ def test_the_queue_has_only_what_the_config_names():
     slurm = Slurm(partition="cpus", gpu_partition="gpus", qos="long")
     assert queue(slurm) == {"slurm_partition": "cpus", "qos": "long"}
     assert queue(slurm, gpu=True)["slurm_partition"] == "gpus"
+
+
+def test_snakemake_forms_groups_with_the_profiles_sizes_and_none_without(tmp_path):
+    checkout = Checkout(tmp_path)
+    seeds = [f"results/smoke/checkpoints/modular/mlp_add_depth1/seed_{seed}.safetensors" for seed in range(3)]
+
+    def groups(*options):
+        planned = checkout.snakemake(*seeds, "--dry-run", *options, modular={"seeds": {"depth_1": 3}})
+        return re.findall(r"Group job (\w+)", planned.stdout)
+
+    assert groups("--cores", 1) == []
+    assert groups("--cores", 1, "--group-components", "training_2=2") == ["training_2"] * 2
