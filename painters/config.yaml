@@ -7,4 +7,3 @@ painting:
     - ablation_v2/seed_0
     - ablation_v3_mse/seed_0
     - ablation_v3_mse_slots/seed_0
-    - ablation_v3_one_layer/seed_0
