@@ -21,7 +21,7 @@ def new_provenance(order: Order) -> Provenance:
     """Describe a file that is made now, from the inputs as they are."""
     inputs = [path for paths in order.inputs.values() for path in paths]
     earlier = {path: read_provenance(path) for path in inputs if path.suffix in STAMPED}
-    contents = {}
+    contents: dict[str, str] = {}
     for path, provenance in earlier.items():
         if path.suffix != ".safetensors":  # a stored network may name its inputs by other labels than today's
             contents |= {

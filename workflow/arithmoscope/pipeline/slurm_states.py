@@ -49,6 +49,8 @@ def _answer_poll(folder: Path, command: list[str]) -> None:
     states = _parse(poll.stdout)
     run_name = command[command.index("--name") + 1]
     memory = folder / f"{run_name}.json"
+    doubts: dict[str, int]  # for each job, the polls in a row that have shown it missing or preempted
+    ended: dict[str, str]
     doubts, ended = json.loads(memory.read_text()) if memory.exists() else ({}, {})
 
     accounted: dict[str, str] = {}

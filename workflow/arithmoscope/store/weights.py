@@ -36,7 +36,7 @@ def read_network(path: Path, kind: str, section: type, outline: Callable[[Any], 
 
 
 def write_network(path: Path, provenance: Provenance, kind: str, trained: Trained) -> None:
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for prefix, tree in trained.trees.items():
         arrays |= named_arrays(tree, prefix)
     device = {"device": device_name(), "matmul_precision": PRECISION}

@@ -57,8 +57,9 @@ def _own_members(architecture: OwnArchitecture, networks: Networks) -> list[Memb
     if "." in file.stem:
         raise UserError(f"modular.own_architectures, {name}: Python cannot import a name like {file.name}.")
     model = ModelSettings(**vars(settings.model), depth=architecture.depth)
-    optimiser = {"learning_rate": architecture.learning_rate, "l2_penalty": architecture.l2_penalty}
-    training = TrainingSettings(**vars(settings.training), **optimiser)
+    training = TrainingSettings(
+        architecture.learning_rate, architecture.l2_penalty, **vars(settings.training)
+    )
     if architecture.depth > 1:
         training = replace(training, max_epochs=settings.deep_max_epochs)
     sections = {"model": model, "training": training, "class": class_name, "options": architecture.options}

@@ -49,7 +49,10 @@ def painter_cell(
 
 def _designs(plan: PainterPlan, settings: PaintingSettings) -> list[Design]:
     """List a design for each stage. Phase 1 sees neither trunk nor task, so one encoder has one phase 1."""
-    encoder = {"encoder_channels": plan.model.encoder_channels, "embedding": plan.model.embedding}
+    encoder: dict[str, Any] = {
+        "encoder_channels": plan.model.encoder_channels,
+        "embedding": plan.model.embedding,
+    }
     designs: list[Design] = []
     for stage, schedule in plan.stages.items():
         model = replace(configured_painter(settings, joint=False), **encoder) if stage == 1 else plan.model
