@@ -49,9 +49,10 @@ def _answer_poll(folder: Path, command: list[str]) -> None:
     states = _parse(poll.stdout)
     run_name = command[command.index("--name") + 1]
     memory = folder / f"{run_name}.json"
-    doubts: dict[str, int]  # for each job, the polls in a row that have shown it missing or preempted
-    ended: dict[str, str]
-    doubts, ended = json.loads(memory.read_text()) if memory.exists() else ({}, {})
+    doubts: dict[str, int] = {}  # for each job, the polls in a row that have shown it missing or preempted
+    ended: dict[str, str] = {}
+    if memory.exists():
+        doubts, ended = json.loads(memory.read_text())
 
     accounted: dict[str, str] = {}
     if STATUS_FORMATS["squeue"] in command:  # Accounting also has the jobs that came and went between polls.
