@@ -90,8 +90,9 @@ sweeps:
     vary: {phase2.steps: [2, 3]}
 own_analyses: [mine.py]
 """
-MINE = """import matplotlib.pyplot as plt
-TITLE = "My <norms>"
+MINE = """'A caption with </script> in it.'
+import matplotlib.pyplot as plt
+TITLE = "My <norms> {x} </script> too"
 def analyse(recording):
     return {"norm": ("neuron", abs(recording.pre[0]).mean(axis=(0, 1)))}
 def draw(dataset):
@@ -106,7 +107,7 @@ def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path, monkeypa
     assert "did you mean sweep_rate" in call(tmp_path, "arithmoscope run sweep_rat", check=False)
     assert "sweep_painters: To do" in call(tmp_path, "arithmoscope status")
     failed = call(tmp_path, "arithmoscope run sweep_rate", check=False)
-    assert re.search(r"mine\.py.*line 4.*IndexError", failed, re.DOTALL)
+    assert re.search(r"mine\.py.*line 5.*IndexError", failed, re.DOTALL)
     assert "fault in the code" not in failed
     (tmp_path / "mine.py").write_text(MINE)
     call(tmp_path, "arithmoscope run sweeps")
@@ -120,6 +121,10 @@ def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path, monkeypa
     assert painters.final_test_accuracy.sizes == {"phase2.steps": 2, "seed": 1}
     assert painters.final_test_accuracy.notnull().all()
     assert "My &lt;norms&gt;" in (results / "report/sweeps/index.html").read_text()
+    call(tmp_path, "arithmoscope run sweep_rate --report report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "A caption with" in report
+    assert not re.search("</script> (in it|too)", report)
     assert "Phase 2 took 2 or 3 steps" in " ".join(call(tmp_path, "arithmoscope export painters").split())
     call(tmp_path, "arithmoscope export rate/mine --width 8cm --style ggplot")
     mine = xr.load_dataset(results / "datasets/sweep_rate/mine.nc")

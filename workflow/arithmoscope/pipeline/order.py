@@ -43,3 +43,7 @@ class Order:
     code_digest: str
     fingerprint: str
     storing: Storing | None
+
+    def __repr__(self) -> str:
+        """Show the name alone. Snakemake's report puts params in a script, which a user's text could end."""
+        return f"Order({self.name})"
