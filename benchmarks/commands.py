@@ -43,12 +43,9 @@ def analyses(trees: Trees) -> Row:
     return Row("all analyses of one network", turns, 1.5, "On the same weights, bit for bit.")
 
 
-def dry_run(trees: Trees) -> Row:
-    turns, printed = compare(
-        trees,
-        lambda tree: tree.snakemake("--dry-run", "--quiet", "rules", "--cores", 1, "--config", "scale=paper"),
-        2,
-    )
+def dry_run(trees: Trees, work: str, *options: str) -> Row:
+    arguments = ("--dry-run", *options, "--cores", 1, "--config", "scale=paper")
+    turns, printed = compare(trees, lambda tree: tree.snakemake(*arguments), 2)
     planned = [
         {rule: int(jobs) for rule, jobs in re.findall(r"^(\w+) +(\d+)$", text, re.MULTILINE)}
         for text in printed
@@ -56,13 +53,12 @@ def dry_run(trees: Trees) -> Row:
     for rule in ("train_modular", "train_phase", "figure"):
         np.testing.assert_equal(planned[1][rule], planned[0][rule])
     old, new = (jobs["total"] for jobs in planned)
-    return Row(
-        "dry run of the paper scale", turns, 1, f"The release plans {old:,} jobs, and we plan {new:,}."
-    )
+    return Row(work, turns, 1, f"The release plans {old:,} jobs, and we plan {new:,}.")
 
 
 def rows() -> Iterator[Row]:
     with released_tree() as release, this_tree() as ours:
         trees = release, ours
         yield analyses(trees)
-        yield dry_run(trees)
+        yield dry_run(trees, "dry run of the paper scale")
+        yield dry_run(trees, "the same, with --quiet rules", "--quiet", "rules")

@@ -1,6 +1,7 @@
 # What all the rules share. Every job has one wildcard, `name`, by which the plan (arithmoscope/pipeline/)
 # knows its inputs, its slice of the config and its cost. docs/architecture.md describes the whole.
 
+import atexit
 import gc
 import re
 import sys
@@ -14,7 +15,10 @@ from arithmoscope.pipeline.rules import Rules, for_each_job, plain_errors
 from arithmoscope.pipeline.slurm_states import watch_for_ended_jobs
 from arithmoscope.store import memo
 
-gc.set_threshold(200_000)  # else a large DAG is searched for garbage again and again as it grows
+# Python would search a large DAG for garbage again and again as it grows, and once more at the end.
+gc.set_threshold(20_000, 500)
+atexit.register(gc.freeze)
+
 memo.make_folder()
 sys.executable = environments.shell_safe_executable()
 

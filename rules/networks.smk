@@ -7,7 +7,7 @@ TRAINING_RESOURCES = {
     **queue(SETTINGS.slurm, SETTINGS.gpu),
     "mem_mb": memory,
     "runtime": runtime,
-    "gpu": lambda wildcards: int(SETTINGS.gpu and RULES.trains(wildcards.name)),
+    "gpu": (lambda wildcards: int(RULES.trains(wildcards.name))) if SETTINGS.gpu else 0,
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,11 +68,11 @@ class Job:
         """Whether it only copies a network that another job trains."""
         return bool(self.training and self.training.same_as)
 
-    @property
+    @cached_property
     def user_files(self) -> tuple[Path, ...]:
         return tuple(file for file in (*self.modules, self.source) if isinstance(file, Path))
 
-    @property
+    @cached_property
     def code(self) -> Code:
         modules = tuple(module for module in self.modules if isinstance(module, str))
         return self.stored_code or Code(modules, (SCRIPTS / self.script, *self.user_files))

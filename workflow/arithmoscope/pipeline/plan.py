@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections.abc import Callable, Collection
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from arithmoscope.config.limits import checked_studies
@@ -58,6 +58,7 @@ class Plan:
         self.sweeps = [f"sweep_{name}" for name in settings.sweeps]
         self.fingerprints = Fingerprints(self.root)
         self.staleness = Staleness(self.root, self.fingerprints)
+        self._in_root = cache(self.root.joinpath)
         self._targets = targets
         self._jobs: dict[str, Job] = {}
 
@@ -67,7 +68,7 @@ class Plan:
         return self._jobs[name]
 
     def path(self, file: File) -> Path:
-        return self.root / file.name
+        return self._in_root(file.name)
 
     def order(self, job: Job, forced: bool = False, trains: bool = True) -> Order:
         """Write down what a job's script needs to know."""

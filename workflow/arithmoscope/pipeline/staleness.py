@@ -1,5 +1,6 @@
 """How a result differs from what its job would make now, going by the provenance inside the file."""
 
+import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -47,7 +48,7 @@ class Staleness:
         self._content = cache(self._content_if_present)
 
     def exists(self, job: Job) -> bool:
-        return (self._root / job.outputs[0]).exists()
+        return os.path.exists(f"{self._root}/{job.outputs[0]}")
 
     def is_current(self, job: Job) -> bool:
         is_whole = all((self._root / name).exists() for name in job.outputs)
