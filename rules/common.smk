@@ -88,6 +88,7 @@ def runtime(wildcards, attempt):
 
 @for_each_job
 def job_group(wildcards):
+    """Name a job's group. No local rule may have this, since Snakemake submits every rule with a group."""
     return RULES.request(wildcards.name).group
 
 
@@ -110,8 +111,6 @@ rule job:
         f"{RESULTS}/logs/{{name}}.log",
     benchmark:
         f"{RESULTS}/benchmarks/{{name}}.tsv"
-    group:
-        job_group
     conda:
         str(ENVIRONMENT)
     resources:

@@ -12,6 +12,8 @@ use rule job as measure_modular with:
     wildcard_constraints:
         name=TRAINED,
     priority: 1
+    group:
+        job_group
 
 
 # Any other analysis of one modular network.
@@ -21,6 +23,8 @@ use rule job as analyse_modular with:
     wildcard_constraints:
         name=rf"{TRAINED}/(?!{any_of(TOGETHER)}\b){listed('analyses')}",
     priority: 1
+    group:
+        job_group
 
 
 # One analysis of one of `modular.outside_models`, or of a checkpoint in `modular.zhong_folder`.
@@ -30,6 +34,8 @@ use rule job as analyse_outside with:
     wildcard_constraints:
         name=rf"datasets/modular/(?:outside|zhong)/[\w-]+/{listed('analyses')}",
     priority: 1
+    group:
+        job_group
 
 
 # One analysis of one painter: of its one checkpoint if it is joint, or else of its three phases.
@@ -39,6 +45,8 @@ use rule job as analyse_painter with:
     wildcard_constraints:
         name=rf"datasets/painting/[\w-]+/seed_\d+/{listed('analyses')}",
     priority: 1
+    group:
+        job_group
 
 
 # One analysis of every network that the catalogue runs it on, joined along `network`.
@@ -47,6 +55,8 @@ use rule job as gather_networks with:
         f"{RESULTS}/{{name}}.nc",
     wildcard_constraints:
         name=f"datasets/{STUDY}/{listed('analyses')}",
+    group:
+        job_group
 
 
 # A dataset across networks, from gathered datasets or from settings alone.
@@ -55,3 +65,5 @@ use rule job as summarise with:
         f"{RESULTS}/{{name}}.nc",
     wildcard_constraints:
         name=f"datasets/{STUDY}/{listed('summaries')}",
+    group:
+        job_group

@@ -49,6 +49,8 @@ use rule job as train_modular with:
     wildcard_constraints:
         name=r"checkpoints/modular/(?!outside/)[\w-]+/seed_\d+",
     priority: 2
+    group:
+        None if RULES.in_blocks else job_group
     localrule: RULES.in_blocks
     resources:
         **TRAINING_RESOURCES,
@@ -92,3 +94,5 @@ use rule job as check_outside_model with:
     wildcard_constraints:
         name=r"checkpoints/modular/outside/[\w-]+",
     priority: 2
+    group:
+        job_group

@@ -26,6 +26,8 @@ use rule job as figure with:
         f"{RESULTS}/{{name}}.pdf",
     wildcard_constraints:
         name=f"figures/{STUDY}/{listed('figures')}",
+    group:
+        job_group
     params:
         caption=caption,
 
@@ -38,6 +40,8 @@ use rule job as table with:
         multiext(f"{RESULTS}/{{name}}", ".md", ".tex"),
     wildcard_constraints:
         name=f"tables/{STUDY}/{listed('tables')}",
+    group:
+        job_group
     params:
         caption=caption,
 
@@ -49,6 +53,8 @@ use rule job as judge with:
         in_snakemake_report(".csv", "claim"),
     wildcard_constraints:
         name=f"tables/{STUDY}/claims",
+    group:
+        job_group
     params:
         caption=caption,
 

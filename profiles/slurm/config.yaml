@@ -12,6 +12,7 @@ keep-incomplete: true  # every file appears whole or not at all, so a failed job
 cores: 1
 group-components: {
   training_20: 20, training_5: 5, training_2: 2,
+  copies_100: 100, copies_20: 20, copies_5: 5, copies_2: 2,
   analyses_100: 100, analyses_20: 20, analyses_5: 5, analyses_2: 2,
   gathering_5: 5, gathering_2: 2,
   report_100: 100, report_20: 20, report_5: 5, report_2: 2,

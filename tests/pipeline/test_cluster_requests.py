@@ -48,6 +48,13 @@ def test_no_job_is_in_the_group_of_one_that_it_needs():
     assert not [job for job in jobs for file in job.needs if groups[job] and groups[file.job] == groups[job]]
 
 
+def test_copies_of_equal_networks_share_a_group():
+    sweep = {"recipe": "modular", "seeds": 3, "vary": {"weight_decay": [0, 1]}}
+    jobs = [job for job, _ in planned_jobs({"scale": "smoke", "sweeps": {"s": sweep}}, "sweep_s").values()]
+    copies = [job for job in jobs if job.is_copy and job.rule == "train_modular"]
+    assert {request(job, Slurm(), COMPONENTS).group for job in copies} == {"copies_100"}
+
+
 def test_the_queue_has_only_what_the_config_names():
     slurm = Slurm(partition="cpus", gpu_partition="gpus", qos="long")
     assert queue(slurm) == {"slurm_partition": "cpus", "qos": "long"}

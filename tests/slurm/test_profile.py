@@ -86,6 +86,12 @@ def test_a_forced_run_trains_again_and_a_stored_network_does_not(checkout, submi
     assert checkout.would_make(SEEDS[0]) == set()
 
 
+def test_a_block_is_one_job_and_its_seeds_are_copied_without_submitting(checkout, submitted):
+    checkout.snakemake(*SEEDS, *PROFILE, slurm=WHERE, modular={"seeds": {"depth_1": 2}, "block": 2})
+    assert [job["Comment"].split("_wildcards")[0] for job in submitted()] == ["rule_train_block"]
+    assert all((checkout.folder / seed).exists() for seed in SEEDS)
+
+
 def test_groups_ask_for_their_summed_estimate_and_fit_the_partition(checkout, submitted):
     seeds = [SEEDS[0].replace("seed_0", f"seed_{seed}") for seed in range(3)]
     where = {**WHERE, "partition": "short", "max_minutes": 5}

@@ -15,7 +15,7 @@ GPU_SPEED, GPU_START = 20, 2
 GROUPS = {
     **dict.fromkeys(["train_modular", "check_outside_model"], "training"),
     **dict.fromkeys(["measure_modular", "analyse_modular", "analyse_outside", "analyse_painter"], "analyses"),
-    **dict.fromkeys(["gather_networks"], "gathering"),
+    **dict.fromkeys(["gather_networks", "summarise"], "gathering"),
     **dict.fromkeys(["figure", "table", "judge"], "report"),
 }
 
@@ -45,9 +45,9 @@ def request_alone(cost: Cost, slurm: Slurm, gpu: bool = False) -> Request:
 def request(job: Job, slurm: Slurm, sizes: Mapping[str, int], gpu: bool = False) -> Request:
     """Put a job in the largest group of its kind, among the profile's `sizes`, that fits the partition."""
     alone = request_alone(job.cost, slurm, gpu)
-    kind = GROUPS.get(job.rule)
+    kind = _kind(job)
     # Snakemake joins the jobs of a group that need each other, which would make it larger than its size.
-    if kind is None or any(GROUPS.get(file.job.rule) == kind for file in job.needs):
+    if kind is None or any(_kind(file.job) == kind for file in job.needs):
         return alone
     minutes = alone.minutes - 1  # a group starts only once
     offered = [group for group in sizes if group.startswith(f"{kind}_")]
@@ -56,6 +56,10 @@ def request(job: Job, slurm: Slurm, sizes: Mapping[str, int], gpu: bool = False)
         if share is None or minutes <= share:
             return Request(alone.mem_mb, minutes, share, group)
     return alone
+
+
+def _kind(job: Job) -> str | None:
+    return "copies" if job.is_copy and job.rule == "train_modular" else GROUPS.get(job.rule)
 
 
 def queue(slurm: Slurm, gpu: bool = False) -> dict[str, str]:
