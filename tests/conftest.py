@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from browsers import ENGINES, launched
@@ -7,6 +8,8 @@ from browsers import ENGINES, launched
 for variable in ("PJRT_NPROC", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 os.environ.setdefault("JAX_PLATFORMS", "cpu")
+# A shell starts a background command with Ctrl-C ignored, which the runs that we interrupt would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

@@ -70,7 +70,7 @@ def test_ctrl_c_during_an_unwanted_training_loses_nothing(trained):
     with trained.running(NETWORK, "--cores", 1, modular=endless, save_every=0) as run:
         run.wait_for((trained.folder / NETWORK).with_suffix(".resume").exists)
         os.killpg(run.pid, signal.SIGINT)
-        run.wait()
+        run.wait(120)
     assert not (trained.folder / NETWORK).exists()
     trained.snakemake(NETWORK, "--cores", 1)
     assert (weights(trained), trained.stored()) == (first, stored)
