@@ -12,6 +12,7 @@ SNAKEMAKE_MB = 400  # for the two Snakemake processes that a cluster runs around
 # Assumed, not measured: a GPU does the work of this many cores, after this many minutes of compiling.
 GPU_SPEED, GPU_START = 20, 2
 # Each rule's kind of group. A profile offers groups of a kind under names such as `training_20`.
+# A rule that is listed here must also say `group: job_group`.
 GROUPS = {
     **dict.fromkeys(["train_modular", "check_outside_model"], "training"),
     **dict.fromkeys(["measure_modular", "analyse_modular", "analyse_outside", "analyse_painter"], "analyses"),
@@ -59,6 +60,7 @@ def request(job: Job, slurm: Slurm, sizes: Mapping[str, int], gpu: bool = False)
 
 
 def _kind(job: Job) -> str | None:
+    """Name a job's kind of group. A painter's copy has none, since its later phases may wait for it."""
     return "copies" if job.is_copy and job.rule == "train_modular" else GROUPS.get(job.rule)
 
 
