@@ -15,6 +15,7 @@ ON_ANY_MACHINE = (
     "painter",
     "modular_epoch",
     "recipes",
+    "optimiser",
     "symmetricity",
     "mmd",
     "homology",

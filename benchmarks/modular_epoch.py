@@ -11,11 +11,9 @@ from arithmoscope.modular.models.attention import Transformer
 from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.training.epoch import run_epoch
-from arithmoscope.modular.training.optimiser import fresh_moments
-from arithmoscope.modular.training.packing import pack_block
+from arithmoscope.modular.training.block import form_block
+from arithmoscope.modular.training.epoch import fresh_learner, run_epoch
 from arithmoscope.tasks.splits import epoch_batches, random_split
-from arithmoscope.tasks.task import ADDITION, Task
 from benchmarks.harness import Row, peak_flops, seconds, side_by_side
 from benchmarks.modular_epoch_torch import TorchTrainer
 
@@ -48,16 +46,13 @@ def rows_of(name: str, settings: ModelSettings) -> Iterator[Row]:
     order = epoch_batches(
         random_split(settings.modulus, training.train_fraction, 0)[0], training.batch_size, 0, 1
     )
-    task = Task.parse(ADDITION, settings.modulus)
     theirs = TorchTrainer(model, training)
-    weights, rest = pack_block([model])
-    moments = fresh_moments(weights)
+    block, weights = form_block([model], training, [0])
+    learner = fresh_learner(block, weights)
 
     def ours() -> float:
-        nonlocal weights, moments
-        weights, moments, loss = run_epoch(
-            weights, moments, order[None], np.ones(1, bool), rest, task, training
-        )
+        nonlocal learner
+        learner, loss = run_epoch(block, learner, order[None], np.ones(1, bool))
         return float(np.asarray(loss)[0])
 
     # The second epoch sees the same batches again, so its loss shows what the first one learned.

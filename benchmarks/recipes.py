@@ -10,11 +10,9 @@ from transformer_lens import HookedTransformer, HookedTransformerConfig
 from arithmoscope.modular.models.attention import Transformer
 from arithmoscope.modular.models.checkpoint import initial_network
 from arithmoscope.modular.models.mlp import MLP
-from arithmoscope.modular.training.by_token import pack_by_token
-from arithmoscope.modular.training.epoch import run_epoch
-from arithmoscope.modular.training.loop import STEPS_AT_ONCE
-from arithmoscope.modular.training.optimiser import fresh_moments
-from arithmoscope.modular.training.packing import pack_block
+from arithmoscope.modular.training.block import form_block
+from arithmoscope.modular.training.epoch import fresh_learner, run_epoch
+from arithmoscope.monitor import FULL_BATCH_STEPS
 from arithmoscope.studies.sweeps.modular_settings import plan_network
 from arithmoscope.tasks.splits import random_split
 from benchmarks.harness import Row, side_by_side
@@ -84,11 +82,10 @@ def row(work: str, recipe: str, baseline: Callable[[Any], Baseline], target: flo
     adamw = torch.optim.AdamW(
         parameters, training.learning_rate, (0.9, training.beta_2), weight_decay=training.weight_decay
     )
-    warm_up = torch.optim.lr_scheduler.LambdaLR(
-        adamw, lambda done: min((done + 1) / training.warmup_steps, 1)
-    )
-    weights, rest = pack_block([model], pack_by_token)
-    moments = fresh_moments(weights)
+    rising = training.warmup_steps
+    warm_up = torch.optim.lr_scheduler.LambdaLR(adamw, lambda done: min(done / rising, 1) if rising else 1)
+    block, weights = form_block([model], training, [0])
+    learner = fresh_learner(block, weights)
 
     def theirs(steps: int = THEIR_STEPS) -> float:
         for _ in range(steps):
@@ -99,16 +96,14 @@ def row(work: str, recipe: str, baseline: Callable[[Any], Baseline], target: flo
             warm_up.step()
         return loss.item()
 
-    def ours(steps: int = STEPS_AT_ONCE) -> float:
-        nonlocal weights, moments
-        weights, moments, loss = run_epoch(
-            weights, moments, pairs[None, None], np.ones(1, bool), rest, task, training, steps
-        )
+    def ours(steps: int = FULL_BATCH_STEPS) -> float:
+        nonlocal learner
+        learner, loss = run_epoch(block, learner, pairs[None, None], np.ones(1, bool), steps)
         return float(np.asarray(loss)[0])
 
     # The loss starts at log n on any network, so it is its fall that must agree.
     np.testing.assert_allclose(ours(1) - ours(12), theirs(1) - theirs(12), rtol=0.01)
-    turns = [(slow / THEIR_STEPS, fast / STEPS_AT_ONCE) for slow, fast in side_by_side(theirs, ours, 5)]
+    turns = [(slow / THEIR_STEPS, fast / FULL_BATCH_STEPS) for slow, fast in side_by_side(theirs, ours, 5)]
     return Row(work, turns, target, "From the same weights, the loss falls alike over 13 steps.")
 
 

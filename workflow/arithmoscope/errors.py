@@ -3,3 +3,7 @@
 
 class UserError(ValueError):
     """Something the user can put right. The message names the cause and, where there is one, the remedy."""
+
+
+class NotFinite(UserError):
+    """A model's values are NaN or infinite, as those of one that diverged are."""

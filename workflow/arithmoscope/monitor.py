@@ -10,7 +10,6 @@ State = TypeVar("State")
 # How much a loop does between two words with its monitor. None of these changes what is trained.
 FULL_BATCH_STEPS = 25
 PAINTER_SECONDS = 2.0
-DEVICE_EPOCHS = 100  # on a GPU, where a full batch takes ten times as many
 DEVICE_PAINTER_STEPS = 500
 
 

@@ -43,12 +43,12 @@ def differences(section: Any, usual: Any, ignore: Collection[str] = ()) -> list[
     ]
 
 
-def excerpt(section: type, name: str, *, without: tuple[str, ...]) -> Any:
-    """A section with the fields of another, less those that are set somewhere else."""
+def excerpt(section: type, name: str, only: Collection[str]) -> Any:
+    """A section with some of the fields of another."""
     hints = get_type_hints(section)
     kept = [
         (item.name, hints[item.name], field(default=item.default, metadata=item.metadata))
         for item in fields(section)
-        if item.name not in without
+        if item.name in only
     ]
     return make_dataclass(name, kept, bases=(Section,), frozen=True)

@@ -20,6 +20,7 @@ from arithmoscope.adapters.saved.model_files import (
 )
 from arithmoscope.adapters.saved.reader import check_values
 from arithmoscope.adapters.saved.splits import given_split, saved_split
+from arithmoscope.adapters.weights import weight_norm
 from arithmoscope.errors import UserError
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.tasks.task import Task, TaskLike, given_task, task_of_order
@@ -115,7 +116,9 @@ def _with_trained_split(task: Task | str | None, trained_on: Task | None) -> Tas
     if task is None or trained_on is None:
         return task or trained_on
     asked = task_of_order(task, trained_on.order)
-    return replace(asked, split=trained_on.split) if (asked.table == trained_on.table).all() else asked
+    if not (asked.table == trained_on.table).all():
+        return asked
+    return replace(asked, split=trained_on.split, noisy=trained_on.noisy)
 
 
 def _record_model(
@@ -137,12 +140,15 @@ def _record_model(
         )
     elif isinstance(model, SavedWeights):
         _refuse_options(name, "saved weights", reading, "layout", "position", "logits")
-        recording = _record_weights(model, reading, task, gradients)
+        recording = replace(
+            _record_weights(model, reading, task, gradients), weight_norm=weight_norm(model.tensors)
+        )
     elif (torch := sys.modules.get("torch")) and isinstance(model, torch.nn.Module):
         from arithmoscope.adapters.live.torch_models import TorchModel
 
         _refuse_options(name, "a PyTorch module", reading, "layout", "logits", "activation")
         recording = record_live(TorchModel(model, reading.position, reading.layers), reading, task, gradients)
+        recording = replace(recording, weight_norm=weight_norm(model))
     else:
         recording = _record_jax(name, model, reading, task, gradients)
     for values in (*recording.pre, *recording.post, recording.logits, recording.readout):
@@ -193,7 +199,7 @@ def _record_jax(
         live = EquinoxModel(model, reading.position)
         if live.is_classifier():
             _refuse_options(name, "an Equinox network", reading, "layout", "layers", "logits", "activation")
-            return record_live(live, reading, task, gradients)
+            return replace(record_live(live, reading, task, gradients), weight_norm=weight_norm(model))
     _refuse_options(name, "a function", reading, "tokens", "activation")
     outputs = jax_models.map_over_pairs(model, reading.modulus)
     return record_arrays(named_arrays(outputs, "pre"), reading, task)

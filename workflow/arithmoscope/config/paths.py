@@ -9,14 +9,15 @@ from typing import Any
 from arithmoscope.validation import refusal
 
 PATHS = {"results", "publish_to", "own_analyses", "zhong_folder", "mnist_folder", "file", "logits", "source"}
-PATHS |= {"task"}  # which may be a file of answers
+PATHS |= {"task", "train", "architecture", "optimiser"}  # which may name files
 
 
 def expand_paths(value: Any, at: tuple[str, ...] = ()) -> Any:
     """A config with each `$NAME` in a path filled in from the environment, as a shell would."""
     if isinstance(value, Mapping):
         return {
-            key: item if key == "options" else expand_paths(item, (*at, key)) for key, item in value.items()
+            key: item if key.endswith("options") else expand_paths(item, (*at, key))
+            for key, item in value.items()
         }
     if isinstance(value, list):
         return [expand_paths(item, at) for item in value]

@@ -28,7 +28,8 @@ def _sections(section: Any, name: str) -> Iterator[str]:
         limits = [
             f"{sign} {field.metadata[word]:,}" for word, sign in SIGNS.items() if word in field.metadata
         ]
-        choices = get_args(hints[field.name]) if get_origin(hints[field.name]) is Literal else ()
+        options = (hints[field.name], *get_args(hints[field.name]))  # it may be optional
+        choices = [choice for kind in options if get_origin(kind) is Literal for choice in get_args(kind)]
         default = "" if value in (None, (), {}) else json.dumps(value).strip('"')
         allowed = ", ".join([*map(str, choices), *limits])
         rows.append(

@@ -10,7 +10,7 @@ from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.labelled import labelled
 
 MEASURES = {
-    "train_accuracy": "share of the training pairs answered right",
+    "train_accuracy": "share of the training pairs answered as they were labelled",
     "test_accuracy": "share of the test pairs answered right",
     "train_loss": "cross-entropy on the training pairs",
     "test_loss": "cross-entropy on the test pairs",
@@ -27,20 +27,19 @@ def progress_measures(recording: Recording, key: Sequence[int]) -> xr.Dataset:
     values = dict.fromkeys(MEASURES, np.nan)
     task, logits, split = recording.task, recording.logits, recording.split
     if logits is not None and split is not None:
-        right = (logits.argmax(axis=-1) == task.table).ravel()
-        loss = cross_entropy(logits, task.table).ravel()
-        for side, pairs in split._asdict().items():
+        for side, pairs, answers in (("train", split.train, task.labels), ("test", split.test, task.table)):
+            right = (logits.argmax(axis=-1) == answers).ravel()
+            loss = cross_entropy(logits, answers).ravel()
             values |= {f"{side}_accuracy": _mean(right[pairs]), f"{side}_loss": _mean(loss[pairs])}
     if logits is not None and task.harmonics and len(key):
         by_position = task.harmonics.order_by_position
-        answers = by_position(task.table)
-        restricted, excluded = (
-            cross_entropy(part, answers) for part in split_logits(logits, task.harmonics, key)
-        )
-        values["restricted_loss"] = _mean(restricted)
+        restricted, excluded = split_logits(logits, task.harmonics, key)
+        values["restricted_loss"] = _mean(cross_entropy(restricted, by_position(task.table)))
         if split is not None:
             trained = np.isin(range(task.order**2), split.train).reshape(task.table.shape)
-            values["excluded_loss"] = _mean(excluded[by_position(trained)])
+            values["excluded_loss"] = _mean(
+                cross_entropy(excluded, by_position(task.labels))[by_position(trained)]
+            )
     return xr.Dataset({name: labelled("", values[name], long_name) for name, long_name in MEASURES.items()})
 
 

@@ -41,7 +41,8 @@ def form_blocks(studies: Iterable[Study], size: int) -> list[Block]:
                 by_design.setdefault(training.design.key, []).append(training)
                 placed.add(training)
         for trainings in by_design.values():
-            step = 1 if trainings[0].design.source else size  # a user's architecture need not allow more
+            # A user's architecture need not allow more than one, and their loop cannot.
+            step = 1 if {"architecture", "loop"} & {*trainings[0].design.sources} else size
             for first in range(0, len(trainings), step):
                 blocks.append(Block(f"blocks/{trainings[first].name}", trainings[first : first + step]))
     return blocks

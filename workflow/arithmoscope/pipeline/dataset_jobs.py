@@ -107,6 +107,7 @@ def _analyses(plan: Plan, study: Study, member: Member, names: Sequence[str], jo
         rule, script = "analyse_outside", "analyse_outside.py"
         has_note = member.reading is not None
         inputs["note"] = [plan.job(f"checkpoints/modular/{member.name}").record] if has_note else []
+    sources = member.trainings[-1].design.sources if member.trainings else {}
     return Job(
         rule,
         job_name,
@@ -118,5 +119,5 @@ def _analyses(plan: Plan, study: Study, member: Member, names: Sequence[str], jo
         inputs=inputs,
         files={"model": member.files},
         seed=member.trainings[-1].seed if member.trainings else None,
-        source=member.trainings[-1].design.source if member.trainings else None,
+        sources={part: file for part, file in sources.items() if part == "architecture"},
     )

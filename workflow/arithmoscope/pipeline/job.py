@@ -32,7 +32,7 @@ class Job:
         modules: The modules of a study's catalogue, or a user's files, that its script calls.
         inputs: Other jobs' results, by the names under which its script gets them.
         files: The same for files that no rule makes. They count by their content, wherever they are.
-        source: The file of a user's own architecture.
+        sources: The files of a user's own `architecture`, `optimiser` or `loop` that it runs.
         training: What it trains, or copies if that is the same as another training.
         stored_code: For a job whose result goes to the store, the code that decides that result.
     """
@@ -47,7 +47,7 @@ class Job:
     inputs: Mapping[str, Sequence[File]] = field(default_factory=dict)
     files: Mapping[str, Sequence[Path]] = field(default_factory=dict)
     seed: int | None = None
-    source: Path | None = None
+    sources: Mapping[str, Path] = field(default_factory=dict)
     training: Training | None = None
     stored_code: Code | None = None
 
@@ -70,7 +70,7 @@ class Job:
 
     @cached_property
     def user_files(self) -> tuple[Path, ...]:
-        return tuple(file for file in (*self.modules, self.source) if isinstance(file, Path))
+        return tuple(file for file in (*self.modules, *self.sources.values()) if isinstance(file, Path))
 
     @cached_property
     def code(self) -> Code:

@@ -57,7 +57,8 @@ def _choose(plan: Plan, job: Job, equal: Sequence[StoredNetwork]) -> StoredNetwo
 
 
 def _was_made_from(plan: Plan, stored: StoredNetwork, job: Job, inputs: Sequence[StoredNetwork]) -> bool:
-    if edited_user_files(stored.provenance):
+    is_of_another_file = stored.provenance.settings.get("file") not in (None, job.settings.get("file"))
+    if is_of_another_file or edited_user_files(stored.provenance):
         return False
     contents = [checkpoint_digest(earlier.path) for earlier in inputs]
     if not stored.provenance.inputs:  # format version 1 does not name them, so they must be of that time too
@@ -75,16 +76,20 @@ def _contents_naming_no_inputs(plan: Plan) -> set[str]:
 
 def _settings_digest(stored: StoredNetwork) -> str:
     settings = stored.provenance.settings
+    if "loop" in settings:
+        return settings_digest(settings, _stored_answers(stored))
     if "training" not in settings:
         return settings_digest(settings, "")
     if table_file(settings["training"]["task"]) is None:
         return settings_digest(
             settings, _formula_answers(settings["training"]["task"], settings["model"]["modulus"])
         )
-    checkpoint = read_checkpoint(stored.path, stored.kind)
-    if "task/table" not in checkpoint.arrays:  # its training failed
-        return ""
-    return settings_digest(settings, answers_digest(Task.from_table(checkpoint.arrays["task/table"])))
+    return settings_digest(settings, _stored_answers(stored))
+
+
+def _stored_answers(stored: StoredNetwork) -> str:
+    table = read_checkpoint(stored.path, stored.kind).arrays.get("task/table")
+    return "unknown, as its training failed" if table is None else answers_digest(Task.from_table(table))
 
 
 @cache

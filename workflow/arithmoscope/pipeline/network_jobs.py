@@ -44,7 +44,7 @@ def checkpoint(plan: Plan, name: str) -> Job:
     """Describe the job that puts a network at its documented path, and trains it unless it is stored."""
     training = plan.training(name)
     design = training.design
-    sources = (design.source,) if design.source else ()
+    trainer = "studies.sweeps.own_loop" if design.is_own_loop else f"{design.family}.training.checkpoints"
     job = Job(
         _rule(training),
         name,
@@ -53,11 +53,9 @@ def checkpoint(plan: Plan, name: str) -> Job:
         replace(training.cost, disk_mb=2 * training.cost.disk_mb),  # in the store, and at its path
         settings={"seed": training.seed, **design.plain},
         seed=training.seed,
-        source=design.source,
+        sources=design.sources,
         training=training,
-        stored_code=Code(
-            (f"arithmoscope.{design.family}.training.checkpoints",), sources, BESIDE_THE_WEIGHTS
-        ),
+        stored_code=Code((f"arithmoscope.{trainer}",), (*design.sources.values(),), BESIDE_THE_WEIGHTS),
     )
     if training.same_as:
         original = plan.checkpoint(training.same_as).record

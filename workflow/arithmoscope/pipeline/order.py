@@ -37,7 +37,7 @@ class Order:
     settings: Mapping[str, Any]
     seed: int | None
     modules: Sequence[str | Path]
-    source: Path | None
+    sources: Mapping[str, Path]
     user_files: Sequence[Path]
     code: Code
     code_digest: str

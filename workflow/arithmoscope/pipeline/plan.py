@@ -84,7 +84,7 @@ class Plan:
             settings=job.settings,
             seed=job.seed,
             modules=job.modules,
-            source=job.source,
+            sources=job.sources,
             user_files=job.user_files,
             code=job.code,
             code_digest=code_digest(job.code),

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from arithmoscope.errors import UserError
+from arithmoscope.pipeline.cards import claim_card
 from arithmoscope.pipeline.contents import new_provenance
 from arithmoscope.pipeline.notes import write_note
 from arithmoscope.pipeline.order import Order
@@ -75,7 +76,10 @@ def job_process(snakemake: Any, root: Path) -> Iterator[None]:
     gc.set_threshold(500_000)
     name = snakemake.wildcards.name
     start_log(Path(snakemake.log[0]), name.partition("/")[2] or name)
-    os.environ.update(jax_environment(snakemake.threads, bool(snakemake.resources.get("gpu")), root))
+    gpu = bool(snakemake.resources.get("gpu"))
+    os.environ.update(jax_environment(snakemake.threads, gpu, root))
+    if gpu:
+        os.environ.update(claim_card())
     try:
         yield
     except UserError as error:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
+from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK, RECORDED_RUN
 from arithmoscope.monitor import Diverged
 from arithmoscope.pipeline.contents import content_digest
 from arithmoscope.pipeline.order import Order, Storing
 from arithmoscope.pipeline.running import RunningJob
 from arithmoscope.pipeline.user_files import edited_user_files
+from arithmoscope.source.user_code import errors_at_users_line
 from arithmoscope.store.atomic import copy_atomically
 from arithmoscope.store.checkpoints import check_checkpoint
 from arithmoscope.store.networks import NetworkStore
@@ -70,7 +71,7 @@ def train_missing(jobs: Sequence[RunningJob], gpu: bool) -> int:
     """Train those seeds of one design that the store lacks, all at once, and count them."""
     missing = [job for job in jobs if not find_stored(job.order)]
     if missing:
-        if gpu:
+        if gpu and not _design(missing[0]).is_own_loop:  # which may use any framework
             require_gpu()
         _train(missing)
     else:
@@ -100,7 +101,8 @@ def _train(jobs: Sequence[RunningJob]) -> None:
     first = jobs[0]
     monitor = JobMonitor(first.output, lambda: _identity(jobs), _storing(first.order).save_every)
     try:
-        results = _run_loop(jobs, monitor)
+        with errors_at_users_line(*first.order.sources.values()):
+            results = _run_loop(jobs, monitor)
     except Diverged as error:
         if len(jobs) > 1:
             log.warning("A seed diverged. Training each alone, to find which.")
@@ -122,12 +124,16 @@ def _run_loop(jobs: Sequence[RunningJob], monitor: "Monitor") -> list["Trained"]
 
         (job,) = jobs
         return [train_stage(job.settings, job.inputs["images"][0], job.inputs["start"], monitor)]
-    from arithmoscope.modular.training.checkpoints import train_seeds
-
     table = Task.parse(design.table) if design.table else None
     if table and answers_digest(table) != design.answers:
         raise UserError(f"The answers in {design.table} have been edited since this run began. Run again.")
-    return train_seeds([job.settings for job in jobs], design.source, table, monitor)
+    if design.is_own_loop:
+        from arithmoscope.studies.sweeps.own_loop import train_by_loop
+
+        return [train_by_loop(job.settings, design.sources["loop"], table) for job in jobs]
+    from arithmoscope.modular.training.checkpoints import train_seeds
+
+    return train_seeds([job.settings for job in jobs], design.sources, table, monitor)
 
 
 def _identity(jobs: Sequence[RunningJob]) -> str:
@@ -143,7 +149,9 @@ def _kind(design: Design) -> str:
         from arithmoscope.painting.models.checkpoint import KIND
 
         return KIND
-    return OWN_NETWORK if design.source else NETWORK
+    if design.is_own_loop:
+        return RECORDED_RUN
+    return OWN_NETWORK if "architecture" in design.sources else NETWORK
 
 
 def _new_path(order: Order) -> Path:

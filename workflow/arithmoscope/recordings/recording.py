@@ -30,6 +30,7 @@ class Recording:
         embeddings: The embedding tables of a and of b, which are often the same.
         gradient_cosines: For each pair and class, the cosine between that logit's gradients with respect to
             the two embeddings. It is NaN where a gradient is zero.
+        weight_norm: The Euclidean norm of all the weights together.
         step: How many optimiser steps the network had been trained for.
         name: What summaries call the source.
         task_source: Whether the task was `given`, `recognised` from the model's answers, or `assumed`.
@@ -58,6 +59,7 @@ class Recording:
     task_source: str = "given"
     notes: tuple[str, ...] = field(default=(), repr=False)
     settled: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    weight_norm: float | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.task, Task):

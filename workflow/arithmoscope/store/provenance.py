@@ -82,10 +82,8 @@ def decode(text: str | None, path: Path) -> Provenance:
     try:
         record = json.loads(text or "")
         written = record.pop("format_version")
-        if written < FORMAT_VERSION:
-            record["settings"] = upgrade_settings(record["settings"])
         if written <= FORMAT_VERSION:
-            return Provenance(**record)
+            return Provenance(**record | {"settings": upgrade_settings(record["settings"])})
     except (ValueError, KeyError, TypeError, AttributeError):
         raise unreadable(path, "was not written by arithmoscope") from None
     raise UserError(

@@ -40,5 +40,5 @@ def write_network(path: Path, provenance: Provenance, kind: str, trained: Traine
     for prefix, tree in trained.trees.items():
         arrays |= named_arrays(tree, prefix)
     device = {"device": device_name(), "matmul_precision": PRECISION}
-    about = {"kind": kind, "model": provenance.settings["model"], **device, **trained.about}
+    about = {"kind": kind, "model": provenance.settings.get("model", {}), **device, **trained.about}
     write_checkpoint(path, Checkpoint(arrays, about, provenance))

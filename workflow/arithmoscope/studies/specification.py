@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,10 @@ import numpy as np
 
 from arithmoscope.schema import plain_settings
 from arithmoscope.store.digests import digest
+from arithmoscope.studies.idle import idle_settings
 from arithmoscope.tasks.task import Task
 
-ATTENTION_ONLY = ("attention_rate", "heads", "equals_token", "later_layers_scale")
+USERS = ("options", "optimiser_options", "given")  # the settings that only a user's code reads
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class Design:
         settings: The sections that training is given.
         answers: For a modular network, the digest of its task's table.
         start: For a painter's later phase, the design of the phase before.
-        source: The file of a user's own architecture.
+        sources: The files of a user's own `architecture`, `optimiser` or `loop`.
         table: The file that the task is read from. Only its answers count.
     """
 
@@ -33,8 +34,12 @@ class Design:
     settings: Mapping[str, Any]
     answers: str = ""
     start: "Design | None" = None
-    source: Path | None = None
+    sources: Mapping[str, Path] = field(default_factory=dict)
     table: Path | None = None
+
+    @property
+    def is_own_loop(self) -> bool:
+        return "loop" in self.sources
 
     @cached_property
     def plain(self) -> dict[str, Any]:
@@ -47,19 +52,24 @@ class Design:
     @cached_property
     def key(self) -> str:
         """A digest that two designs share exactly if they give the same networks."""
-        return digest(self.settings_digest, self.start.key if self.start else "", str(self.source or ""))
+        return digest(
+            self.settings_digest, self.start.key if self.start else "", *map(str, self.sources.values())
+        )
 
 
 def settings_digest(settings: Mapping[str, Any], answers: str) -> str:
     """Digest plain settings, less the seed and whatever cannot reach the weights."""
-    deciding = json.loads(json.dumps(settings), parse_int=float)  # so that 1 is 1.0
+    # In our own settings 1 is 1.0. A user's code may tell them apart.
+    deciding = json.loads(json.dumps(settings), parse_int=float)
+    deciding |= {name: settings[name] for name in USERS if name in settings}
     deciding.pop("seed", None)
-    if answers:
-        del deciding["training"]["task"]  # only its name
-        is_our_mlp = "class" not in deciding and deciding["model"]["kind"] != "attention"
-        if is_our_mlp:
-            for name in ATTENTION_ONLY:
-                del deciding["model"][name]
+    deciding.pop("file", None)  # whose code is part of the fingerprint
+    if "training" in deciding:
+        passed_over = {"task", *idle_settings(deciding)}  # a task counts by its answers, and not its name
+        for section in ("model", "training"):
+            deciding[section] = {
+                key: value for key, value in deciding[section].items() if key not in passed_over
+            }
     return digest(json.dumps(deciding, sort_keys=True), answers)
 
 

@@ -1,4 +1,4 @@
-"""Which pairs are trained on, and in what order. The pair (a, b) is stored as the number a·n + b."""
+"""Which pairs are trained on, with which labels and in what order. The pair (a, b) is the number a·n + b."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from jaxtyping import Int
 
 from arithmoscope.errors import UserError
 
-_SPLIT, _SHUFFLE = range(2)  # independent streams of one seed
+_SPLIT, _SHUFFLE, _NOISE = range(3)  # independent streams of one seed
 
 
 class Split(NamedTuple):
@@ -22,6 +22,17 @@ def random_split(order: int, train_fraction: float, seed: int) -> Split:
     count = _training_pairs(order, train_fraction)
     pairs = np.random.default_rng([_SPLIT, seed]).permutation(order**2).astype(np.int32)
     return Split(pairs[:count], pairs[count:])
+
+
+def noisy_labels(
+    table: Int[np.ndarray, "a b"], split: Split, share: float, seed: int
+) -> Int[np.ndarray, "a b"]:
+    """Draw the answers of a share of the training pairs anew. By chance, some come out right."""
+    rng = np.random.default_rng([_NOISE, seed])
+    redrawn = rng.permutation(split.train)[: round(share * len(split.train))]
+    labels = table.copy()
+    labels.flat[redrawn] = rng.integers(len(table), size=len(redrawn))
+    return labels
 
 
 def epoch_batches(

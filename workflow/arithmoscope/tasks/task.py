@@ -15,7 +15,7 @@ from arithmoscope.errors import UserError
 from arithmoscope.tasks.formulas import parse_formula
 from arithmoscope.tasks.groups import parse_group
 from arithmoscope.tasks.harmonics import Harmonics, find_harmonics
-from arithmoscope.tasks.splits import Split, random_split
+from arithmoscope.tasks.splits import Split, noisy_labels, random_split
 from arithmoscope.tasks.table_files import SUFFIXES, read_table
 from arithmoscope.tasks.tables import LARGEST_ORDER, check_order, numbered_table
 
@@ -31,6 +31,7 @@ class Task:
         table: `table[a, b]` is the answer for the pair (a, b).
         elements: What each element is called.
         split: The training pairs and the test pairs, if they are known.
+        noisy: The answers that training was shown, if some of them were wrong.
 
     Example:
         >>> int(Task.parse("a-b mod 7").table[2, 3])
@@ -43,6 +44,7 @@ class Task:
     table: Int[np.ndarray, "a b"] = field(repr=False)
     elements: tuple[str, ...] = field(repr=False)
     split: Split | None = field(default=None, repr=False)
+    noisy: Int[np.ndarray, "a b"] | None = field(default=None, repr=False)
 
     @classmethod
     def parse(cls, text: str | os.PathLike[str], modulus: int | None = None) -> Self:
@@ -88,9 +90,16 @@ class Task:
         """The waves in which a solution is sparse. A table that is no relabelled group has none."""
         return find_harmonics(self.table)
 
-    def with_split(self, train_fraction: float, seed: int) -> Self:
-        """The same task, with the split that training draws from this seed."""
-        return replace(self, split=random_split(self.order, train_fraction, seed))
+    @property
+    def labels(self) -> Int[np.ndarray, "a b"]:
+        """The answers as training is shown them, with any noise."""
+        return self.table if self.noisy is None else self.noisy
+
+    def with_split(self, train_fraction: float, seed: int, label_noise: float = 0) -> Self:
+        """The same task, with the split and the noise that training draws from this seed."""
+        split = random_split(self.order, train_fraction, seed)
+        noisy = noisy_labels(self.table, split, label_noise, seed) if label_noise else None
+        return replace(self, split=split, noisy=noisy)
 
     def accuracy(self, logits: Float[np.ndarray, "a b classes"]) -> float:
         """The share of all pairs whose largest logit is that of the answer."""

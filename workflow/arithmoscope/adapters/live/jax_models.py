@@ -10,6 +10,7 @@ import jax
 import numpy as np
 
 from arithmoscope.adapters.saved.trained_task import trained_steps, trained_task
+from arithmoscope.adapters.weights import weight_norm
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.checkpoint import load_network
 from arithmoscope.modular.models.file_kinds import NETWORK
@@ -34,6 +35,7 @@ def record_network(
         readout=np.asarray(network.readout()),
         embeddings=grid.embeddings,
         gradient_cosines=gradient_cosines(network) if gradients else None,
+        weight_norm=weight_norm(network),
         step=step,
         name=type(network).__name__,
     )

@@ -9,7 +9,7 @@ from jaxtyping import Float
 from arithmoscope.adapters.answers import describe_classes, numeral_classes, settle_task
 from arithmoscope.adapters.live.token_formats import OTHERS, USUAL, TokenFormat, parse_tokens
 from arithmoscope.adapters.options import ReadingOptions
-from arithmoscope.errors import UserError
+from arithmoscope.errors import NotFinite, UserError
 from arithmoscope.recordings.limits import limit_exceeded
 from arithmoscope.recordings.recording import Layer, Recording, Table
 from arithmoscope.tasks.recognition import agreement, recognise
@@ -178,7 +178,7 @@ def _responses(
             )
             continue
         if np.isnan(outputs).any():
-            raise UserError(
+            raise NotFinite(
                 f"The outputs of {model.name} hold NaN. A network that diverged cannot be measured."
             )
         yield inputs, outputs

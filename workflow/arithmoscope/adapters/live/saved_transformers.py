@@ -10,9 +10,9 @@ from arithmoscope.adapters.live.probing import Inputs, Response
 from arithmoscope.adapters.live.token_formats import TokenFormat
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.attention import Attention
-from arithmoscope.modular.models.blocks import NONLINEARITIES, Block, BlockTransformer, Norm
+from arithmoscope.modular.models.blocks import Block, BlockTransformer
 from arithmoscope.modular.models.gradients import gradient_cosines
-from arithmoscope.modular.models.layers import Dense
+from arithmoscope.modular.models.layers import ACTIVATIONS, Dense, Norm
 from arithmoscope.modular.models.network import on_grid
 from arithmoscope.modular.models.weights import CheckedWeights, nanda_block
 
@@ -29,11 +29,12 @@ class SavedTransformer:
 
         A tensor that is missing, misshapen or left over is refused: it would be another architecture.
         """
-        known = {nonlinearity.lower(): nonlinearity for nonlinearity in NONLINEARITIES}
-        if (activation or "relu").lower() not in known:
-            raise UserError(f"--activation must be one of {', '.join(known)}, and it is {activation!r}.")
         self.name = name
-        self._nonlinearity = known[(activation or "relu").lower()]
+        self._activation = (activation or "relu").lower()
+        if self._activation not in ACTIVATIONS:
+            raise UserError(
+                f"--activation must be one of {', '.join(ACTIVATIONS)}, and it is {activation!r}."
+            )
         weights = CheckedWeights(name, tensors)
         is_lens = len(getattr(tensors.get("blocks.0.attn.W_O"), "shape", ())) == 3
         self._positions = weights.take("pos_embed.W_pos", None, None)
@@ -57,7 +58,7 @@ class SavedTransformer:
         caveat = ", which weights do not record (--activation)" if activation is None else ""
         self.description = (
             f"The weights are in {'TransformerLens' if is_lens else 'Nanda'}'s naming, and are run with "
-            f"causal attention, {norms} and {self._nonlinearity}{caveat}."
+            f"causal attention, {norms} and {self._activation}{caveat}."
         )
 
     def outputs(self, inputs: Inputs) -> np.ndarray:
@@ -98,7 +99,7 @@ class SavedTransformer:
             tokens=row,
             positions=self._positions[: len(row)],
             blocks=self._blocks,
-            nonlinearity=self._nonlinearity,
+            activation=self._activation,
             causal=True,
             norm=self._norm,
             output_bias=self._bias,

@@ -10,6 +10,7 @@ from arithmoscope.adapters.options import ReadingOptions
 from arithmoscope.adapters.saved import roles
 from arithmoscope.adapters.saved.doubts import doubts_about
 from arithmoscope.adapters.saved.files import SavedArray, named_arrays, read_arrays
+from arithmoscope.adapters.saved.own_arrays import take_extras, with_extras
 from arithmoscope.adapters.saved.reader import ArrayReader, check_values
 from arithmoscope.adapters.saved.splits import given_split, saved_split
 from arithmoscope.adapters.saved.state_dicts import saved_step
@@ -21,7 +22,6 @@ from arithmoscope.tasks.recognition import name_table
 from arithmoscope.tasks.task import Task, task_of_order, without_zero
 
 SAVED = "the saved answers"
-COSINES = "gradient_cosines"  # as a `Recorder` saves them
 
 
 def record_arrays(
@@ -32,7 +32,7 @@ def record_arrays(
     `reading.logits` is an array, the name of one of `arrays`, a file, or None to look for them by name.
     """
     logits_name = _find_logits(arrays, reading.logits)
-    cosines = arrays.pop(COSINES, None)
+    extras = take_extras(arrays)
     names = roles.layer_names(arrays, reading.layers, logits_name)
     if not names and logits_name is None:
         raise UserError(
@@ -74,18 +74,18 @@ def record_arrays(
     else:
         split = given_split(train, reader.modulus, reader.rows)
         split_notes = []
-    return Recording(
+    recording = Recording(
         settled,
         tuple(pre),
         logits=logits,
-        gradient_cosines=cosines.values if cosines and cosines.values.shape == (settled.order,) * 3 else None,
         step=saved_step({name: saved.values for name, saved in arrays.items()}),
         origins=tuple(origins),
         warnings=(*reader.warnings, *warnings),
         task_source=source if settled_source == "given" else settled_source,
         notes=(*reader.notes, *split_notes),
         settled=reader.settled,
-    ).with_split(split)
+    )
+    return with_extras(recording.with_split(split), extras, is_whole=not reading.layers)
 
 
 def _on_nonzero_residues(task: Task | str | None, tokens: SavedTokens, modulus: int | None) -> Task | None:

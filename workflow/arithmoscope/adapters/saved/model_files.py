@@ -14,11 +14,13 @@ from arithmoscope.adapters.saved.files import (
     named_arrays,
     read_content,
 )
+from arithmoscope.adapters.saved.recorded_run import last_recording
 from arithmoscope.adapters.saved.splits import TEST, TRAIN
 from arithmoscope.adapters.saved.state_dicts import EMBEDDING, find_state_dict, saved_step, without_prefix
 from arithmoscope.adapters.saved.trained_task import trained_steps, trained_task
 from arithmoscope.errors import UserError
-from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK, zhong_config_path
+from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK, RECORDED_RUN, zhong_config_path
+from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.checkpoints import read_checkpoint, read_header
 from arithmoscope.tasks.task import Task
 
@@ -41,7 +43,7 @@ def load_network(path: str | os.PathLike[str], architecture: "type[Network] | No
 
         return load_own(file, architecture)
     content = read_model_file(file, ReadingOptions())
-    if isinstance(content, dict | SavedWeights):
+    if isinstance(content, dict | SavedWeights | Recording):
         raise UserError(
             f"{file} holds arrays, not a checkpoint of ours or of Zhong et al.'s. Give it to `inspect`."
         )
@@ -94,14 +96,18 @@ def split_arrays(content: Any) -> dict[str, SavedArray]:
     return named_arrays({key: parts[key] for key in roles.named(parts, (*TRAIN, *TEST))}, "train")
 
 
-def read_model_file(path: Path, reading: ReadingOptions) -> "Network | SavedWeights | dict[str, SavedArray]":
-    """Open a file as what it is: a network's checkpoint, a state dict, or named arrays."""
+def read_model_file(
+    path: Path, reading: ReadingOptions
+) -> "Network | Recording | SavedWeights | dict[str, SavedArray]":
+    """Open a file as what it is: one of our checkpoints, a state dict, or named arrays."""
     check_file(path)
-    kind = _checkpoint_kind(path)
+    kind = checkpoint_kind(path)
     if kind == NETWORK:
         from arithmoscope.modular.models import checkpoint
 
         return checkpoint.load_network(path)
+    if kind == RECORDED_RUN:
+        return last_recording(read_checkpoint(path, kind))
     if kind == OWN_NETWORK:
         raise UserError(
             f"{path} is of your own architecture, and code is never imported on a file's word. "
@@ -130,7 +136,7 @@ def read_model_file(path: Path, reading: ReadingOptions) -> "Network | SavedWeig
 
 def read_training(path: Path) -> tuple[Task | None, int | None]:
     """The task that the pipeline trained a checkpoint on, and its steps. Other files say neither."""
-    if _checkpoint_kind(path) != NETWORK:
+    if checkpoint_kind(path) != NETWORK:
         return None, None
     checkpoint = read_checkpoint(path, NETWORK)
     has_settings = {"model", "training", "seed"} <= {*checkpoint.provenance.settings}
@@ -139,7 +145,7 @@ def read_training(path: Path) -> tuple[Task | None, int | None]:
     return trained_task(checkpoint), int(trained_steps(checkpoint)[-1])
 
 
-def _checkpoint_kind(path: Path) -> str | None:
+def checkpoint_kind(path: Path) -> str | None:
     if path.suffix.lower() != ".safetensors":
         return None
     try:

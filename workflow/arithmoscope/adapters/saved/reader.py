@@ -19,7 +19,7 @@ from arithmoscope.adapters.saved.layout import (
 )
 from arithmoscope.adapters.saved.positions import doubts_about_position, solving_position, usual_position
 from arithmoscope.adapters.saved.tokens import SavedTokens
-from arithmoscope.errors import UserError
+from arithmoscope.errors import NotFinite, UserError
 from arithmoscope.recordings.limits import LARGEST_VALUE, limit_exceeded
 from arithmoscope.tasks.recognition import recognise
 from arithmoscope.tasks.task import Task, task_of_order
@@ -30,11 +30,11 @@ def check_values(name: str, values: np.ndarray) -> None:
     if values.max() < LARGEST_VALUE and values.min() > -LARGEST_VALUE:
         return
     if missing := int(np.isnan(values).sum()):
-        raise UserError(
+        raise NotFinite(
             f"{name} holds NaN in {missing:,} of its {values.size:,} values. Every pair needs a number "
             "for every neuron: a partial grid, or a network that diverged, cannot be measured."
         )
-    raise UserError(
+    raise NotFinite(
         f"{name} has values that are infinite, or past {LARGEST_VALUE:g}. If float16 overflowed, use float32."
     )
 

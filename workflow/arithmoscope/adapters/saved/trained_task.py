@@ -16,7 +16,7 @@ def trained_task(checkpoint: Checkpoint) -> Task:
         task = Task(name, checkpoint.arrays["task/table"], tuple(checkpoint.about["elements"]))
     else:
         task = Task.parse(name, settings["model"]["modulus"])
-    return task.with_split(training["train_fraction"], settings["seed"])
+    return task.with_split(training["train_fraction"], settings["seed"], training["label_noise"])
 
 
 def trained_steps(checkpoint: Checkpoint) -> np.ndarray:

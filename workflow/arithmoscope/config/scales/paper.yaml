@@ -1,8 +1,7 @@
-# For a cluster: the papers' own recipes and counts. The modular paper's length is that of its authors' related code.
+# For a cluster: the papers' own recipes and counts.
 modular:
   seeds: {full_length: 0}
-  training: {early_stop: false, max_epochs: 3500}
-  deep_max_epochs: 3500
+  training: {early_stop: false}
 painting:
   data: {glyphs_per_operator: 15000}
 experiments: {seeds: 10}

@@ -2,7 +2,7 @@
 modular:
   seeds: {depth_1: 1, depth_2: 1, depth_3: 0, one_hot: 0, full_length: 0}
   model: {modulus: 11, embedding_width: 16, hidden_width: 48, heads: 2}
-  training: {batch_size: 16, max_epochs: 100}
+  training: {batch_size: 16, schedule: constant, max_epochs: 100}
   deep_max_epochs: 100
   architectures:
     mlp_add: {learning_rate: 1.0e-2, l2_penalty: 1.0e-3}

@@ -1,8 +1,8 @@
 # The published scoreboard: enough seeds for an interval on every claim.
 modular:
-  seeds: {depth_1: 20, depth_2: 3, depth_3: 3, one_hot: 3, full_length: 3}
+  seeds: {depth_1: 12, depth_2: 6, depth_3: 6, one_hot: 6, full_length: 0, one_optimiser: 10}
   training: {early_stop: false}
-  full_length_epochs: 3500
+  deep_max_epochs: 1000
   analysis:
     planted: {draws: 20}
 painting:

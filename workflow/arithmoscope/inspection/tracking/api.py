@@ -16,6 +16,7 @@ from arithmoscope.inspection.measure import measure_recording
 from arithmoscope.inspection.tracking.checkpoints import Checkpoint, Series, find_checkpoints
 from arithmoscope.inspection.tracking.events import find_events
 from arithmoscope.inspection.tracking.recorder import Recorder
+from arithmoscope.instruments.curves import STRUCTURE, structure_of
 from arithmoscope.instruments.harmonics import logit_harmonics
 from arithmoscope.instruments.progress import MEASURES
 from arithmoscope.modular.settings.analysis import ClusterSettings
@@ -107,8 +108,12 @@ def _measure_series(
             key = np.flatnonzero(logit_harmonics(recording).get("is_key", [])).tolist()
             last = replace(recording, pre=(), post=(), logits=None, readout=None, gradient_cosines=None)
         inspection = measure_recording(recording, settings, key, brief=True)
+        structure = structure_of(recording)
         del recording
-        rows.append(_row(inspection).expand_dims(step=[checkpoint.step]))
+        row = _row(inspection).assign(
+            {name: labelled("", structure[name], text) for name, text in STRUCTURE.items()}
+        )
+        rows.append(row.expand_dims(step=[checkpoint.step]))
     if last is None:
         raise UserError(f"No checkpoint could be read. {failures[0][1].replace(LIVE, LIVE_SERIES)}")
     run = xr.concat(rows[::-1], "step", data_vars="all", coords="minimal", compat="override", join="outer")

@@ -10,12 +10,18 @@ from typing import Any, NamedTuple
 
 from arithmoscope.adapters.saved import roles
 from arithmoscope.adapters.saved.files import READERS, read_content
-from arithmoscope.adapters.saved.model_files import read_training, saved_weights, split_arrays
+from arithmoscope.adapters.saved.model_files import (
+    checkpoint_kind,
+    read_training,
+    saved_weights,
+    split_arrays,
+)
 from arithmoscope.adapters.saved.splits import TEST, TRAIN
 from arithmoscope.adapters.saved.state_dicts import saved_checkpoints, saved_step
 from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.tracking.file_names import IRRELEVANT, steps_in_names
+from arithmoscope.modular.models.file_kinds import RECORDED_RUN
 from arithmoscope.recordings.recording import Recording
 
 
@@ -136,6 +142,11 @@ def _step_inside(path: Path) -> int | None:
 
 
 def _from_run_file(path: Path) -> Series:
+    if checkpoint_kind(path) == RECORDED_RUN:
+        raise UserError(
+            f"{path} holds only the last step of your loop, which `inspect` reads. The sweep's dataset has "
+            "its curves, and `track(train(task, train=your_loop))` measures every step."
+        )
     if read_training(path)[0] is None:
         return _from_content(path.name, read_content(path))
     from arithmoscope.adapters.live.jax_models import kept_networks

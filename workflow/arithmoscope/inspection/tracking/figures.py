@@ -18,12 +18,17 @@ ABOVE: dict[str, Any] = {
     "borderaxespad": 0,
 }
 STYLES = dict(zip(EVENTS, (":", "-.", "--"), strict=True))
+ORDER = {
+    "gini": "Gini",
+    "inverse_participation": "inverse participation",
+    "output_phase_error": "phase error",
+}
 
 
 def curves(run: xr.Dataset) -> Figure:
-    """Accuracies, losses, harmonics and the first layer's form by step, with the events marked."""
-    figure = Figure(figsize=(10, 6.5))
-    (accuracy, loss), (harmonics, form) = panels = figure.subplots(2, 2, sharex=True)
+    """Accuracies, losses, harmonics, the first layer's form and the weights by step, with the events."""
+    figure = Figure(figsize=(10, 9))
+    (accuracy, loss), (harmonics, form), (norm, order) = panels = figure.subplots(3, 2, sharex=True)
     sides = (
         {"train_accuracy": "train", "test_accuracy": "test"}
         if run.train_accuracy.count()
@@ -37,6 +42,8 @@ def curves(run: xr.Dataset) -> Figure:
         "cross-entropy",
     )
     _lines(form, run, {"purity": "purity", "phase_locking": "phase locking"}, "first layer")
+    _lines(norm, run, {"weight_norm": "all weights"}, "norm")
+    _lines(order, run, ORDER, "sparsity, and phase error in radians")
     if loss.lines:
         loss.set_yscale("log")
     for name, colour in zip(run.get("form", xr.DataArray([])).values, PALETTE[2:], strict=False):
@@ -91,6 +98,8 @@ FIGURES = {
         "The key harmonics are those of the last checkpoint. The restricted loss keeps only them, and is on "
         "all pairs. The excluded loss removes them, and is on the training pairs. While a circuit forms, "
         "the first falls and the second rises. Purity is the median share of a neuron's power at one "
-        "harmonic, phase locking is 1 on a disc, and a form's share is that of the clusters' power.",
+        "harmonic, phase locking is 1 on a disc, and a form's share is that of the clusters' power. The Gini "
+        "coefficient of the embedding's harmonics and the neurons' inverse participation ratio rise toward 1 "
+        "as waves grow few, and the phase error falls from π/2 as a neuron's output comes to fit its input.",
     )
 }

@@ -2,13 +2,15 @@
 
 import os
 import warnings
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from arithmoscope.adapters.saved.arrays import COSINES
+from arithmoscope.adapters.saved.files import named_arrays
+from arithmoscope.adapters.saved.own_arrays import as_arrays
 from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
 from arithmoscope.recordings.recording import Recording
@@ -30,7 +32,9 @@ class Recorder:
         every: Only steps that are a multiple of this are recorded.
         folder: Where the files go, for `arithmoscope track` to read later. By default they last as long as
             the recorder.
-        options: Any more of `record`'s, such as `tokens`.
+        options: Any more of `record`'s, such as `tokens`; and `labels`, the answer that training is shown for
+            each of the n² pairs, if some are wrong. A call may give these and `train` too, for itself and
+            all later ones.
 
     Example:
         >>> recorder = Recorder(task="a+b mod 5", every=10)
@@ -69,20 +73,20 @@ class Recorder:
                 "new folder."
             )
 
-    def __call__(self, step: int, model: Any = None) -> None:
+    def __call__(self, step: int, model: Any = None, **options: Any) -> None:
+        self._options |= options
         if step % self._every:
             return
-        if model is None and self._model is None:
-            raise UserError("The recorder has no model. Give one to Recorder(model, …), or to each call.")
+        model = self._model if model is None else model
+        if model is None:
+            raise UserError("The recorder has no model. Give one to each call, as in recorder(step, model).")
+        reading = {name: value for name, value in self._options.items() if name != "labels"}
         try:
-            recording = record(self._model if model is None else model, task=self.task, **self._options)
+            recording = record(model, task=self.task, **reading)
         except UserError as error:
-            if not self._tokens:
-                raise
-            self._skipped.append(f"Passed over step {step}: {error}")  # training is not to be lost over it
-            warnings.warn(self._skipped[-1], stacklevel=2)
+            self._pass_over(int(step), error)
             return
-        self.save(int(step), recording)
+        self.save(int(step), _with_labels(recording, self._options.get("labels")), model)
 
     @property
     def warnings(self) -> list[str]:
@@ -95,24 +99,35 @@ class Recorder:
             )
         return [*messages, *self._last_warnings]
 
-    def save(self, step: int, recording: Recording) -> None:
-        """Write a recording in the form that `inspect` reads, with the task's answers if it was given."""
-        n = recording.modulus
+    def save(self, step: int, recording: Recording, model: Any = None) -> None:
+        """Keep a recording as that of a step."""
         self.notes = recording.notes
         self._last_warnings = recording.warnings
         self._tokens.append(recording.settled.get("tokens"))
-        arrays: dict[str, np.ndarray] = {
-            f"pre_{depth}": layer.reshape(n * n, 1, -1) for depth, layer in enumerate(recording.pre, start=1)
-        }
-        arrays["tokens"] = np.indices((n, n)).reshape(2, -1).T
-        if recording.logits is not None:
-            arrays["logits"] = recording.logits.reshape(n * n, n)
-        if recording.gradient_cosines is not None:
-            arrays[COSINES] = recording.gradient_cosines
         if recording.task_source == "given":
             self.task = recording.task
-            arrays["answers"] = recording.task.table.ravel()
-        if recording.split is not None:
-            arrays["train_mask"] = np.isin(range(n * n), recording.split.train)
+        self._keep(step, recording, model)
+
+    def _keep(self, step: int, recording: Recording, model: Any) -> None:
         with atomic_path(self.folder / f"step_{step}.npz") as scratch, scratch.open("wb") as file:
-            np.savez(file, **arrays)  # type: ignore[arg-type]
+            np.savez(file, **as_arrays(recording))  # type: ignore[arg-type]
+
+    def _pass_over(self, step: int, error: UserError) -> None:
+        """Go on without a step, unless it is the first. Training is not to be lost over it."""
+        if not self._tokens:
+            raise error
+        self._skipped.append(f"Passed over step {step}: {error}")
+        warnings.warn(self._skipped[-1], stacklevel=3)
+
+
+def _with_labels(recording: Recording, labels: Any) -> Recording:
+    if labels is None:
+        return recording
+    n = recording.modulus
+    arrays = [saved.values for saved in named_arrays(labels, "labels").values()]
+    if len(arrays) != 1 or arrays[0].size != n * n or not np.isin(arrays[0], range(n)).all():
+        raise UserError(
+            f"labels must have a class from 0 to {n - 1} for each of the {n * n:,} pairs, in the order "
+            "a·n + b, and not only for those that are trained on."
+        )
+    return replace(recording, task=replace(recording.task, noisy=arrays[0].reshape(n, n).astype(int)))

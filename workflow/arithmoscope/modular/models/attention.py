@@ -7,13 +7,10 @@ import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float, PRNGKeyArray
 
-from arithmoscope.modular.models.layers import Dense, Layered, dense_layers, normal, second_table
-from arithmoscope.modular.models.network import Embedding, Token
+from arithmoscope.modular.models.initial_weights import InitialWeights
+from arithmoscope.modular.models.layers import Dense, Layered, Norm, run_layers
+from arithmoscope.modular.models.network import Activations, Embedding, Token
 from arithmoscope.modular.settings.model import ModelSettings
-
-# By depth. At full scale Attention 0.0 memorises, and its faint penalty does not undo that before the cap.
-# Two layers at a tenth leave learned attention to do the task alone, while the penalty kills them.
-LATER_LAYERS_SCALE = {1: 1.0, 2: 0.1, 3: 0.5}
 
 
 class Attention(eqx.Module):
@@ -26,6 +23,12 @@ class Attention(eqx.Module):
     heads: int = eqx.field(static=True)
     rate: float = eqx.field(static=True)
     query_bias: Float[Array, " inner"] | None = None
+
+    @classmethod
+    def fresh(cls, settings: ModelSettings, key: PRNGKeyArray) -> "Attention":
+        width, rate = settings.embedding_width, settings.attention_rate
+        q, k, v, o = InitialWeights(settings).matrix(key, 4, width, width)
+        return cls(q if rate else None, k if rate else None, v, o, settings.heads, rate)
 
     def __call__(self, x: Embedding, stream: Sequence[Embedding]) -> Embedding:
         """What the position that holds `x` reads from the whole stream.
@@ -49,7 +52,7 @@ class Attention(eqx.Module):
 
 
 class Transformer(Layered):
-    """One attention block, then ReLU layers, each added to the stream, which is read at its last token."""
+    """One attention block, then dense layers, each added to the stream, which is read at its last token."""
 
     embedding: Float[Array, "token embedding"]
     embedding_b: Float[Array, "token embedding"] | None
@@ -60,29 +63,24 @@ class Transformer(Layered):
     output: Dense
     unembedding: Float[Array, "embedding classes"]
     modulus: int = eqx.field(static=True)
+    activation: str = eqx.field(static=True)
 
     def __init__(self, settings: ModelSettings, key: PRNGKeyArray) -> None:
         keys = jax.random.split(key, 5)
-        n = settings.modulus
+        initial = InitialWeights(settings)
         width = settings.embedding_width
-        rate = settings.attention_rate
-        self.modulus = n
-        self.embedding = normal(keys[0], (n, width), width)
-        self.embedding_b = second_table(settings, keys[0])
-        self.equals_sign = (
-            normal(jax.random.fold_in(keys[0], 2), (width,), width) if settings.equals_token else None
-        )
-        self.positions = normal(keys[1], (3 if settings.equals_token else 2, width), width)
-        q, k, v, o = normal(keys[2], (4, width, width), width)
-        self.attention = Attention(q if rate else None, k if rate else None, v, o, settings.heads, rate)
-        layers = dense_layers(
-            keys[3], [width, *[settings.hidden_width] * settings.depth, width], settings.biases
-        )
-        scale = settings.later_layers_scale or LATER_LAYERS_SCALE[settings.depth]
-        later = (Dense(layer.weight * scale, layer.bias) for layer in layers[1:-1])
+        self.modulus = settings.modulus
+        self.activation = settings.activation
+        self.embedding = initial.table(keys[0], self.modulus)
+        self.embedding_b = initial.table_of_b(keys[0])
+        self.equals_sign = initial.table(jax.random.fold_in(keys[0], 2)) if settings.equals_token else None
+        self.positions = initial.table(keys[1], 3 if settings.equals_token else 2)
+        self.attention = Attention.fresh(settings, keys[2])
+        layers = initial.layers(keys[3], [width, *[settings.hidden_width] * settings.depth, width])
+        later = (Dense(layer.weight * settings.later_layers_scale, layer.bias) for layer in layers[1:-1])
         self.hidden = (layers[0], *later)
         self.output = layers[-1]
-        self.unembedding = normal(keys[4], (width, n), width)
+        self.unembedding = initial.matrix(keys[4], width, self.modulus, to_classes=True)
 
     def embed(self, a: Token, b: Token) -> tuple[Embedding, Embedding]:
         table_b = self.embedding if self.embedding_b is None else self.embedding_b
@@ -102,3 +100,25 @@ class Transformer(Layered):
 
     def readout(self) -> Float[Array, "neuron classes"]:
         return jnp.matmul(self.output.weight, self.unembedding, precision="highest")
+
+
+class NormedTransformer(Transformer):
+    """The same with a layer norm before the attention, the dense layers and the unembedding, as in GPT-2."""
+
+    norms: tuple[Norm, ...]
+
+    def __init__(self, settings: ModelSettings, key: PRNGKeyArray) -> None:
+        super().__init__(settings, key)
+        self.norms = tuple(Norm.fresh(settings.embedding_width) for _ in range(3))
+
+    def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
+        attention_norm, layers_norm, final_norm = self.norms
+        stream = self.stream(e_a, e_b)
+        normed = [attention_norm(x) for x in stream]
+        joined = stream[-1] + self.attention(normed[-1], normed)
+        pre, post = run_layers(self.hidden, layers_norm(joined), self.activation)
+        return Activations(pre, post, final_norm(joined + self.output(post[-1])) @ self.unembedding)
+
+    def readout(self) -> Float[Array, "neuron classes"]:
+        """What each neuron adds to the logits, up to the factor by which the final norm scales a pair."""
+        return jnp.matmul(self.norms[-1].after(self.output.weight), self.unembedding, precision="highest")

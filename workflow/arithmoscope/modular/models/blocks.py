@@ -1,24 +1,12 @@
 """A transformer of several blocks, as other people's checkpoints hold one."""
 
-from collections.abc import Callable
-from functools import partial
-
 import equinox as eqx
-import jax
 import jax.numpy as jnp
 from jaxtyping import Array, Float
 
 from arithmoscope.modular.models.attention import Attention
-from arithmoscope.modular.models.layers import Dense
+from arithmoscope.modular.models.layers import ACTIVATIONS, Dense, Norm
 from arithmoscope.modular.models.network import Activations, Embedding, Network, Token
-
-NONLINEARITIES: dict[str, Callable[[Array], Array]] = {
-    "ReLU": jax.nn.relu,
-    "GeLU": partial(jax.nn.gelu, approximate=False),
-    "Tanh": jnp.tanh,
-    "GeLU_new": jax.nn.gelu,
-    "SiLU": jax.nn.silu,
-}
 
 
 class TwoTables(Network):
@@ -33,21 +21,8 @@ class TwoTables(Network):
         return self.table_a[a], self.table_b[b]
 
 
-class Norm(eqx.Module):
-    """A layer norm or, without a bias, an RMS norm."""
-
-    scale: Embedding
-    bias: Embedding | None
-
-    def __call__(self, x: Embedding) -> Embedding:
-        if self.bias is not None:
-            x = x - x.mean()
-        scaled = x * jax.lax.rsqrt(jnp.square(x).mean() + 1e-5) * self.scale
-        return scaled if self.bias is None else scaled + self.bias
-
-
 class Block(eqx.Module):
-    """The weights of one block: attention, an MLP, and any norm before each."""
+    """The weights of one block: attention, an MLP, and any norm for each."""
 
     attention: Attention
     hidden: Dense
@@ -65,7 +40,7 @@ class BlockTransformer(TwoTables):
     tokens: tuple[str | Embedding, ...]
     positions: Float[Array, "position embedding"]
     blocks: tuple[Block, ...]
-    nonlinearity: str = eqx.field(static=True)
+    activation: str = eqx.field(static=True)
     causal: bool = eqx.field(static=True, default=False)
     norm: Norm | None = None
     output_bias: Float[Array, " classes"] | float = 0.0
@@ -83,7 +58,7 @@ class BlockTransformer(TwoTables):
                 visible = normed[: position + 1] if self.causal else normed
                 attended.append(x + block.attention(normed[position], visible) + block.attention_bias)
             before = [block.hidden(mlp_norm(x)) for x in attended]
-            after = [NONLINEARITIES[self.nonlinearity](x) for x in before]
+            after = [ACTIVATIONS[self.activation](x) for x in before]
             stream = [x + block.output(y) for x, y in zip(attended, after, strict=True)]
             pre.append(before[-1])
             post.append(after[-1])

@@ -10,8 +10,9 @@ import jax
 from arithmoscope.modular.models.architectures import build
 from arithmoscope.modular.models.file_kinds import NETWORK
 from arithmoscope.modular.models.network import Network
-from arithmoscope.modular.models.own import import_architecture, initial_own
+from arithmoscope.modular.models.own import initial_own
 from arithmoscope.modular.settings.model import ModelSettings
+from arithmoscope.source.user_code import UserCode
 from arithmoscope.store.sections import restore_settings
 from arithmoscope.store.weights import read_network
 
@@ -26,7 +27,7 @@ def untrained_network(settings: Mapping[str, Any], source: Path | None) -> Netwo
     sizes = restore_settings(ModelSettings, settings["model"])
     if source is None:
         return initial_network(sizes, settings["seed"])
-    architecture = import_architecture(source, settings["class"])
+    architecture = UserCode(source, settings["class"]).load()
     return initial_own(architecture, sizes, settings["options"], settings["seed"])
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 NETWORK = "modular network"
 OWN_NETWORK = "network of a user's own architecture"
+RECORDED_RUN = "recording of a user's own training loop"
 
 
 def zhong_config_path(path: str | Path) -> Path:

@@ -42,7 +42,7 @@ def gradient_cosines(network: Network, chunk: int | None = None) -> Float[np.nda
         return np.asarray(_cosines(gradients, chunks)).reshape(-1, n)[places]
 
     with jax.default_matmul_precision("highest"):
-        if is_layered(network):
+        if is_layered(network) and network.activation == "relu":
             by_paths = cosines(active_paths(network))
             # Where the active paths give no gradient, the faint ones that they leave out may still give one.
             if not np.isnan(by_paths).any():

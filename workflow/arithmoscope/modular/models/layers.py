@@ -1,29 +1,25 @@
 """The parts that the architectures share."""
 
 import abc
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeGuard
 
 import equinox as eqx
 import jax
 import jax.numpy as jnp
-from jaxtyping import Array, Float, PRNGKeyArray
+from jaxtyping import Array, Float
 
 from arithmoscope.modular.models.network import Activations, Embedding, Network
-from arithmoscope.modular.settings.model import ModelSettings
 
-
-def normal(key: PRNGKeyArray, shape: tuple[int, ...], fan_in: int) -> Array:
-    """LeCun's initialisation: normal, with variance 1 / fan_in."""
-    return jax.random.normal(key, shape) * fan_in**-0.5
-
-
-def second_table(settings: ModelSettings, key: PRNGKeyArray) -> Float[Array, "token embedding"] | None:
-    """b's own embedding table, if it has one. `key` is that of a's."""
-    width = settings.embedding_width
-    if not settings.table_per_operand:
-        return None
-    return normal(jax.random.fold_in(key, 1), (settings.modulus, width), width)
+ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
+    "relu": jax.nn.relu,
+    "gelu": partial(jax.nn.gelu, approximate=False),
+    "gelu_new": jax.nn.gelu,  # the approximation by tanh
+    "silu": jax.nn.silu,
+    "tanh": jnp.tanh,
+    "square": jnp.square,
+}
 
 
 class Dense(eqx.Module):
@@ -36,26 +32,42 @@ class Dense(eqx.Module):
         return x @ self.weight + self.bias
 
 
-def dense_layers(key: PRNGKeyArray, widths: Sequence[int], biases: bool = True) -> tuple[Dense, ...]:
-    """Fresh layers from each width to the next, with zero biases."""
-    keys = jax.random.split(key, len(widths) - 1)
-    return tuple(
-        Dense(normal(k, (inputs, outputs), inputs), jnp.zeros(outputs) if biases else 0.0)
-        for k, inputs, outputs in zip(keys, widths[:-1], widths[1:], strict=True)
-    )
+class Norm(eqx.Module):
+    """A layer norm or, without a bias, an RMS norm."""
+
+    scale: Embedding
+    bias: Embedding | None
+
+    @classmethod
+    def fresh(cls, width: int) -> "Norm":
+        return cls(jnp.ones(width), jnp.zeros(width))
+
+    def __call__(self, x: Embedding) -> Embedding:
+        if self.bias is not None:
+            x = x - x.mean()
+        scaled = x * jax.lax.rsqrt(jnp.square(x).mean() + 1e-5) * self.scale
+        return scaled if self.bias is None else scaled + self.bias
+
+    def after(self, matrix: Float[Array, "inputs width"]) -> Float[Array, "inputs width"]:
+        """A matrix and then this norm, but for the bias and the division by each example's size."""
+        if self.bias is not None:
+            matrix = matrix - matrix.mean(axis=-1, keepdims=True)
+        return matrix * self.scale
 
 
-def relu_layers(layers: Sequence[Dense], x: Array) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
-    """Each layer's activations before its ReLU, and after."""
+def run_layers(
+    layers: Sequence[Callable[[Array], Array]], x: Array, activation: str
+) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+    """Give each layer's values before its nonlinearity, and after."""
     pre, post = [], [x]
     for layer in layers:
         pre.append(layer(post[-1]))
-        post.append(jax.nn.relu(pre[-1]))
+        post.append(ACTIVATIONS[activation](pre[-1]))
     return tuple(pre), tuple(post[1:])
 
 
 class Layered(Network):
-    """A network that joins its embeddings into one vector, and sends that through ReLU layers.
+    """A network that joins its embeddings into one vector, and sends that through dense layers.
 
     Training and gradient symmetricity have faster paths for this form. They replace `forward`, so a subclass
     that changes it gets the general ones.
@@ -63,6 +75,7 @@ class Layered(Network):
 
     hidden: eqx.AbstractVar[tuple[Dense, ...]]
     output: eqx.AbstractVar[Dense]
+    activation: eqx.AbstractVar[str]
 
     @abc.abstractmethod
     def join(self, e_a: Embedding, e_b: Embedding) -> Float[Array, " joined"]:
@@ -74,7 +87,7 @@ class Layered(Network):
 
     def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
         joined = self.join(e_a, e_b)
-        pre, post = relu_layers(self.hidden, joined)
+        pre, post = run_layers(self.hidden, joined, self.activation)
         return Activations(pre, post, self.unembed(joined, self.output(post[-1])))
 
 

@@ -57,6 +57,13 @@ def flat_weights(network: Network) -> Float[Array, " weight"]:
     return ravel_pytree(eqx.filter(network, eqx.is_inexact_array))[0]
 
 
+def scaled(network: Network, factor: float) -> Network:
+    """The network with all its weights multiplied."""
+    if factor == 1:
+        return network
+    return jax.tree.map(lambda leaf: leaf * factor if eqx.is_inexact_array(leaf) else leaf, network)
+
+
 def with_weights(network: Network, flat: Float[np.ndarray, " weight"]) -> Network:
     """A network like this one, with the weights that `flat_weights` gave of another."""
     weights, rest = eqx.partition(network, eqx.is_inexact_array)

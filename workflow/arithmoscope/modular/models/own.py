@@ -1,7 +1,6 @@
 """A user's own architecture: building it, checking that it keeps `Network`'s promises, and loading it."""
 
 from collections.abc import Mapping
-from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -10,32 +9,24 @@ import jax
 
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.file_kinds import OWN_NETWORK
-from arithmoscope.modular.models.network import Activations, Network
+from arithmoscope.modular.models.network import Activations, Network, scaled
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.source.user_code import import_user_file
+from arithmoscope.source.user_code import check_call
 from arithmoscope.store.checkpoints import read_header
 from arithmoscope.store.weights import read_network
 
 
-def import_architecture(file: Path, name: str) -> type[Network]:
-    """Run a file that the config names. Only the pipeline's jobs call this."""
-    architecture = getattr(import_user_file(file), name, None)
-    if not (isinstance(architecture, type) and issubclass(architecture, Network)):
-        raise UserError(f"{file} must define {name}, as a subclass of arithmoscope.Network.")
-    return architecture
-
-
 def initial_own(architecture: Any, settings: ModelSettings, options: Mapping[str, Any], seed: int) -> Network:
     """The network as it is before training."""
-    try:
-        signature(architecture.__init__).bind(None, settings, None, **options)
-    except TypeError as error:
-        raise UserError(f"{architecture.__name__}(settings, key, **options) does not fit: {error}.") from None
+    if not (isinstance(architecture, type) and issubclass(architecture, Network)):
+        name = getattr(architecture, "__name__", type(architecture).__name__)
+        raise UserError(f"An architecture must be a subclass of arithmoscope.Network, and {name} is not.")
+    check_call(architecture, "settings", "key", **options)
     if lacking := sorted(architecture.__abstractmethods__):
         raise UserError(f"{architecture.__name__} must define {' and '.join(lacking)}.")
-    network: Network = architecture(settings, jax.random.key(seed), **options)
+    network: Network = architecture(settings, jax.random.key(seed), **options)  # type: ignore[call-arg, arg-type]
     _check(network, settings)
-    return network
+    return scaled(network, settings.init_scale)
 
 
 def load_own(path: Path, architecture: type[Network]) -> Network:
@@ -57,9 +48,7 @@ def _check(network: Network, settings: ModelSettings) -> None:
         raise UserError(f"{name}.forward must return Activations(pre, post, logits), with tuples of layers.")
     pre, post = ([layer.shape for layer in side] for side in found[:2])
     if len(pre) != settings.depth:
-        raise UserError(
-            f"{name} has {len(pre)} hidden layers, and its depth in the config is {settings.depth}."
-        )
+        raise UserError(f"{name} has {len(pre)} hidden layers, and the setting depth is {settings.depth}.")
     if pre != post or any(len(shape) != 1 for shape in pre):
         raise UserError(f"{name}'s pre and post must be vectors of equal lengths, and are {pre} and {post}.")
     readout = eqx.filter_eval_shape(lambda model: model.readout(), network)

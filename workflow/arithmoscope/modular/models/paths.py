@@ -1,4 +1,4 @@
-"""The gradients of a `Layered` network's logits, as a sum over the paths through its active neurons.
+"""The gradients of a `Layered` ReLU network's logits, as a sum over the paths through its active neurons.
 
 The penalty shrinks many neurons until all their paths together weigh less than one float32 rounding of the
 others. Leaving those out of the backward pass saves their share of its work.

@@ -96,7 +96,7 @@ def _transformer(config: _Config, weights: CheckedWeights) -> BlockTransformer:
         blocks=tuple(
             nanda_block(weights, f"blocks.{i}", width, heads, rate) for i in range(config.count("n_layers"))
         ),
-        nonlinearity=config.choice("act_fn", ("ReLU", "GeLU", "Tanh")),
+        activation=config.choice("act_fn", ("ReLU", "GeLU", "Tanh")).lower(),
         unembedding=weights.rows(weights.take("unembed.W_U", width, None).T, 0, n, "unembed.W_U").T,
         modulus=n,
     )

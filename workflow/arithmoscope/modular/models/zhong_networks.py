@@ -5,7 +5,7 @@ import jax.numpy as jnp
 from jaxtyping import Array, Float
 
 from arithmoscope.modular.models.blocks import TwoTables
-from arithmoscope.modular.models.layers import Dense, relu_layers
+from arithmoscope.modular.models.layers import Dense, run_layers
 from arithmoscope.modular.models.network import Activations, Embedding
 
 
@@ -17,7 +17,7 @@ class ZhongMLP(TwoTables):
 
     def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
         joined = jnp.concatenate([e_a, e_b]) if self.concatenate else e_a + e_b
-        pre, post = relu_layers(self.hidden, joined)
+        pre, post = run_layers(self.hidden, joined, "relu")
         return Activations(pre, post, post[-1] @ self.unembedding)
 
     def readout(self) -> Float[Array, "neuron classes"]:

@@ -1,4 +1,4 @@
-"""The architecture of a modular-addition network."""
+"""The architecture of a modular-addition network, and how its weights start."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,11 +6,16 @@ from typing import Literal
 from arithmoscope.errors import UserError
 from arithmoscope.schema import Section, setting
 
+Activation = Literal["relu", "gelu", "gelu_new", "silu", "tanh", "square"]
+Initialisation = Literal["manifolds", "lecun", "he", "zhong", "nanda", "gromov", "pytorch", "pytorch_linear"]
+
 
 @dataclass(frozen=True)
 class ModelSettings(Section):
-    kind: Literal["mlp_add", "mlp_concat", "attention"] = setting(
-        "mlp_add", "How the two embeddings meet: added, concatenated, or through one attention block."
+    kind: Literal["mlp_add", "mlp_concat", "attention", "decoder"] = setting(
+        "mlp_add",
+        "How the two embeddings meet: added, concatenated, through one attention block, or in a decoder with "
+        "a block for each hidden layer.",
     )
     attention_rate: float = setting(
         1.0, "Attention only: 0 sums the values (Pizza), 1 weighs them by softmax (Clock).", ge=0, le=1
@@ -26,10 +31,13 @@ class ModelSettings(Section):
     table_per_operand: bool = setting(False, "Whether b has an embedding table of its own.")
     equals_token: bool = setting(False, "Attention only: read the answer at a third token, `=`, not at b.")
     biases: bool = setting(True, "Whether the layers have biases.")
-    later_layers_scale: float | None = setting(
-        None,
-        "Attention only: the initial scale of hidden layers after the first, whatever the attention rate. "
-        "Empty means 0.1 at depth 2, and 0.5 at depth 3.",
+    activation: Activation = setting("relu", "The hidden layers' nonlinearity.")
+    layer_norm: bool = setting(False, "Whether the network has layer norms.")
+    initialisation: Initialisation = setting("manifolds", "How the weights are drawn. See training.md.")
+    init_scale: float = setting(1.0, "A factor on all the initial weights.", gt=0, le=1000)
+    later_layers_scale: float = setting(
+        1.0,
+        "Attention only: a factor on the initial weights of hidden layers after the first.",
         gt=0,
         le=1000,
     )
@@ -37,7 +45,7 @@ class ModelSettings(Section):
     def __post_init__(self) -> None:
         if self.one_hot and self.table_per_operand:
             raise UserError("table_per_operand is for learned embeddings, and one_hot has none.")
-        if self.kind != "attention":
+        if self.kind.startswith("mlp"):
             return
         if self.one_hot:
             raise UserError("one_hot is for mlp_add and mlp_concat: attention needs a learned embedding.")

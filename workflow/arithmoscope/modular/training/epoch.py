@@ -1,8 +1,8 @@
-"""Epochs of training, for a block of networks stacked along a first axis."""
+"""Epochs of training for a block of networks, compiled for whichever device JAX runs on."""
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import equinox as eqx
 import jax
@@ -11,12 +11,9 @@ import numpy as np
 import optax
 from jaxtyping import Array, Float, Int
 
-from arithmoscope.modular.settings.training import TrainingSettings
-from arithmoscope.modular.training.optimiser import Adam, Moments, adam_step, precise_cross_entropy
-from arithmoscope.modular.training.packing import Packed
-from arithmoscope.tasks.task import Task
-
-EpochInputs = tuple[Any, Any, Packed, Adam, Any, Any]
+from arithmoscope.modular.training.block import Block
+from arithmoscope.modular.training.layouts import Packed
+from arithmoscope.modular.training.losses import LOSSES
 
 _CPU_OPTIONS = {
     # Update the weights in place, without copying them first.
@@ -26,33 +23,33 @@ _CPU_OPTIONS = {
 }
 
 
+class Learner(NamedTuple):
+    """What a step changes: the weights, and the optimiser's state."""
+
+    weights: Packed
+    memory: optax.OptState
+
+
+@eqx.filter_jit
+def fresh_learner(block: Block, weights: Packed) -> Learner:
+    memory = jax.vmap(block.optimiser.transformation().init)(weights)
+    # A state may hold the weights themselves, and no two arrays may share the memory that an epoch reuses.
+    return Learner(weights, jax.tree.map(jnp.copy, memory))
+
+
 def run_epoch(
-    weights: Packed,
-    moments: Moments,
-    batches: Any,
-    running: Any,
-    rest: Packed,
-    task: Task,
-    settings: TrainingSettings,
-    repeats: int = 1,
-) -> tuple[Packed, Moments, Float[Array, " network"]]:
-    """New weights and moments, in the old ones' memory, and each network's mean cross-entropy.
+    block: Block, learner: Learner, batches: Any, running: Any, repeats: int = 1
+) -> tuple[Learner, Float[Array, " network"]]:
+    """Train in the memory of `learner`, and give each network's loss without the penalty.
 
-    `batches` is `[network, step, pair]`. A network that is not `running` keeps its weights. `rest` is what
-    `eqx.partition` leaves of a network beside its weights. A full batch is the same in every epoch, and is
-    run `repeats` times.
+    `batches` is `[network, step, pair]`. A network that is not `running` keeps its weights. A full batch is
+    the same in every epoch, and is run `repeats` times.
     """
-    inputs = epoch_inputs(batches, running, rest, task.table.ravel(), settings, repeats)
-    return _compiled_epoch()(inputs, weights, moments)
-
-
-def epoch_inputs(
-    batches: Any, running: Any, rest: Packed, answers: Any, settings: TrainingSettings, repeats: int = 1
-) -> EpochInputs:
-    learning_rates = (settings.learning_rate * running).astype("float32")
-    adam = Adam(*(getattr(settings, name) for name in Adam._fields))
-    times = np.asarray(repeats, np.int32) if settings.batch_size is None else None
-    return batches, learning_rates, rest, adam, answers, times
+    needed = block._replace(
+        examples=block.examples._replace(train=None, test=None), answers=None, harmonics=None
+    )
+    times = np.asarray(repeats, np.int32) if block.settings.batch_size is None else None
+    return _compiled_epoch()((needed, batches, running, times), learner)
 
 
 @cache
@@ -63,33 +60,49 @@ def _compiled_epoch() -> Callable[..., Any]:
     except jax.errors.JaxRuntimeError:  # XLA's options come and go, and these change only the speed
         options = {}
     jit: Any = eqx.filter_jit  # its annotations leave out the arguments that it hands to `jax.jit`
-    return jit(epoch_of_block, donate="all-except-first", compiler_options=options)
+    return jit(_epoch_of_block, donate="all-except-first", compiler_options=options)
 
 
-def epoch_of_block(inputs: EpochInputs, weights: Packed, moments: Moments) -> Any:
-    batches, learning_rates, rest, adam, answers, repeats = inputs
+def _epoch_of_block(inputs: tuple[Block, Array, Array, Array | None], learner: Learner) -> Any:
+    block, batches, running, repeats = inputs
+    may_stop_alone = len(batches) > 1 and block.settings.early_stop
 
-    def mean_loss(weights: Packed, pairs: Int[Array, " batch"]) -> Float[Array, ""]:
-        a, b = jax.lax.div(pairs, rest.modulus), jax.lax.rem(pairs, rest.modulus)
-        logits = eqx.combine(weights, rest).logits(a, b)
-        if repeats is not None:
-            return precise_cross_entropy(logits, answers[pairs]).mean()
-        return optax.softmax_cross_entropy(logits, jax.nn.one_hot(answers[pairs], rest.modulus)).mean()
-
-    def epoch(weights: Packed, moments: Moments, batches: Array, learning_rate: Array) -> Any:
-        def step(state: tuple[Packed, Moments], pairs: Array) -> tuple[tuple[Packed, Moments], Array]:
-            loss, gradient = jax.value_and_grad(mean_loss)(state[0], pairs)
-            return adam_step(*state, gradient, learning_rate, adam), loss
+    def epoch(learner: Learner, batches: Array, labels: Array, running: Array) -> tuple[Learner, Array]:
+        def step(learner: Learner, pairs: Array) -> tuple[Learner, Array]:
+            return _step(block, learner, pairs, labels, running if may_stop_alone else None)
 
         if repeats is None:
-            state, losses = jax.lax.scan(step, (weights, moments), batches)
-            return *state, losses.mean()
-        start = (weights, moments), jnp.zeros(())
-        state, loss = jax.lax.fori_loop(0, repeats, lambda _, last: step(last[0], batches[0]), start)
-        return *state, loss
+            learner, losses = jax.lax.scan(step, learner, batches)
+            return learner, losses.mean()
+        start = learner, jnp.zeros(())
+        return jax.lax.fori_loop(0, repeats, lambda _, last: step(last[0], batches[0]), start)
 
-    stacked = (weights, moments, batches, learning_rates)
+    stacked = (learner, batches, block.examples.labels, running)
     if len(batches) > 1:
         return jax.vmap(epoch)(*stacked)
     # A block of one runs unmapped, as the CPU's batched matrix products are slower.
     return jax.tree.map(lambda x: x[None], epoch(*jax.tree.map(lambda x: x[0], stacked)))
+
+
+def _step(
+    block: Block, learner: Learner, pairs: Int[Array, " batch"], labels: Array, running: Array | None
+) -> tuple[Learner, Array]:
+    settings = block.settings
+
+    def objective(weights: Packed) -> tuple[Array, Array]:
+        a, b = jax.lax.div(pairs, block.order), jax.lax.rem(pairs, block.order)
+        logits = block.layout.logits(eqx.combine(weights, block.rest), a, b)
+        loss = LOSSES[settings.loss](logits, labels[pairs]).mean()
+        if not settings.l2_penalty:
+            return loss, loss
+        return loss + settings.l2_penalty * optax.tree.norm(weights, squared=True), loss
+
+    (value, loss), gradient = jax.value_and_grad(objective, has_aux=True)(learner.weights)
+    # Optax's line searches and adaptive rates ask for these, and other transformations pass them over.
+    extras = {"value": value, "grad": gradient, "value_fn": lambda weights: objective(weights)[0]}
+    updates, memory = block.optimiser.transformation().update(
+        gradient, learner.memory, learner.weights, **extras
+    )
+    if running is not None:
+        updates = jax.tree.map(lambda update: jnp.where(running, update, 0), updates)
+    return Learner(optax.apply_updates(learner.weights, updates), memory), loss

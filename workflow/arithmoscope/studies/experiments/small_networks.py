@@ -12,7 +12,7 @@ from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.sweeps.arm import Arm
 
 WIDTH = 48
-SMALL = {"embedding_width": WIDTH, "hidden_width": 128, "learning_rate": 3e-3}
+SMALL = {"embedding_width": WIDTH, "hidden_width": 128, "learning_rate": 3e-3, "initialisation": "lecun"}
 TASKS = {
     "addition": "a+b mod 23",
     "multiplication": "a*b mod 23",

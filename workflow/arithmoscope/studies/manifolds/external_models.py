@@ -2,21 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
 from arithmoscope.adapters.options import ReadingOptions
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.file_kinds import zhong_config_path
-from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.source.user_code import UserCode
 from arithmoscope.studies.manifolds.names import NAMES, PUBLISHED
 from arithmoscope.studies.networks import Member, Networks
 from arithmoscope.studies.settings.manifolds import ModularSettings
+from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.settings.user_models import OutsideModel, OwnArchitecture
-from arithmoscope.studies.specification import Design, answers_digest
-from arithmoscope.studies.sweeps.modular_cells import modular_members, network_labels
-from arithmoscope.tasks.task import ADDITION, Task
+from arithmoscope.studies.sweeps.arm import Arm
+from arithmoscope.studies.sweeps.cells import members_of
+from arithmoscope.studies.sweeps.modular_cells import network_labels
 
 PAPERS_CHECKPOINTS = {"p99zdpze5l": "zhong_pizza", "l8k1hzciux": "zhong_clock"}
 
@@ -26,7 +26,7 @@ def external_members(networks: Networks) -> Iterator[Member]:
     _check_names(settings)
     yield from _zhong_members(settings.zhong_folder)
     for architecture in settings.own_architectures:
-        yield from _own_members(architecture, networks)
+        yield from members_of([_own_arm(architecture, settings)], networks)
     for model in settings.outside_models:
         yield _outside_member(model)
 
@@ -50,21 +50,15 @@ def _zhong_members(folder: str | None) -> Iterator[Member]:
         yield Member(labels, files=[path, config])
 
 
-def _own_members(architecture: OwnArchitecture, networks: Networks) -> list[Member]:
-    settings, name = networks.modular, architecture.name
-    source, _, class_name = architecture.source.rpartition(":")
-    file = _require_file(source, f"modular.own_architectures, {name}")
-    if "." in file.stem:
-        raise UserError(f"modular.own_architectures, {name}: Python cannot import a name like {file.name}.")
-    model = ModelSettings(**vars(settings.model), depth=architecture.depth)
-    training = TrainingSettings(
-        architecture.learning_rate, architecture.l2_penalty, **vars(settings.training)
+def _own_arm(architecture: OwnArchitecture, settings: ModularSettings) -> Arm:
+    UserCode.parse(architecture.source, f"modular.own_architectures, {architecture.name}")
+    changes = {key: getattr(architecture, key) for key in ("options", "depth", "learning_rate", "l2_penalty")}
+    if architecture.depth > 1 and settings.deep_max_epochs:
+        changes["max_epochs"] = settings.deep_max_epochs
+    sweep = Sweep(
+        recipe="modular", seeds=architecture.seeds, set={"architecture": architecture.source, **changes}
     )
-    if architecture.depth > 1:
-        training = replace(training, max_epochs=settings.deep_max_epochs)
-    sections = {"model": model, "training": training, "class": class_name, "options": architecture.options}
-    design = Design("modular", sections, answers_digest(Task.parse(ADDITION, model.modulus)), source=file)
-    return modular_members(f"own_{name}", name, design, architecture.seeds, networks, population="own")
+    return Arm(f"own_{architecture.name}", sweep, {"population": "own", "architecture": architecture.name})
 
 
 def _outside_member(model: OutsideModel) -> Member:

@@ -17,6 +17,7 @@ from arithmoscope.studies.sweeps.modular_cells import describe_recipe
 
 TITLE = "The Manifolds of Modular Addition"
 STOPPED = {"main": "stopped", "one_hot": "stopped_one_hot"}  # the populations that have a stopped twin
+ONE_OPTIMISER: dict[str, Any] = {"learning_rate": 1e-4, "l2_penalty": 5e-5}
 
 
 def study(networks: Networks, user_analyses: Sequence[Path]) -> Study:
@@ -39,17 +40,22 @@ def paper_arm(architecture: str, suffix: str, population: str, seeds: int, **cha
 
 
 def _arms(settings: ModularSettings) -> Iterator[Arm]:
-    seeds, deep_epochs = settings.seeds, settings.deep_max_epochs
-    all_epochs = settings.full_length_epochs or settings.training.max_epochs
+    seeds = settings.seeds
+    deep = _length(settings.deep_max_epochs)
+    full = _length(settings.full_length_epochs)
     for name in vars(settings.architectures):
         yield paper_arm(name, "depth1", "main", seeds.depth_1)
-        yield paper_arm(name, "depth2", "main", seeds.depth_2, depth=2, max_epochs=deep_epochs)
-        yield paper_arm(name, "depth3", "main", seeds.depth_3, depth=3, max_epochs=deep_epochs)
-        yield paper_arm(
-            name, "full_length", "full_length", seeds.full_length, early_stop=False, max_epochs=all_epochs
-        )
+        yield paper_arm(name, "depth2", "main", seeds.depth_2, depth=2, **deep)
+        yield paper_arm(name, "depth3", "main", seeds.depth_3, depth=3, **deep)
+        yield paper_arm(name, "full_length", "full_length", seeds.full_length, early_stop=False, **full)
         if name.startswith("mlp"):
             yield paper_arm(name, "one_hot", "one_hot", seeds.one_hot, one_hot=True)
+        else:
+            yield paper_arm(name, "one_optimiser", "one_optimiser", seeds.one_optimiser, **ONE_OPTIMISER)
+
+
+def _length(epochs: int | None) -> dict[str, Any]:
+    return {"max_epochs": epochs} if epochs else {}
 
 
 def _stopped(member: Member) -> Member:

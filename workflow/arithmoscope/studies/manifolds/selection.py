@@ -58,6 +58,7 @@ def network_kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
     kinds = [
         *((f"depth {depth}", depth, "main") for depth in (1, *DEEP)),
         ("all epochs", 1, "full_length"),
+        ("one optimiser", 1, "one_optimiser"),
         ("one-hot", 1, "one_hot"),
         *((f"depth {depth}, stopped", depth, "stopped") for depth in (1, *DEEP)),
         ("one-hot, stopped", 1, "stopped_one_hot"),

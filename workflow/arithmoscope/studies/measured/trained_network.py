@@ -11,8 +11,9 @@ from arithmoscope.adapters.saved.trained_task import trained_steps, trained_task
 from arithmoscope.modular.models.checkpoint import load_network, untrained_network
 from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
 from arithmoscope.modular.models.network import Network
-from arithmoscope.modular.models.own import import_architecture, load_own
+from arithmoscope.modular.models.own import load_own
 from arithmoscope.recordings.recording import Recording
+from arithmoscope.source.user_code import UserCode
 from arithmoscope.store.checkpoints import read_checkpoint
 from arithmoscope.store.trees import fill_tree
 from arithmoscope.tasks.task import Task
@@ -53,7 +54,7 @@ class TrainedNetwork:
     @cached_property
     def model(self) -> Network:
         if self._source:
-            return load_own(self._path, import_architecture(self._source, self._settings["class"]))
+            return load_own(self._path, UserCode(self._source, self._settings["class"]).load())
         last = load_network(self._path)
         return fill_tree(last, self._stopped, self._path) if self._stopped else last
 

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     Sizes = PainterSettings
 else:
     VARIED = ("variant", "depth", "trunk", "operand_digits", "modulus", "pixel_loss", "slot_heads")
-    Sizes = excerpt(PainterSettings, "Sizes", without=VARIED)
+    Sizes = excerpt(
+        PainterSettings, "Sizes", [name for name in vars(PainterSettings()) if name not in VARIED]
+    )
 
 
 @dataclass(frozen=True)

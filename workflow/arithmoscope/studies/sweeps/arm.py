@@ -21,6 +21,7 @@ class Cell(NamedTuple):
 
     values: dict[str, Any]
     members: list[Member]
+    design: Design  # of a phased painter, the last phase's
 
 
 def cell_folder(folder: str, values: Mapping[str, Any], design: Design) -> str:

@@ -13,7 +13,7 @@ from arithmoscope.studies.networks import Member, Networks
 from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.study import Study
 from arithmoscope.studies.sweeps.arm import Cell
-from arithmoscope.studies.sweeps.cells import FAMILIES, flatten_settings, sweep_cells
+from arithmoscope.studies.sweeps.cells import sweep_cells, varied_names
 from arithmoscope.studies.sweeps.modular_settings import refuse_idle_settings
 from arithmoscope.validation import refusal
 
@@ -26,11 +26,11 @@ def sweep_study(name: str, sweep: Sweep, networks: Networks, user_analyses: Sequ
         cells = _checked_cells(name, sweep, networks)
     except UserError as error:
         raise refusal([f"sweeps.{name}: {error}"]) from None
-    family = FAMILIES[cells[0].values["recipe"]]
-    varied = [*flatten_settings(sweep.vary)]
+    family = cells[0].design.family
+    varied = varied_names(sweep)
     catalogue = Catalogue(
         analyses=[Analysis(f"sweeps.{family}_outcome", cost=Cost(0.15, 1200), dataset="outcome")],
-        figures=["sweeps.learning"],
+        figures=["sweeps.learning", "sweeps.structure"] if family == "modular" else ["sweeps.learning"],
         by_value=["outcome"],
         user_analyses=user_analyses if family == "modular" else (),
     )
@@ -41,7 +41,7 @@ def sweep_study(name: str, sweep: Sweep, networks: Networks, user_analyses: Sequ
         catalogue,
         _labelled_members(cells, varied),
         getattr(networks, family).analysis,
-        question=_describe(cells[0], varied, sweep.seeds),
+        question=_describe(cells, varied, sweep.seeds),
         dimensions=[*varied, "seed"],
     )
 
@@ -51,8 +51,9 @@ def _checked_cells(name: str, sweep: Sweep, networks: Networks) -> list[Cell]:
     if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,39}", name, re.ASCII):
         raise UserError("A sweep's name must be up to 40 letters, digits, - and _.")
     cells = sweep_cells(sweep, networks)
-    if FAMILIES[cells[0].values["recipe"]] == "modular":
-        refuse_idle_settings(cells[0].values, [cell.members[0].trainings[0].settings for cell in cells])
+    if by_recipe := [cell for cell in cells if "training" in cell.design.settings]:
+        changed = dict.fromkeys(key for cell in by_recipe for key in cell.values)
+        refuse_idle_settings(changed, [cell.design for cell in by_recipe])
     steps_by_network: dict[str, int] = {}
     for cell in cells:
         steps = cell.values.get("steps", 0)
@@ -75,12 +76,19 @@ def _labelled_members(cells: Sequence[Cell], varied: Sequence[str]) -> list[Memb
 
 def _label(value: Any) -> str | float:
     """Turn a value into a number or text, which is what NetCDF's coordinates can be."""
+    if isinstance(value, list | dict):
+        return str(value)
     return str(value).lower() if value is None or isinstance(value, bool) else value
 
 
-def _describe(cell: Cell, varied: Sequence[str], seeds: int) -> str:
+def _describe(cells: Sequence[Cell], varied: Sequence[str], seeds: int) -> str:
     sentences = []
-    if fixed := [f"{key} {_label(value)}" for key, value in cell.values.items() if key not in varied]:
+    fixed = [
+        f"{key} {_label(value)}"
+        for key, value in cells[0].values.items()
+        if key not in varied and all(cell.values.get(key) == value for cell in cells)
+    ]
+    if fixed:
         sentences.append(f"All cells have {', '.join(fixed)}.")
     if varied:
         sentences.append(f"The sweep varies {' and '.join(varied)}.")

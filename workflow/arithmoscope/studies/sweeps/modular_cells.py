@@ -9,47 +9,38 @@ from arithmoscope.schema import differences
 from arithmoscope.studies.cost import Cost
 from arithmoscope.studies.networks import Member, Networks
 from arithmoscope.studies.settings.manifolds import Architectures, ModularSettings
-from arithmoscope.studies.specification import Design, answers_digest
 from arithmoscope.studies.sweeps.arm import Cell, cell_folder
 from arithmoscope.studies.sweeps.modular_settings import paper_settings, plan_network
+from arithmoscope.tasks.splits import steps_per_epoch
 
 UNSTATED = (
-    *("depth", "later_layers_scale", "max_epochs", "keep_weights"),
+    *("depth", "max_epochs", "keep_weights"),
     *("early_stop", "check_every", "stop_accuracy", "stop_purity", "stop_checks"),
 )
 
 
 def modular_cell(
-    recipe: str, changes: Mapping[str, Any], seeds: int, networks: Networks, folder: str
+    recipe: str, changes: Mapping[str, Any], seeds: range, networks: Networks, folder: str
 ) -> Cell:
     plan = plan_network(recipe, changes, networks.modular, limited=not folder)
-    settings = {"model": plan.model, "training": plan.training}
-    design = Design("modular", settings, answers_digest(plan.task), table=plan.table)
-    architecture = plan.values.get("architecture", plan.model.kind)
-    members = modular_members(cell_folder(folder, plan.values, design), architecture, design, seeds, networks)
-    return Cell({"recipe": recipe, **plan.values}, members)
-
-
-def modular_members(
-    folder: str, architecture: str, design: Design, seeds: int, networks: Networks, population: str = "sweep"
-) -> list[Member]:
-    """Enter each seed of a design."""
-    model, training = design.settings["model"], design.settings["training"]
-    cost = training_cost(model, training, slowness=2 if design.source else 1)
-    recipe = describe_recipe(architecture, model, training)
-    size = _size(model)
+    model, design = plan.model, plan.design
+    architecture = plan.values.get("architecture", model.kind)
+    has_fast_path = not (plan.architecture or model.layer_norm)
+    cost = training_cost(model, plan.training, slowness=1 if has_fast_path else 2)
+    description = describe_recipe(architecture, model, plan.training)
+    folder = cell_folder(folder, plan.values, design)
     members = []
-    for seed in range(seeds):
+    for seed in seeds:
         trained = networks.add(f"{folder}/seed_{seed}", design, seed, cost)
-        labels = network_labels(trained.name, architecture, population, model.depth, seed, recipe)
-        members.append(Member(labels, [trained], size))
-    return members
+        labels = network_labels(trained.name, architecture, "sweep", model.depth, seed, description)
+        members.append(Member(labels, [trained], _size(model)))
+    return Cell({"recipe": recipe, **plan.values}, members, design)
 
 
 def describe_recipe(architecture: str, model: ModelSettings, training: TrainingSettings) -> str:
     """Say how a network was trained: `paper` or whatever differs from the paper's, and then for how long.
 
-    The paper gives neither a length nor an initialisation, but it has no stopping rule.
+    The initialisation and the schedule are those of the authors' code. The paper has no stopping rule.
     """
     changes = ["own architecture"]
     if architecture in vars(Architectures()):
@@ -79,17 +70,24 @@ def network_labels(
 def training_cost(model: ModelSettings, training: TrainingSettings, slowness: float = 1) -> Cost:
     """Scale measurements at the paper's sizes by the weights and the pairs.
 
-    A user's own architecture may have none of the fast paths, which its `slowness` allows for.
+    An architecture that has none of the fast paths makes up for that with its `slowness`.
     """
     pairs, width = model.modulus**2, model.hidden_width
     weights = width * (2 * model.embedding_width + model.modulus) + (model.depth - 1) * width**2
     epochs = training.max_epochs * (0.6 if training.early_stop else 1)
     minutes = epochs * pairs * weights * 1.7e-12
-    if training.batch_size is None:  # the first layer's work is then by token, unless attention precedes it
+    if model.kind == "decoder":  # every position passes through all its blocks but the last
+        by_block = model.embedding_width * (2 * width + 4 * model.embedding_width)
+        weights = model.depth * by_block
+        minutes = epochs * training.train_fraction * pairs * (4 * model.depth - 2) * by_block * 1e-12
+    elif training.batch_size is None:  # the first layer's work is then by token, unless attention precedes it
         by_pair = width * model.modulus + (model.depth - 1) * width**2
         if model.kind == "attention":
             by_pair += model.embedding_width * (width + model.modulus)
         minutes = epochs * (training.train_fraction * pairs * by_pair * 1.1e-12 + weights * 5e-11)
+    if training.optimiser == "muon":  # its iterations multiply each matrix by itself fifteen times
+        steps = epochs * steps_per_epoch(model.modulus, training.train_fraction, training.batch_size)
+        minutes += steps * weights * (width if model.depth > 1 else model.embedding_width) * 6e-12
     checks_kept = 0.0
     if training.keep_weights:
         checks_kept = min(training.checkpoints or epochs, epochs / training.check_every)

@@ -23,9 +23,19 @@ def analyse(
     """Measure a network's curves, the steps at which it learned, its first layer's form and its harmonics."""
     recording = recording_with_gradients
     curves = learning_curves(history, steps)
-    assert recording.split is not None
-    stages = find_stages(recording.pre[:1], clusters_settings, task=recording.task)
-    verdict = first_layer_verdict(stages, homology_settings)
+    form = "none"
+    if recording.pre:
+        stages = find_stages(recording.pre[:1], clusters_settings, task=recording.task)
+        form = first_layer_verdict(stages, homology_settings).form
+    held_out = recording.modulus**2 if recording.split is None else len(recording.split.test)
+    metrics = older_metrics(recording).drop_vars("zero_gradients").sel(statistic="avg", drop=True)
+    return xr.merge([curves, learning_events(curves, LEARNED), metrics, _harmonics(recording)]).assign(
+        held_out=labelled("", held_out, "pairs that the test accuracy is of, or all if there is no split"),
+        verdict=labelled("", form, "the first layer's form"),
+    )
+
+
+def _harmonics(recording: Recording) -> xr.Dataset:
     logits = logit_harmonics(recording)
     key_harmonics = []
     explained = np.nan
@@ -34,10 +44,7 @@ def analyse(
         key_frequencies = ranked.frequency[ranked.is_key].values
         key_harmonics = [harmonics.names[frequency - 1] for frequency in key_frequencies]
         explained = logits.logits_explained
-    metrics = older_metrics(recording).drop_vars("zero_gradients").sel(statistic="avg", drop=True)
-    return xr.merge([curves, learning_events(curves, LEARNED), metrics]).assign(
-        held_out=labelled("", len(recording.split.test), "pairs that the test accuracy is of"),
-        verdict=labelled("", verdict.form, "the first layer's form"),
+    return logits.drop_vars("is_key", errors="ignore").assign(
         key_harmonics=labelled(
             "", " ".join(key_harmonics), "the harmonics that explain 1% of the logits, largest first"
         ),

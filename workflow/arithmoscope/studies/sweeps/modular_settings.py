@@ -4,36 +4,41 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
 from arithmoscope.errors import UserError
 from arithmoscope.modular.settings.model import ModelSettings
-from arithmoscope.modular.settings.recipes import CHUGHTAI_FRACTIONS, RECIPES
-from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.settings.recipes import CHUGHTAI_FRACTIONS, POWER_STEPS, RECIPES
+from arithmoscope.modular.settings.training import OPTIMISERS, TrainingSettings
 from arithmoscope.recordings.limits import limit_exceeded
-from arithmoscope.studies.settings.manifolds import ModularSettings
-from arithmoscope.studies.specification import ATTENTION_ONLY
+from arithmoscope.source.user_code import UserCode
+from arithmoscope.studies.idle import idle_settings
+from arithmoscope.studies.settings.manifolds import Architectures, ModularSettings
+from arithmoscope.studies.specification import Design, answers_digest
+from arithmoscope.studies.sweeps.cell_task import CellTask, cell_task
+from arithmoscope.studies.sweeps.own_parts import OPTIONS, OwnPart, own_part
 from arithmoscope.tasks.splits import steps_per_epoch
-from arithmoscope.tasks.task import Task, TaskLike, given_task, table_file
+from arithmoscope.tasks.task import Task
 from arithmoscope.validation import checked_section, checked_value, did_you_mean
 
 MODEL, TRAINING = ([field.name for field in fields(kind)] for kind in (ModelSettings, TrainingSettings))
-KEYS = ["steps", "architecture", *MODEL, *TRAINING]
+KEYS = ["steps", "architecture", *OPTIONS.values(), *MODEL, *TRAINING]
+ARCHITECTURES = tuple(vars(Architectures()))
 CONFIGURED = "modular"  # the recipe that is whatever the config's section of this name says
 OTHER_NAMES = {  # in other people's code
     **{"lr": "learning_rate", "wd": "weight_decay", "frac_train": "train_fraction", "p": "modulus"},
     **{"d_model": "embedding_width", "d_mlp": "hidden_width", "n_heads": "heads", "n_layers": "depth"},
+    **{"act_fn": "activation", "eps": "epsilon", "scheduler": "schedule", "init": "initialisation"},
 }
 MOST_STEPS, MOST_EMBEDDING, MOST_CHECKS = 10**8, 4096, 20_000
 
-Architecture = Literal["mlp_add", "mlp_concat", "attention_0", "attention_1"]
 Steps = Annotated[int, Field(ge=1, le=MOST_STEPS)]
 
 
 class NetworkPlan(NamedTuple):
-    """One network's settings and task.
+    """One network's settings and task, and any parts of it that are the user's own.
 
     `table` is the task's file, if any. `values` has each change as understood, so that `3e-1` is 0.3.
     """
@@ -43,6 +48,23 @@ class NetworkPlan(NamedTuple):
     task: Task
     table: Path | None
     values: dict[str, Any]
+    architecture: OwnPart | None = None
+    optimiser: OwnPart | None = None
+
+    @property
+    def design(self) -> Design:
+        settings: dict[str, Any] = {"model": self.model, "training": self.training}
+        sources = {}
+        if self.architecture:
+            settings |= {"class": self.architecture.name, "options": self.architecture.options}
+            if isinstance(self.architecture.code, UserCode):
+                sources["architecture"] = self.architecture.code.file
+                settings["file"] = self.architecture.code.file.name
+        if self.optimiser:
+            settings["optimiser_options"] = self.optimiser.options
+            if isinstance(self.optimiser.code, UserCode):
+                sources["optimiser"] = self.optimiser.code.file
+        return Design("modular", settings, answers_digest(self.task), sources=sources, table=self.table)
 
 
 def plan_network(
@@ -55,101 +77,106 @@ def plan_network(
     """
     if recipe not in RECIPES and not (configured and recipe == CONFIGURED):
         raise UserError(f"There is no recipe {recipe!r}; {did_you_mean(recipe, RECIPES)}")
-    if unknown := [key for key in changes if key not in KEYS]:
-        raise UserError(
-            f"{unknown[0]}: unknown setting; {did_you_mean(OTHER_NAMES.get(unknown[0], unknown[0]), KEYS)}"
-        )
+    _check_keys(changes)
+    architecture = own_part("architecture", changes, ARCHITECTURES)
+    optimiser = own_part("optimiser", changes, OPTIMISERS)
+    model, training = _starting_point(
+        recipe, None if architecture else changes.get("architecture"), configured
+    )
+    model = checked_section(model, {key: changes[key] for key in MODEL if key in changes})
+    named = cell_task(changes.get("task", training.task), model.modulus, "modulus" in changes)
+    model = replace(model, modulus=named.task.order)
+    if limited:
+        _check_size(model, named.task)
+    asked = {**changes, "optimiser": str(optimiser)} if optimiser else changes
+    training = _with_changes(recipe, training, asked, named)
+    training, steps = _with_length(recipe, training, changes, named.task, limited)
+    understood = {**changes, **vars(model), **vars(training), "steps": steps, "task": named.label}
+    if architecture:
+        understood["architecture"] = str(architecture)
+    values = {key: understood[key] for key in changes}
+    return NetworkPlan(model, training, named.task, named.table, values, architecture, optimiser)
+
+
+def paper_settings(settings: ModularSettings, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
+    """Give one of the paper's four architectures at depth 1, as the config has it."""
+    chosen = vars(getattr(settings.architectures, architecture)).copy()
+    kind: dict[str, Any] = {"kind": architecture}
+    if architecture.startswith("attention"):
+        kind = {"kind": "attention", "attention_rate": chosen.pop("attention_rate")}
+    for_all = {key: value for key, value in vars(settings.training).items() if value or key not in chosen}
+    return ModelSettings(**vars(settings.model), **kind), TrainingSettings(**chosen | for_all)
+
+
+def refuse_idle_settings(changed: Collection[str], designs: Sequence[Design]) -> None:
+    """Refuse a setting that reaches no network, as it would seem to have been tried and to have no effect."""
+    any_stops = any(design.settings["training"].early_stop for design in designs)
+    idle = [idle_settings(design.settings) for design in designs]
+    for key in changed:
+        if key.startswith("stop_") and not any_stops:
+            raise UserError(f"{key} does nothing unless early_stop is true.")
+        if all(key in names for names in idle):
+            raise UserError(f"{key} does nothing {idle[0][key]}.")
+        for part, options in OPTIONS.items():
+            if key.partition(".")[0] == options and not any(options in design.settings for design in designs):
+                raise UserError(f"{key} does nothing unless the {part} is your own, as FILE.py:NAME.")
+
+
+def _check_keys(changes: Collection[str]) -> None:
+    for key in changes:
+        if key not in KEYS and key.partition(".")[0] not in OPTIONS.values():
+            raise UserError(f"{key}: unknown setting; {did_you_mean(OTHER_NAMES.get(key, key), KEYS)}")
     if {"steps", "max_epochs"} <= {*changes}:
         raise UserError("Give steps or max_epochs, not both.")
-    model, training = _starting_point(recipe, changes.get("architecture"), configured)
-    model = checked_section(model, {key: changes[key] for key in MODEL if key in changes})
-    named = changes.get("task", training.task)
-    task = _task(named, model.modulus, "modulus" in changes)
-    table = table_file(named) if isinstance(named, str | Path) else None
-    model = replace(model, modulus=task.order)
-    if limited:
-        _check_size(model, task)
+
+
+def _starting_point(
+    recipe: str, architecture: str | None, configured: ModularSettings | None
+) -> tuple[ModelSettings, TrainingSettings]:
+    """Give a recipe's settings. A paper's architecture brings its training only to that paper's recipe."""
+    if configured and recipe == CONFIGURED:
+        return paper_settings(configured, architecture or "mlp_add")
+    model, training, _ = RECIPES[recipe]
+    if architecture is None:
+        return model, training
+    papers_model, papers_training = paper_settings(ModularSettings(), architecture)
+    if recipe == "manifolds":
+        training = replace(papers_training, early_stop=False)
+    return replace(model, kind=papers_model.kind, attention_rate=papers_model.attention_rate), training
+
+
+def _with_changes(
+    recipe: str, training: TrainingSettings, changes: Mapping[str, Any], named: CellTask
+) -> TrainingSettings:
     if recipe == "chughtai":
-        training = replace(
-            training, train_fraction=CHUGHTAI_FRACTIONS.get(task.name, training.train_fraction)
-        )
+        fraction = CHUGHTAI_FRACTIONS.get(named.task.name, training.train_fraction)
+        training = replace(training, train_fraction=fraction)
     training_changes = {key: changes[key] for key in TRAINING if key in changes}
     if recipe != CONFIGURED or "task" in changes:
-        training_changes["task"] = task.name
-    training = checked_section(training, training_changes)
+        training_changes["task"] = named.task.name
     if "checkpoints" in changes and "keep_weights" not in changes:
-        training = replace(training, keep_weights=True)
+        training_changes["keep_weights"] = True
+    training = checked_section(training, training_changes)
+    if recipe == "power" and "batch_size" not in changes:  # at most half of the training pairs
+        half = math.ceil(training.train_fraction * named.task.order**2) // 2
+        training = replace(training, batch_size=max(1, min(training.batch_size or half, half)))
+    return training
+
+
+def _with_length(
+    recipe: str, training: TrainingSettings, changes: Mapping[str, Any], task: Task, limited: bool
+) -> tuple[TrainingSettings, int]:
+    """Settle the epochs and the checks, and give the steps that were asked for."""
     per_epoch = steps_per_epoch(task.order, training.train_fraction, training.batch_size)
-    steps = changes.get("steps", training.max_epochs * per_epoch)
+    by_steps = recipe == "power" and "max_epochs" not in changes
+    steps = changes.get("steps", POWER_STEPS if by_steps else training.max_epochs * per_epoch)
     steps = checked_value(Steps, steps, "steps") if limited else steps
     training = replace(training, max_epochs=math.ceil(steps / per_epoch))
     if "check_every" not in changes and recipe != CONFIGURED:
         training = replace(training, check_every=_check_every(training))
     if limited and training.max_epochs > MOST_CHECKS * training.check_every:
         raise UserError(f"check_every: {training.check_every} would make over {MOST_CHECKS:,} checks.")
-    understood = {**changes, **vars(model), **vars(training), "steps": steps}
-    if "task" in changes:
-        understood["task"] = _task_label(named, task, table)
-    return NetworkPlan(model, training, task, table, {key: understood[key] for key in changes})
-
-
-def paper_settings(settings: ModularSettings, architecture: str) -> tuple[ModelSettings, TrainingSettings]:
-    """Give one of the paper's four architectures at depth 1, as the config has it."""
-    chosen = getattr(settings.architectures, architecture)
-    kind: dict[str, Any] = {"kind": architecture}
-    if architecture.startswith("attention"):
-        kind = {"kind": "attention", "attention_rate": chosen.attention_rate}
-    optimiser = {"learning_rate": chosen.learning_rate, "l2_penalty": chosen.l2_penalty}
-    model = ModelSettings(**vars(settings.model), **kind)
-    return model, TrainingSettings(**vars(settings.training), **optimiser)
-
-
-def refuse_idle_settings(changed: Collection[str], networks: Sequence[Mapping[str, Any]]) -> None:
-    """Refuse a setting that reaches no network, as it would seem to have been tried and to have no effect.
-
-    Each of `networks` has its `model` and its `training` settings.
-    """
-    any_stops = any(network["training"].early_stop for network in networks)
-    any_attends = any(network["model"].kind == "attention" for network in networks)
-    for key in changed:
-        if key.startswith("stop_") and not any_stops:
-            raise UserError(f"{key} does nothing unless early_stop is true.")
-        if key in ATTENTION_ONLY and not any_attends:
-            raise UserError(
-                f"{key} does nothing in an MLP. Use the recipe zhong or nanda, or architecture: attention_1."
-            )
-
-
-def _starting_point(
-    recipe: str, architecture: Any, configured: ModularSettings | None
-) -> tuple[ModelSettings, TrainingSettings]:
-    """Give a recipe's settings. A paper's architecture brings its optimiser only to that paper's recipe."""
-    name = checked_value(Architecture, architecture or "mlp_add", "architecture")
-    if configured and recipe == CONFIGURED:
-        return paper_settings(configured, name)
-    model, training, _ = RECIPES[recipe]
-    if architecture is None:
-        return model, training
-    kind, optimiser = paper_settings(ModularSettings(), name)
-    if recipe == "manifolds":
-        training = replace(training, learning_rate=optimiser.learning_rate, l2_penalty=optimiser.l2_penalty)
-    return replace(model, kind=kind.kind, attention_rate=kind.attention_rate), training
-
-
-def _task(named: TaskLike | None, modulus: int, modulus_is_given: bool) -> Task:
-    task = given_task(named)
-    if not isinstance(task, Task):
-        return Task.parse(task or "a+b", modulus)
-    if modulus_is_given and modulus != task.order:
-        raise UserError(f"modulus is {modulus}, and the task {task.name} has {task.order} elements.")
-    return task
-
-
-def _task_label(named: TaskLike | None, task: Task, table: Path | None) -> str:
-    """Label a task by no other setting, such as the modulus, and tell two files of one name apart."""
-    if table:
-        return str(named)
-    return task.name if isinstance(given_task(named), Task) else task.name.rpartition(" mod ")[0]
+    return training, steps
 
 
 def _check_size(model: ModelSettings, task: Task) -> None:

@@ -25,14 +25,14 @@ CHECKS = ("checks", "validation_triples")  # they watch training, and do not cha
 
 
 def painter_cell(
-    recipe: str, changes: Mapping[str, Any], seeds: int, networks: Networks, folder: str
+    recipe: str, changes: Mapping[str, Any], seeds: range, networks: Networks, folder: str
 ) -> Cell:
     plan = plan_painter(recipe, changes, networks.painting)
     designs = _designs(plan, networks.painting)
     folders = [cell_folder(folder, plan.values, design) for design in designs]
     recipe_label = _describe_recipe(recipe, plan, networks.painting)
     members = []
-    for seed in range(seeds):
+    for seed in seeds:
         labels = {
             "network": f"{folders[-1]}/seed_{seed}",
             "architecture": plan.model.variant,
@@ -44,7 +44,7 @@ def painter_cell(
             "steps": sum(schedule.steps for schedule in plan.stages.values()),
         }
         members.append(Member(labels, _trainings(folders, designs, seed, networks)))
-    return Cell({"recipe": recipe, **plan.values}, members)
+    return Cell({"recipe": recipe, **plan.values}, members, designs[-1])
 
 
 def _designs(plan: PainterPlan, settings: PaintingSettings) -> list[Design]:

@@ -7,14 +7,16 @@ from itertools import product
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.typing import ColorType
 
-from arithmoscope.report.style import SEQUENTIAL, escape_mathtext, wrap_name
+from arithmoscope.report.style import PALETTE, SEQUENTIAL, escape_mathtext, wrap_name
 from arithmoscope.studies.grid import varied_settings
 
 COLOURS = mpl.colormaps[SEQUENTIAL].with_extremes(bad="0.9")
@@ -84,3 +86,14 @@ def along_one_setting(grid: xr.Dataset) -> tuple[str, dict[str, xr.Dataset]]:
         return "", {"": grid}
     cells = (grid.isel({varied[0]: index}) for index in range(grid.sizes[varied[0]]))
     return words(varied[0]), dict(zip(tick_labels(grid[varied[0]]), cells, strict=True))
+
+
+def cell_colours(grid: xr.Dataset) -> list[ColorType]:
+    """A colour for each value of the first varied setting: in order if they are numbers, and else apart."""
+    varied = varied_settings(grid)
+    if not varied:
+        return [PALETTE[0]]
+    values = grid[varied[0]]
+    if values.dtype.kind in "iuf" or len(values) > len(PALETTE):
+        return [*sns.color_palette(SEQUENTIAL, len(values))]
+    return [*PALETTE[: len(values)]]

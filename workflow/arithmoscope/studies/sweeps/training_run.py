@@ -1,21 +1,27 @@
 """Training one network from Python, by any recipe and on any task."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
-import numpy as np
 import xarray as xr
 
 from arithmoscope.adapters.live.jax_models import record_checkpoints
+from arithmoscope.errors import UserError
+from arithmoscope.inspection.tracking.checkpoints import find_checkpoints
 from arithmoscope.instruments.curves import learning_curves
 from arithmoscope.modular.models.checkpoint import initial_network
-from arithmoscope.modular.models.network import Network
-from arithmoscope.modular.training.loop import History, run_block
+from arithmoscope.modular.models.own import initial_own
+from arithmoscope.modular.training.loop import run_block
+from arithmoscope.modular.training.optimisers import users_optimiser
 from arithmoscope.monitor import Monitor
 from arithmoscope.progress_bar import progress_bar
 from arithmoscope.recordings.recording import Recording
+from arithmoscope.source.user_code import UserCode
+from arithmoscope.studies.sweeps.loop_cells import plan_loop
 from arithmoscope.studies.sweeps.modular_settings import plan_network, refuse_idle_settings
+from arithmoscope.studies.sweeps.own_loop import run_loop
 from arithmoscope.tasks.splits import steps_per_epoch
 from arithmoscope.tasks.task import Task, TaskLike
 
@@ -25,19 +31,16 @@ class TrainingRun:
     """What `train` returns.
 
     Attributes:
-        network: The network at the end.
-        task: Its task, with the split that it was trained on.
-        curves: Loss and accuracy on both sides of the split, along `step`.
+        network: The network at the end, or whatever your own loop returned.
+        task: Its task, with the split and the labels that it was trained on.
+        curves: The losses, the accuracies and the measures of the weights, along `step`.
+        checkpoints: A function that yields a recording at each step where the weights were kept, in turn.
     """
 
-    network: Network = field(repr=False)
+    network: Any = field(repr=False)
     task: Task
     curves: xr.Dataset
-    _history: History = field(repr=False)
-
-    def checkpoints(self) -> Iterator[Recording]:
-        """A recording of the network at each step where its weights were kept, one at a time."""
-        return record_checkpoints(self.network, self.task, self._history, self.curves.step.values)
+    checkpoints: Callable[[], Iterator[Recording]] = field(repr=False)
 
 
 def train(
@@ -47,25 +50,56 @@ def train(
 
     Args:
         task: A `Task`, a formula, a group or a table. By default it is the recipe's own.
-        recipe: `manifolds`, `zhong`, `nanda` or `chughtai`.
-        seed: It draws the initial weights, the split and the order of the batches.
-        settings: Changes to the recipe, such as `steps`, `hidden_width` or `weight_decay` (docs/tasks.md).
+        recipe: `manifolds`, `zhong`, `nanda`, `chughtai`, `gromov` or `power`.
+        seed: It draws the initial weights, the split, any noise, and the order of the batches.
+        settings: Changes to the recipe, such as `steps`, `optimiser` or `weight_decay` (docs/training.md).
+            Your own `architecture`, `optimiser` or loop (`train`) is `FILE.py:NAME`, or the object itself.
 
     Example:
         >>> run = train("a*b mod 7", "nanda", steps=20, embedding_width=8, hidden_width=16)
         >>> run.curves.step.values.tolist()
         [0, 10, 20]
     """
-    plan = plan_network(recipe, settings if task is None else {"task": task, **settings})
-    refuse_idle_settings(settings, [plan._asdict()])
-    training, model = plan.training, initial_network(plan.model, seed)
+    changes = settings if task is None else {"task": task, **settings}
+    if "train" not in changes:
+        return _by_recipe(recipe, changes, seed)
+    if recipe != "manifolds":
+        raise UserError("Your own loop takes no recipe. Give its settings as keywords.")
+    return _by_own_loop(changes.pop("train"), changes, seed)
+
+
+def _by_recipe(recipe: str, changes: Mapping[str, Any], seed: int) -> TrainingRun:
+    plan = plan_network(recipe, changes)
+    refuse_idle_settings(changes, [plan.design])
+    training = plan.training
+    if plan.architecture:
+        model = initial_own(plan.architecture.load(), plan.model, plan.architecture.options, seed)
+    else:
+        model = initial_network(plan.model, seed)
+    optimiser = None
+    if plan.optimiser:
+        optimiser = users_optimiser(plan.optimiser.load(), training, plan.optimiser.options)
     with progress_bar(training.max_epochs) as show:
-        (run,) = run_block([model], training, [seed], _Shown(show), plan.task)
-    steps = run.history["epoch"] * steps_per_epoch(
-        plan.task.order, training.train_fraction, training.batch_size
-    )
-    curves = learning_curves(run.history, np.asarray(steps))
-    return TrainingRun(run.network, plan.task.with_split(training.train_fraction, seed), curves, run.history)
+        (run,) = run_block([model], training, [seed], _Shown(show), plan.task, optimiser)
+    task = plan.task.with_split(training.train_fraction, seed, training.label_noise)
+    steps = run.history["epoch"] * steps_per_epoch(task.order, training.train_fraction, training.batch_size)
+    checkpoints = partial(record_checkpoints, run.network, task, run.history, steps)
+    return TrainingRun(run.network, task, learning_curves(run.history, steps), checkpoints)
+
+
+def _by_own_loop(loop: Any, changes: Mapping[str, Any], seed: int) -> TrainingRun:
+    function = loop if callable(loop) else UserCode.parse(loop, "train").load()
+    named, settings = plan_loop(changes)
+    returned, recorder = run_loop(function, settings, seed, named.task, every_step=True)
+    assert recorder.last
+    task = recorder.last.task
+
+    def checkpoints() -> Iterator[Recording]:
+        for checkpoint in find_checkpoints(recorder.folder).checkpoints:
+            yield replace(checkpoint.load(task=task), step=checkpoint.step)
+
+    history = recorder.history
+    return TrainingRun(returned, task, learning_curves(history, history["step"]), checkpoints)
 
 
 class _Shown(Monitor):

@@ -1,50 +1,18 @@
-"""Networks laid out for training: the same weights and the same function, in the shapes that are fastest.
+"""A `Layered` network in the shapes that train fastest on a CPU, with the same weights and the same function.
 
 With a batch of 59, XLA's CPU kernels run near the machine's peak on a tall matrix of 128 columns, which stays
 in the cache and needs no rearranging, and at about half of that on a wide or a square one. So each hidden
 layer's weights are cut into such panels, and the activations are held as `[neuron, batch]`.
 """
 
-import abc
-from collections.abc import Callable, Sequence
-
 import equinox as eqx
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jaxtyping import Array, Float, Int
 
-from arithmoscope.errors import UserError
-from arithmoscope.modular.models.layers import Dense, Layered, is_layered
-from arithmoscope.modular.models.network import Network
+from arithmoscope.modular.models.layers import ACTIVATIONS, Dense, Layered
 
 PANEL_WIDTH = 128
-
-Tokens = Int[Array, " batch"]
-
-
-class Packed(eqx.Module):
-    """What the optimiser updates. Adam treats each weight alone, so their arrangement is nothing to it."""
-
-    modulus: int = eqx.field(static=True)
-
-    @abc.abstractmethod
-    def logits(self, a: Tokens, b: Tokens) -> Float[Array, "batch classes"]: ...
-
-    @abc.abstractmethod
-    def unpack(self) -> Network: ...
-
-
-class AsWritten(Packed):
-    """Any network, mapped over the batch."""
-
-    network: Network
-
-    def logits(self, a: Tokens, b: Tokens) -> Float[Array, "batch classes"]:
-        return jax.vmap(self.network)(a, b)
-
-    def unpack(self) -> Network:
-        return self.network
 
 
 class FirstLayer(eqx.Module):
@@ -82,52 +50,27 @@ class LaterLayer(eqx.Module):
         return Dense(jnp.hstack(self.panels), self.bias)
 
 
-class Panelled(Packed):
+class Panelled(eqx.Module):
     """A `Layered` network, with its hidden layers taken out and held as panels."""
 
     shell: Layered
     hidden: tuple[FirstLayer | LaterLayer, ...]
 
-    def logits(self, a: Tokens, b: Tokens) -> Float[Array, "batch classes"]:
+    @staticmethod
+    def of(network: Layered) -> "Panelled":
+        first, *later = network.hidden
+        return Panelled(_with_hidden(network, ()), (FirstLayer(first), *map(LaterLayer, later)))
+
+    def logits(self, a: Int[Array, " batch"], b: Int[Array, " batch"]) -> Float[Array, "batch classes"]:
+        activation = _relu if self.shell.activation == "relu" else ACTIVATIONS[self.shell.activation]
         x = joined = jax.vmap(self.shell.join)(*jax.vmap(self.shell.embed)(a, b))
         for layer in self.hidden:
-            x = _relu(layer(x))
+            x = activation(layer(x))
         output = jnp.einsum("ib,io->bo", x, self.shell.output.weight) + self.shell.output.bias
         return jax.vmap(self.shell.unembed)(joined, output)
 
-    def unpack(self) -> Network:
+    def unpack(self) -> Layered:
         return _with_hidden(self.shell, tuple(layer.unpack() for layer in self.hidden))
-
-
-def as_written(network: Network) -> Packed:
-    return AsWritten(network.modulus, network)
-
-
-@eqx.filter_jit
-def pack(network: Network) -> Packed:
-    """The fastest layout on a CPU that computes the same function as `network`."""
-    if not is_layered(network):
-        return as_written(network)
-    first, *later = network.hidden
-    return Panelled(network.modulus, _with_hidden(network, ()), (FirstLayer(first), *map(LaterLayer, later)))
-
-
-def pack_block(
-    models: Sequence[Network], layout: Callable[[Network], Packed] = pack
-) -> tuple[Packed, Packed]:
-    """The networks' weights along a new first axis, and everything else about them, which they share."""
-    weights, rests = zip(
-        *(eqx.partition(layout(model), eqx.is_inexact_array) for model in models), strict=True
-    )
-    architectures = [(jax.tree.map(np.shape, w), rest) for w, rest in zip(weights, rests, strict=True)]
-    if not eqx.tree_equal(*architectures):
-        raise UserError("The networks of a block must have the same architecture and sizes.")
-    return jax.tree.map(lambda *leaves: jax.device_put(np.stack(leaves)), *weights), rests[0]
-
-
-@eqx.filter_jit
-def unpack(packed: Packed) -> Network:
-    return packed.unpack()
 
 
 def _with_hidden(network: Layered, hidden: tuple[Dense, ...]) -> Layered:
