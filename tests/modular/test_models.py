@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import equinox as eqx
 import jax
 import numpy as np
@@ -62,23 +64,21 @@ def test_the_readout_is_what_the_last_layer_adds_to_the_logits(changes):
     )
 
 
-def test_a_key_decides_the_initial_weights_which_are_lecun_normal():
-    settings = ModelSettings(modulus=64, embedding_width=64, hidden_width=64)
+def test_a_key_decides_the_initial_weights():
+    settings = ModelSettings(modulus=8, embedding_width=8, hidden_width=8)
     first, again, other = (build(settings, jax.random.key(seed)) for seed in (0, 0, 1))
     np.testing.assert_array_equal(first.embedding, again.embedding)
     assert not np.allclose(first.embedding, other.embedding)
-    for weight in (first.embedding, first.hidden[0].weight, first.output.weight):
-        assert np.asarray(weight).var() == pytest.approx(1 / 64, rel=0.1)
 
 
-@pytest.mark.parametrize("rate", [0, 1])
-@pytest.mark.parametrize(("depth", "given", "scale"), [(2, None, 0.1), (3, None, 0.5), (3, 1, 1)])
-def test_later_layers_start_at_one_scale_whatever_the_attention(rate, depth, given, scale):
-    settings = ModelSettings(
-        "attention", rate, depth, embedding_width=64, hidden_width=64, later_layers_scale=given
+def test_the_scales_multiply_the_same_draws():
+    settings = ModelSettings("attention", depth=2, modulus=8, embedding_width=8, hidden_width=8)
+    plain, all_scaled, later = (
+        build(replace(settings, **change), jax.random.key(0))
+        for change in ({}, {"init_scale": 4}, {"later_layers_scale": 0.5})
     )
-    for layer in build(settings, jax.random.key(0)).hidden[1:]:
-        assert np.asarray(layer.weight).std() == pytest.approx(scale / 8, rel=0.1)
+    assert eqx.tree_equal(all_scaled, jax.tree.map(lambda weight: 4 * weight, plain))
+    assert eqx.tree_equal(later, eqx.tree_at(lambda n: n.hidden[1].weight, plain, replace_fn=lambda w: w / 2))
 
 
 def test_one_hot_inputs_are_fixed():

@@ -1,6 +1,7 @@
 """The field's recipes: their settings, and that the fast full-batch step is plain AdamW."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 import equinox as eqx
 import jax
@@ -8,15 +9,14 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 import pytest
-from scipy.special import logsumexp
 
 import arithmoscope
 from arithmoscope import UserError
+from arithmoscope.adapters.weights import named_weights
 from arithmoscope.measures.purity import harmonic_spectrum, median_purity
 from arithmoscope.modular.models.checkpoint import initial_network
 from arithmoscope.modular.models.gradients import gradient_symmetricity
 from arithmoscope.modular.training.loop import run_block, train
-from arithmoscope.modular.training.optimiser import precise_cross_entropy
 from arithmoscope.monitor import Monitor
 from arithmoscope.studies.sweeps.modular_settings import plan_network
 from arithmoscope.tasks.splits import random_split
@@ -41,7 +41,88 @@ def test_the_recipes_are_the_published_ones():
     assert described("chughtai") == ("S5", 128, False, 1, 0.4, 250_000)
     assert [described("chughtai", task=task)[4] for task in ("A5", "D59", "C113")] == [0.5, 0.3, 0.3]
     assert described("manifolds", steps=530, task="a*b")[::5] == ("a*b mod 59", 10)
-    assert plan_network("manifolds", {"architecture": "attention_0"}).training.learning_rate == 2.5e-4
+    assert described("gromov") == ("a+b mod 97", 500, False, 5, 0.5, 2000)
+    assert described("power") == ("a+b mod 97", 512, False, 1, 0.5, 11_112)  # of nine steps each
+    assert plan_network("power", {"modulus": 11}).training.batch_size == 30
+    by_architecture = {
+        name: attrgetter("learning_rate", "schedule", "max_epochs")(
+            plan_network("manifolds", {"architecture": name}).training
+        )
+        for name in ("mlp_add", "attention_0", "attention_1")
+    }
+    assert by_architecture == {
+        "mlp_add": (5e-4, "constant", 3500),
+        "attention_0": (2.5e-4, "triangle", 6000),
+        "attention_1": (7.5e-4, "triangle", 5000),
+    }
+    assert (
+        plan_network("manifolds", {}).training
+        == plan_network("manifolds", {"architecture": "mlp_add"}).training
+    )
+
+
+def transformer_variances(hidden, unembedding, later=()):
+    names = ["embedding", "positions", *(f"attention.{name}" for name in ("query", "key", "value", "output"))]
+    variances = dict.fromkeys([*names, "output.weight"], 1 / 128)
+    return variances | dict.fromkeys(["hidden.0.weight", *later], hidden) | {"unembedding": unembedding}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "changes", "variances"),
+    [
+        ("manifolds", {}, {"embedding": 2 / 59, "hidden.0.weight": 2 / 128, "output.weight": 2 / 1024}),
+        (
+            "manifolds",
+            {"architecture": "attention_1", "depth": 2},
+            transformer_variances(1 / 1024, 1 / 59, ["hidden.1.weight"]),
+        ),
+        ("zhong", {}, transformer_variances(1 / 512, 1 / 59)),
+        ("nanda", {"modulus": 9}, transformer_variances(1 / 128, 1 / 10)),
+        ("chughtai", {}, {"embedding_b": 1 / 256, "hidden.0.weight": 1 / 512, "output.weight": 1 / 128}),
+        ("gromov", {}, {"hidden.0.weight": 0.05**2, "output.weight": 0.05**2}),
+        ("power", {}, {"embedding": 1, "blocks.1.output.weight": 1 / 3 / 512, "unembedding": 1 / 3 / 128}),
+    ],
+)
+def test_a_recipe_starts_as_its_authors_code_does(recipe, changes, variances):
+    weights = named_weights(initial_network(plan_network(recipe, changes).model, 0))
+    for name, variance in variances.items():
+        assert weights[name].var() == pytest.approx(variance, rel=4 * (2 / weights[name].size) ** 0.5), name
+
+
+def test_gromov_generalises_within_fifty_steps_as_its_phases_align():
+    curves = arithmoscope.train(recipe="gromov", steps=50).curves
+    assert curves.test_accuracy.sel(step=20) < 0.1 < 0.9 < curves.train_accuracy.sel(step=20)
+    assert curves.test_accuracy.sel(step=50) >= 0.99
+    assert curves.output_phase_error[0] > 1.4 > 0.1 > curves.output_phase_error[-1]
+
+
+@pytest.mark.parametrize(
+    ("decay", "steps", "noisy", "test"), [(0, 1000, 0.978, 0.983), (5, 500, 0.786, 1), (15, 500, 0.654, 1)]
+)
+def test_gromov_with_noisy_labels_is_within_three_points_of_doshi_et_al(decay, steps, noisy, test):
+    settings = {"steps": steps, "check_every": steps, "weight_decay": decay, "label_noise": 0.35}
+    last = arithmoscope.train(recipe="gromov", **settings).curves.isel(step=-1)
+    assert (last.train_accuracy, last.test_accuracy) == pytest.approx((noisy, test), abs=0.03)
+
+
+def test_memorising_goes_by_the_noisy_labels_in_the_curves_and_in_track_which_measures_alike():
+    run = arithmoscope.train(
+        "a+b mod 11", "gromov", label_noise=0.5, weight_decay=0, hidden_width=200, steps=300, checkpoints=2
+    )
+    tracked = arithmoscope.track(run)
+    assert run.curves.train_accuracy[-1] == 1 > 0.7 > run.curves.accuracy[-1]
+    assert tracked.memorised == 150
+    for name in (
+        "train_accuracy",
+        "accuracy",
+        "weight_norm",
+        "gini",
+        "inverse_participation",
+        "output_phase_error",
+    ):
+        np.testing.assert_allclose(
+            tracked[name], run.curves[name].sel(step=tracked.step), atol=1e-3, err_msg=name
+        )
 
 
 @pytest.mark.parametrize(
@@ -51,7 +132,8 @@ def test_the_recipes_are_the_published_ones():
         ("zhong", {"task": "D3", "attention_rate": 0.5, "depth": 2, "biases": False}),
         ("zhong", {"task": "a^2+b mod 7", "attention_rate": 0, "table_per_operand": True}),
         ("chughtai", {"task": "Q8"}),
-        ("nanda", {"task": "C7", "architecture": "mlp_add", "depth": 2}),
+        ("nanda", {"task": "C7", "architecture": "mlp_add", "depth": 2, "activation": "gelu"}),
+        ("zhong", {"task": "C5", "activation": "tanh"}),
     ],
 )
 def test_a_full_batch_run_is_optaxs_adamw_on_the_network_as_written(recipe, changes):
@@ -60,7 +142,9 @@ def test_a_full_batch_run_is_optaxs_adamw_on_the_network_as_written(recipe, chan
     a, b = np.divmod(random_split(task.order, training.train_fraction, 0).train, task.order)
     weights, rest = eqx.partition(start, eqx.is_inexact_array)
     adamw = optax.adamw(
-        lambda done: 1e-3 * jnp.minimum((done + 1) / 10, 1), b2=0.98, weight_decay=training.weight_decay
+        lambda done: 1e-3 * jnp.minimum(done / 10 if recipe != "chughtai" else 1, 1),
+        b2=0.98,
+        weight_decay=training.weight_decay,
     )
 
     def loss(weights):
@@ -79,16 +163,6 @@ def test_a_full_batch_run_is_optaxs_adamw_on_the_network_as_written(recipe, chan
     assert eqx.tree_equal(trained, eqx.combine(weights, rest), atol=2e-5)
     assert history["train_loss"][-1] == pytest.approx(float(loss(weights)), rel=1e-5)
     assert -1 <= gradient_symmetricity(trained).avg <= 1
-
-
-def test_the_loss_and_its_gradient_stay_accurate_where_log_softmax_rounds_to_nothing():
-    logits = np.array([[25, 0, 1, -3], [0, 22, 1, 2]], np.float32)
-    wrong = np.where(np.eye(2, 4), -np.inf, logits.astype(float))
-    exact = np.log1p(np.exp(logsumexp(wrong, axis=1) - logits.max(axis=1)))
-    assert (optax.softmax_cross_entropy_with_integer_labels(logits, np.arange(2)) == 0).all()
-    np.testing.assert_allclose(precise_cross_entropy(logits, np.arange(2)), exact, rtol=1e-5)
-    gradient = jax.grad(lambda z: precise_cross_entropy(z, np.arange(2)).sum())(logits)
-    np.testing.assert_allclose(gradient.diagonal(), -exact, rtol=1e-5)
 
 
 class Interrupted(Monitor):
@@ -156,6 +230,15 @@ def test_training_from_python_learns_a_table_and_records_its_checkpoints():
         ("nanda", {"embedding_width": 10}, "must divide"),
         ("nanda", {"task": "S6"}, "720, past the limit of 257"),
         ("nanda", {"task": "S4", "modulus": 7}, "S4 has 24 elements"),
+        ("nanda", {"optimiser": "adam"}, "did you mean adamw"),
+        ("nanda", {"optimizer": "muon"}, "did you mean optimiser"),
+        ("nanda", {"optimiser": "mine.py"}, "must be FILE.py:NAME"),
+        ("nanda", {"optimiser": "absent.py:make"}, "there is no file absent.py"),
+        ("nanda", {"optimiser": 3}, "there is no 3"),
+        ("nanda", {"architecture": "mlp"}, "did you mean mlp_add"),
+        ("nanda", {"loss": "mse"}, "squared_error"),
+        ("nanda", {"label_noise": 35}, "less than or equal to 1"),
+        ("gromov", {"architecture": "attention_1"}, "one_hot is for"),
         ("nanda", {"task": "C3", "train_fraction": 0.99}, "leaves none"),
     ],
 )

@@ -12,16 +12,16 @@ from random_networks import random_network
 
 from arithmoscope.errors import UserError
 from arithmoscope.measures.purity import median_purity, spectrum
-from arithmoscope.modular.models.architectures import build
 from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.models.network import Activations, Network, on_grid
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.modular.settings.training import TrainingSettings
+from arithmoscope.modular.training.layouts import AS_WRITTEN, IN_PANELS, fastest_layout
 from arithmoscope.modular.training.loop import run_block, train, train_block
-from arithmoscope.modular.training.packing import AsWritten, Panelled, pack
 from arithmoscope.modular.training.stopping import rule_is_met
 from arithmoscope.monitor import Diverged, Monitor
 from arithmoscope.tasks.splits import epoch_batches, random_split
+from arithmoscope.tasks.task import Task
 
 N = 7
 MODEL = ModelSettings("mlp_concat", modulus=N, embedding_width=8, hidden_width=32)
@@ -89,9 +89,10 @@ def train_plainly(model, training, seed):
     [
         lambda: untrained(depth=2, embedding_width=70, hidden_width=130),  # both layers have a second panel
         lambda: untrained(kind="attention", attention_rate=0.5),
+        lambda: untrained(activation="square"),
         gated,
     ],
-    ids=["mlp", "attention", "a user's own"],
+    ids=["mlp", "attention", "squared", "a user's own"],
 )
 def test_training_agrees_with_plain_autodiff_and_optax(make):
     model, training = make(), replace(TRAINING, max_epochs=2, learning_rate=1e-3)
@@ -103,8 +104,9 @@ def test_a_subclass_with_its_own_forward_pass_gets_the_general_path():
         def forward(self, e_a, e_b):
             return super().forward(2 * e_a, e_b)
 
-    assert isinstance(eqx.filter_eval_shape(pack, untrained()), Panelled)
-    assert isinstance(eqx.filter_eval_shape(lambda: pack(Doubled(MODEL, jax.random.key(0)))), AsWritten)
+    assert fastest_layout(untrained(), False, True) is IN_PANELS
+    for full_batch in (False, True):
+        assert fastest_layout(Doubled(MODEL, jax.random.key(0)), full_batch, True) is AS_WRITTEN
 
 
 def test_a_seed_gives_the_same_model_twice_and_another_seed_does_not():
@@ -122,7 +124,7 @@ class Killed(Monitor):
         if self.saved is None:
             return state
         assert jax.tree.map(np.shape, state) == jax.tree.map(np.shape, self.saved)
-        return jax.tree.map(jnp.array, self.saved)
+        return jax.tree.map(np.array, self.saved)
 
     def update(self, state, done, total, **metrics):
         self.epochs.append(done)
@@ -221,10 +223,11 @@ def test_a_run_of_fixed_length_keeps_the_very_network_that_the_rule_stops_at():
     assert not np.array_equal(run.network.output.weight, stopped.output.weight)
 
 
-def test_later_layers_start_at_one_scale_whatever_the_attention_rate():
-    for depth in (2, 3):
-        sizes = replace(MODEL, kind="attention", depth=depth)
-        constant, learned = (build(replace(sizes, attention_rate=rate), jax.random.key(0)) for rate in (0, 1))
-        assert_same(constant.hidden, learned.hidden)
-        scaled = build(replace(sizes, later_layers_scale=2), jax.random.key(0))
-        assert scaled.hidden[1].weight.std() == pytest.approx(2 / 32**0.5, rel=0.1)
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers(5, 40), st.floats(0, 1), st.integers(0, 1000))
+def test_noise_changes_only_its_share_of_the_training_labels(n, share, seed):
+    task = Task.parse("a+b", n).with_split(0.5, seed, share)
+    wrong = (task.labels != task.table).ravel()
+    redrawn = round(share * len(task.split.train))
+    assert not wrong[task.split.test].any()
+    assert redrawn * (1 - 1 / n) - 4 * (redrawn / n) ** 0.5 - 1 <= wrong.sum() <= redrawn

@@ -58,8 +58,7 @@ def _truths_as_numbers(values: xr.DataArray) -> xr.DataArray:
 
 def _position(value: Any, axis: list[Any]) -> int:
     """Where a value lies on its axis, which has numbers as text if any of its values is text."""
-    axis_type = type(axis[0])
-    return axis.index(axis_type(value))
+    return axis.index(str(value) if isinstance(axis[0], str) else value)
 
 
 def _axis(values: Sequence[Any]) -> list[Any]:

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from arithmoscope.studies.sweeps.panels import COLOURS
 
 
-def draw_what_was_learned(axes: Axes, cells: Mapping[str, xr.Dataset]) -> None:
+def draw_what_was_learned(axes: Axes, setting: str, cells: Mapping[str, xr.Dataset]) -> None:
     """Draw a row for each seed of each cell: the harmonics in its logits, and then the cell's forms."""
     shares = np.concatenate(
         [cell.logit_similarity.transpose("seed", "frequency") ** 2 for cell in cells.values()]
@@ -23,7 +23,7 @@ def draw_what_was_learned(axes: Axes, cells: Mapping[str, xr.Dataset]) -> None:
         axes.axhline(boundary, color="white", linewidth=2)
     middles = np.arange(len(cells)) + 0.5
     axes.set_yticks(middles, [*cells])
-    axes.set(xlabel="harmonic", ylim=(len(cells), 0))
+    axes.set(xlabel="harmonic", ylabel=setting, ylim=(len(cells), 0))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     forms = axes.secondary_yaxis("right")
     forms.set_ticks(middles, [*map(_forms, cells.values())])

@@ -19,7 +19,13 @@ from arithmoscope.claims.intervals import Range
 from arithmoscope.report.style import CONTROL, nothing_to_show
 from arithmoscope.studies.grid import varied_settings
 from arithmoscope.studies.sweeps.learned import draw_what_was_learned
-from arithmoscope.studies.sweeps.panels import along_one_setting, cell_colours, phase_diagrams, words
+from arithmoscope.studies.sweeps.panels import (
+    along_one_setting,
+    cell_colours,
+    phase_diagrams,
+    plain_log_ticks,
+    words,
+)
 
 TITLE = "How each cell learned"
 CAPTION = (
@@ -64,7 +70,7 @@ def _draw_curves(outcome: xr.Dataset) -> Figure:
         figure, panels = plt.subplot_mosaic(
             rows, figsize=(8, sum(heights)), width_ratios=(3, 2), height_ratios=heights
         )
-        draw_what_was_learned(panels["learned"], cells)
+        draw_what_was_learned(panels["learned"], name, cells)
     else:
         figure, panels = plt.subplot_mosaic([["curves", "ends"]], figsize=(8, 3), width_ratios=(2, 1))
     curves, ends = panels["curves"], panels["ends"]
@@ -85,6 +91,8 @@ def _draw_curves(outcome: xr.Dataset) -> Figure:
     curves.set(
         xlabel="step", ylabel="accuracy", xscale="log" if STEPS in outcome else "linear", ylim=(-0.02, 1.02)
     )
+    if STEPS in outcome:
+        plain_log_ticks(curves.xaxis)
     styles = [
         Line2D([], [], linestyle=STYLES.get(side, "-"), color=CONTROL, label=side) for side in _sides(outcome)
     ]

@@ -10,6 +10,7 @@ import numpy as np
 import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
@@ -58,9 +59,15 @@ def phase_diagrams(
     if colours.notnull().any():
         bar = figure.colorbar(ScalarMappable(scale, COLOURS), ax=panels, label=label)
         if isinstance(scale, LogNorm):
-            bar.set_ticks(LogLocator(subs=(1, 2, 5)))
-            bar.ax.yaxis.set(major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
+            plain_log_ticks(bar.ax.yaxis)
     return figure
+
+
+def plain_log_ticks(axis: Axis) -> None:
+    """Label a logarithmic axis of steps with whole numbers, and with fewer where it spans many decades."""
+    low, high = axis.get_view_interval()
+    ticks = LogLocator(subs=(1, 2, 5) if high < 200 * low else (1,))
+    axis.set(major_locator=ticks, major_formatter="{x:,.0f}", minor_formatter=NullFormatter())
 
 
 def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize) -> None:
