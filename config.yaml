@@ -34,7 +34,7 @@ sweeps:  # your own studies, as in `snakemake sweep_decay`: see docs/sweeps.md
   #   task: a*b mod 31
   #   recipe: nanda
   #   set: {hidden_width: 128, steps: 5000}
-  #   vary: {weight_decay: [0.3, 1], train_fraction: [0.5, 0.7]}
+  #   vary: {weight_decay: [0.3, 1], optimiser: [adamw, muon]}  # docs/training.md has every setting
 # own_analyses: [spectrum.py]
 
 experiments:  # `snakemake experiments`, outside the default run: see docs/experiments.md

@@ -1,11 +1,11 @@
 """A results folder as release 2589070 left it, taken up by today's code."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 from checkout import Checkout
+from released import upgrade
 
 import arithmoscope
 from arithmoscope.store.records import read_provenance, read_record
@@ -29,7 +29,7 @@ def test_its_datasets_and_records_open():
 @pytest.mark.xdist_group("upgrade")
 def test_keep_lets_its_networks_be_measured_again_without_retraining(tmp_path):
     checkout = Checkout(tmp_path)
-    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    upgrade(RUN, tmp_path)
     stored = {path: path.read_bytes() for path in checkout.results.rglob("*.safetensors")}
     assert len(checkout.would_make("networks")) == len(stored) == 6
     assert "`arithmoscope keep` keeps them" in checkout.cli("status").stdout
@@ -52,7 +52,7 @@ def test_keep_lets_its_networks_be_measured_again_without_retraining(tmp_path):
 @pytest.mark.parametrize("release", [RUN, RUN.parents[1] / "version_2"], ids=["version 1", "version 2"])
 def test_a_first_run_without_keep_loses_nothing_and_keep_still_works_afterwards(tmp_path, release):
     checkout = Checkout(tmp_path)
-    shutil.copytree(release, tmp_path, dirs_exist_ok=True)
+    upgrade(release, tmp_path)
     released = {path: path.read_bytes() for path in checkout.results.rglob("*.safetensors")}
     network = checkout.results / "checkpoints/modular/mlp_add_depth1/seed_0.safetensors"
     painter = checkout.results / "checkpoints/painting/phased/seed_0_phase_3.safetensors"
@@ -76,7 +76,7 @@ def test_a_first_run_without_keep_loses_nothing_and_keep_still_works_afterwards(
 @pytest.mark.xdist_group("upgrade")
 def test_keep_takes_networks_of_two_versions_but_none_with_other_settings(tmp_path):
     checkout, two = Checkout(tmp_path), {"seeds": {"phased": 2}}
-    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    upgrade(RUN, tmp_path)
     checkout.cli("keep")
     second = "checkpoints/painting/phased/seed_1_phase_"
     checkout.snakemake(f"results/smoke/{second}3.safetensors", "--cores", 1, painting=two)

@@ -1,13 +1,13 @@
 """A results folder of format version 2, which every release must open whole. Never regenerate it."""
 
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 import xarray as xr
 from checkout import Checkout
+from released import upgrade
 from safetensors.numpy import load_file
 
 import arithmoscope
@@ -73,7 +73,7 @@ def test_a_record_keeps_its_content_and_provenance():
 @pytest.mark.xdist_group("upgrade")
 def test_keep_leaves_none_of_its_networks_to_train(tmp_path):
     checkout = Checkout(tmp_path)
-    shutil.copytree(RUN, tmp_path, dirs_exist_ok=True)
+    upgrade(RUN, tmp_path)
     released = {path.read_bytes() for path in checkout.results.rglob("*.safetensors")}
     assert "It trains 2 checkpoints" in checkout.cli("status", "sweeps").stdout
     assert "Kept 8 files" in checkout.cli("keep").stdout
@@ -88,3 +88,8 @@ def test_settings_that_it_left_out_are_read_as_what_they_were():
     training = provenance.settings["training"]
     assert (training["task"], training["weight_decay"], training["beta_2"]) == ("a+b", 0, 0.999)
     assert ("operation" in training, about["model"]["biases"]) == (False, True)
+    assert (about["model"]["initialisation"], training["optimiser"], training["schedule"]) == (
+        "lecun",
+        "adamw",
+        "constant",
+    )

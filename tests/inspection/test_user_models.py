@@ -27,7 +27,7 @@ from arithmoscope.studies.gather import gather_datasets
 from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 from arithmoscope.tasks.task import Task
 
-PRODUCT = block("own-models.md", "python", "class Product")
+PRODUCT = block("training.md", "python", "class Product")
 USER_MODELS = {
     key: yaml.safe_load(block("own-models.md", "yaml", key))["modular"][key]
     for key in ("outside_models", "own_architectures")

@@ -42,7 +42,7 @@ def test_every_seed_knows_its_helpers_and_a_block_on_a_table_keeps_its_finished_
     checkout = Checkout(tmp_path)
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/my_numbers.py").write_text("SIZE = 1\n")
-    source = block("own-models.md", "python", "# product.py")
+    source = block("training.md", "python", "# product.py")
     (tmp_path / "product.py").write_text(
         f"import sys; sys.path.insert(0, 'lib'); import my_numbers\n{source}"
     )

@@ -24,6 +24,11 @@ def test_a_gpu_job_asks_for_less_time_and_no_job_for_more_than_the_partition_all
     assert request_alone(painter, Slurm(max_minutes=400, gpu_max_minutes=20), gpu=True).runtime(1) == 20
 
 
+def test_a_gpu_job_asks_for_more_of_the_hosts_memory():
+    asked = [request_alone(Cost(1, 1000), Slurm(), gpu).memory(1) for gpu in (False, True)]
+    assert asked == [1400, 5400]
+
+
 def test_a_job_joins_only_a_group_that_the_profile_offers():
     job = Job("train_modular", "name", [], "", Cost(minutes=10))
     slurm = Slurm(max_minutes=240)

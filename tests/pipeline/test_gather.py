@@ -7,6 +7,7 @@ from arithmoscope.store.datasets import read_dataset, write_dataset
 from arithmoscope.store.labelled import labelled
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.studies.gather import gather_datasets
+from arithmoscope.studies.grid import to_grid
 
 
 def test_ragged_networks_are_padded_and_failures_are_named(tmp_path):
@@ -37,3 +38,9 @@ def test_ragged_networks_are_padded_and_failures_are_named(tmp_path):
     assert joined["shape"].values.tolist() == [["disc", ""], ["disc", "disc"], ["", ""]]
     assert joined.extra.long_name == "extra"
     assert json.loads(joined.failures) == {"net/seed_1": "NaN"}
+
+
+def test_whole_and_fractional_values_keep_their_places_on_one_axis():
+    labels = [{"network": f"n{value}", "decay": value} for value in (0, 0.3, 1)]
+    gathered = gather_datasets([xr.Dataset({"seen": 10 * row["decay"]}) for row in labels], labels)
+    assert to_grid(gathered, labels, ["decay"]).seen.to_series().to_dict() == {0: 0, 0.3: 3, 1: 10}

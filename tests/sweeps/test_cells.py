@@ -78,6 +78,12 @@ def test_painters_share_the_phases_that_they_have_in_common():
         ({"vary": {"steps": []}}, "needs a list"),
         ({"set": {"steps": [1, 2]}}, "under `vary`"),
         ({"set": {"steps": 1}, "vary": {"steps": [2]}}, "steps is given twice"),
+        ({"set": {"momentum": 0.9}}, "unless the optimiser is sgd or muon"),
+        ({"set": {"optimiser": "moun"}}, "did you mean muon"),
+        ({"set": {"loss": "mse"}}, "squared_error"),
+        ({"set": {"options": {"gain": 2}}}, "unless the architecture is your own"),
+        ({"cases": {"x": {"steps": 1}}, "vary": {"steps": [2]}}, "steps is given twice"),
+        ({"minutes": 3}, "for your own loop"),
         ({"seeds": 2000, "vary": {"steps": [*range(1, 9)]}}, "16,000 networks"),
     ],
 )
@@ -137,3 +143,19 @@ def test_equal_specifications_are_one_network_whichever_study_asks():
 def test_a_setting_that_reaches_the_weights_makes_another_network(change):
     (cell,) = members(recipe="modular", seeds=1, set=change)
     assert cell.trainings[0].same_as is None
+
+
+def test_a_case_overrides_what_is_set_and_is_crossed_with_what_is_varied():
+    cases = {"plain": None, "slow": {"learning_rate": 1e-4}}
+    swept = members(seeds=1, first_seed=7, set={"learning_rate": 0.5}, cases=cases, vary={"depth": [1, 2]})
+    rates = [
+        (member.labels["case"], member.trainings[0].settings["training"].learning_rate) for member in swept
+    ]
+    assert rates == [("plain", 0.5), ("plain", 0.5), ("slow", 1e-4), ("slow", 1e-4)]
+    assert {member.labels["seed"] for member in swept} == {7}
+
+
+def test_a_setting_of_one_optimiser_does_not_multiply_the_others_networks():
+    assert (
+        len(checkpoints(seeds=1, vary={"optimiser": ["adamw", "grokfast"], "grokfast_lambda": [1, 2]})) == 3
+    )

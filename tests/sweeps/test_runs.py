@@ -1,34 +1,15 @@
 """Real sweeps in an empty folder: the manual's page, and tiny ones that fail in every way."""
 
-import os
 import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
 from checkout import QUICK_COMPILING
+from commands import call, would_run
 from manual import block, blocks
 from pdf_files import pdf_facts
-
-
-def call(folder, command, check=True):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        shlex.split(command), cwd=folder, env=os.environ | {"PATH": path}, text=True, capture_output=True
-    )
-    assert not check or done.returncode == 0, done.stderr[-4000:]
-    return done.stdout + done.stderr
-
-
-def would_run(folder, target):
-    return re.findall(
-        r"^(?:local)?rule (\w+):", call(folder, f"arithmoscope run {target} --dry-run"), re.MULTILINE
-    )
 
 
 def test_the_tutorial_goes_from_init_to_a_pdf_one_column_wide(tmp_path):

@@ -11,6 +11,7 @@ from arithmoscope.studies.cost import Cost
 SNAKEMAKE_MB = 400  # for the two Snakemake processes that a cluster runs around each job
 # Assumed, not measured: a GPU does the work of this many cores, after this many minutes of compiling.
 GPU_SPEED, GPU_START = 20, 2
+GPU_HOST_MB = 4000  # also assumed: what CUDA's libraries and its compiler take of the host's memory
 # Each rule's kind of group. A profile offers groups of a kind under names such as `training_20`.
 # A rule that is listed here must also say `group: job_group`.
 GROUPS = {
@@ -40,7 +41,8 @@ def request_alone(cost: Cost, slurm: Slurm, gpu: bool = False) -> Request:
     """Ask for one job's estimate, with room for a slower machine."""
     minutes = GPU_START + cost.minutes / GPU_SPEED if gpu else cost.minutes
     limit = (slurm.gpu_max_minutes if gpu else None) or slurm.max_minutes
-    return Request(cost.mem_mb + SNAKEMAKE_MB, math.ceil(2 + 3 * minutes), limit)
+    mem_mb = cost.mem_mb + SNAKEMAKE_MB + (GPU_HOST_MB if gpu else 0)
+    return Request(mem_mb, math.ceil(2 + 3 * minutes), limit)
 
 
 def request(job: Job, slurm: Slurm, sizes: Mapping[str, int], gpu: bool = False) -> Request:

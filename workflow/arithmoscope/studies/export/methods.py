@@ -23,7 +23,16 @@ KINDS = {
     "mlp_add": "an MLP on summed embeddings",
     "mlp_concat": "an MLP on concatenated embeddings",
     "attention": "a transformer",
+    "decoder": "a causal decoder",
 }
+OPTIMISERS = {
+    "adamw": "AdamW",
+    "sgd": "SGD",
+    "muon": "Muon",
+    "grokfast": "AdamW with Grokfast",
+    "orthogonal": "AdamW on gradients orthogonal to the weights",
+}
+LOSSES = {"cross_entropy": "cross-entropy", "squared_error": "squared error", "stablemax": "StableMax"}
 LIBRARIES = {
     "arithmoscope": "arithmoscope",
     "jax": "JAX",
@@ -53,7 +62,11 @@ def methods_paragraph(study: Study, datasets: Iterable[str], root: Path) -> str:
         sentences.append(_networks(networks, recipes))
     if stored := _stored_settings(study, networks, root):
         trained = [settings for settings in stored if "model" in settings]
-        sentences += _modular(trained) if is_modular else _painters(trained)
+        if trained:
+            sentences += _modular(trained) if is_modular else _painters(trained)
+        if loops := [settings for settings in stored if "loop" in settings]:
+            tasks = _either(settings["given"]["task"] for settings in loops)
+            sentences.append(f"The task was {tasks}, and the model and its training were our own.")
     sentences.append(_versions(records))
     cited: Sequence[str] = PAINTING
     if is_modular:
@@ -95,32 +108,71 @@ def _with_sources(study: Study, datasets: Iterable[str]) -> Iterator[str]:
 def _modular(trained: Settings) -> Iterator[str]:
     """The sentences on the task, the model and the training of modular networks."""
     networks = [{**settings["model"], **settings["training"]} for settings in trained]
-
-    def values(key: str) -> list[Any]:
-        return [network[key] for network in networks]
-
     tasks = _either(map(_task, networks))
-    yield f"The task was {tasks}, with a training fraction of {_either(values('train_fraction'))}."
+    yield f"The task was {tasks}, with a training fraction of {_values(networks, 'train_fraction')}."
+    if any(network["label_noise"] for network in networks):
+        yield f"A share of {_values(networks, 'label_noise')} of the training labels was drawn at random."
+    if own := [settings["class"] for settings in trained if "class" in settings]:
+        yield f"The architecture {_either(own)} was our own."
+    if ours := [settings["model"] for settings in trained if "class" not in settings]:
+        yield from _models(ours)
+    yield from _training(networks)
 
-    kinds = _either(KINDS.get(network.get("kind", ""), "a network of our own") for network in networks)
-    layers = f"{_counted(values('depth'), 'hidden layer')} of {_either(values('hidden_width'))} neurons"
-    width = _either(values("embedding_width"))
-    yield f"The model was {kinds}, with embeddings of width {width} and {layers}."
-    if rates := {network["attention_rate"] for network in networks if network.get("kind") == "attention"}:
+
+def _models(models: Settings) -> Iterator[str]:
+    kinds = _either(KINDS[model["kind"]] for model in models)
+    depths = _counted((model["depth"] for model in models), "hidden layer")
+    layers = f"{depths} of {_values(models, 'hidden_width')} {_values(models, 'activation')} neurons"
+    inputs = _either(
+        "one-hot inputs" if model["one_hot"] else f"embeddings of width {model['embedding_width']}"
+        for model in models
+    )
+    yield f"The model was {kinds}, with {inputs} and {layers}."
+    if rates := {model["attention_rate"] for model in models if model["kind"] == "attention"}:
         yield f"The attention rate was {_either(rates)}."
+    if any(model["layer_norm"] for model in models):
+        yield (
+            "It had layer norms." if all(model["layer_norm"] for model in models) else "Some had layer norms."
+        )
+    rules = _either(f"“{model['initialisation']}”" for model in models)
+    yield f"Its weights were drawn by the rule {rules}, at {_values(models, 'init_scale')} times its scale."
 
-    optimiser = "Adam"
-    details = f"learning rate {_either(values('learning_rate'))}, β₂ {_either(values('beta_2'))}"
-    if any(values("weight_decay")):
-        optimiser = "AdamW"
-        details += f", weight decay {_either(values('weight_decay'))}"
-    if any(values("l2_penalty")):
-        details += f", L2 penalty {_either(values('l2_penalty'))}"
-    batches = _either(size or "all" for size in values("batch_size"))
+
+def _training(networks: Settings) -> Iterator[str]:
+    details = [f"learning rate {_values(networks, 'learning_rate')}"]
+    if with_adam := [network for network in networks if network["optimiser"] != "sgd"]:
+        details.append(f"β₂ {_values(with_adam, 'beta_2')}")
+    for key, name in (
+        ("weight_decay", "weight decay"),
+        ("l2_penalty", "L2 penalty"),
+        ("warmup_steps", "warm-up steps"),
+    ):
+        if any(network[key] for network in networks):
+            details.append(f"{name} {_values(networks, key)}")
+    details.append(f"a {_values(networks, 'schedule')} schedule")
+    optimisers = _either(map(_optimiser, networks))
+    losses = _either(LOSSES[network["loss"]] for network in networks)
+    batches = _either(network["batch_size"] or "all" for network in networks)
     length = f"{_either(map(_steps, networks))} steps"
-    if any(values("early_stop")):
+    if any(network["early_stop"] for network in networks):
         length = f"at most {length}, stopping once the first layer's neurons each had one frequency"
-    yield f"It was trained by {optimiser} ({details}) on batches of {batches} training pairs, for {length}."
+    yield (
+        f"It was trained on {losses} by {optimisers} ({', '.join(details)}), on batches of {batches} "
+        f"training pairs, for {length}."
+    )
+    if any(network["fixed_norm"] for network in networks):
+        which = "The" if all(network["fixed_norm"] for network in networks) else "In some networks, the"
+        yield f"{which} weights were rescaled to their initial norm after every step."
+
+
+def _optimiser(network: Mapping[str, Any]) -> str:
+    if network["optimiser"] == "adamw" and not network["weight_decay"]:
+        return "Adam"
+    return OPTIMISERS.get(network["optimiser"], "an optimiser of our own")
+
+
+def _values(networks: Settings, key: str) -> str:
+    return _either(network[key] for network in networks)
 
 
 def _task(network: Mapping[str, Any]) -> str:

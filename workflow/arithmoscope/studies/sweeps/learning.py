@@ -78,13 +78,13 @@ def _draw_curves(outcome: xr.Dataset) -> Figure:
     for at, ((value, cell), colour) in enumerate(zip(cells.items(), colours, strict=True)):
         _curves(curves, cell.isel(seed=~cell.diverged.values), _sides(outcome), colour, value)
         apart = np.linspace(-0.25, 0.25, cell.sizes["seed"] + 2)[1:-1]  # so that equal steps do not hide
-        ends.plot(at + apart, cell[measure], "o", color=colour, alpha=0.8, label=value)
-        above = ends.get_xaxis_transform()
-        ends.text(at, 1, _failures(cell), ha="center", va="bottom", size="small", transform=above)
-    ends.set(xlabel=name, ylabel=words(measure), xlim=(-0.6, len(cells) - 0.4), ylim=(0, None))
-    ends.set_xticks(range(len(cells)), [*cells])
+        ends.plot(cell[measure], at + apart, "o", color=colour, alpha=0.8, label=value)
+        beside = ends.get_yaxis_transform()
+        ends.text(1.02, at, _failures(cell), va="center", size="small", transform=beside)
+    ends.set(ylabel=name, xlabel=words(measure), ylim=(len(cells) - 0.4, -0.6), xlim=(0, None))
+    ends.set_yticks(range(len(cells)), [*cells])
     if not outcome[measure].count():
-        ends.set_yticks([])
+        ends.set_xticks([])
     if outcome.diverged.all():
         nothing_to_show(curves, "Every network diverged.")
         return figure
@@ -97,7 +97,7 @@ def _draw_curves(outcome: xr.Dataset) -> Figure:
         Line2D([], [], linestyle=STYLES.get(side, "-"), color=CONTROL, label=side) for side in _sides(outcome)
     ]
     dots = ends.lines[: len(cells)] if name else []
-    curves.legend(handles=[*dots, *styles], title=name)
+    figure.legend(handles=[*dots, *styles], loc="outside upper center", ncols=6)
     return figure
 
 
