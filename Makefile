@@ -3,6 +3,8 @@ BIN := .venv/bin
 ARGS ?=
 # The README names these. `make lock` fails unless the lock has wheels for each.
 PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 aarch64-apple-darwin
+# The other major versions of TransformerLens that the adapters are tested against.
+OTHER_LENSES := 2.18.0 4.5.0
 
 .PHONY: run test test-slurm lint site bench lock
 
@@ -47,7 +49,10 @@ lock:
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
-# The benchmarks' baselines. With these, `make test` also runs the tests against PyTorch and TransformerLens.
+# The benchmarks' baselines. With these, `make test` also runs the tests against PyTorch, Flax and TransformerLens.
 .venv/frameworks-ready: .venv/ready
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.lock --editable '.[frameworks]'
+	for version in $(OTHER_LENSES); do \
+		$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/lens/$$version transformer-lens==$$version || exit; \
+	done
 	touch $@

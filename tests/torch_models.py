@@ -97,7 +97,7 @@ class Nanda(nn.Module):
 
 def lens(n, **config):
     """A real TransformerLens model, with every bias and norm moved off its start."""
-    from transformer_lens import HookedTransformer, HookedTransformerConfig
+    import transformer_lens
 
     sizes = {"n_layers": 1, "d_model": 16, "d_head": 4, "n_heads": 2, "d_mlp": 24, "n_ctx": 3}
     defaults = {
@@ -107,7 +107,11 @@ def lens(n, **config):
         "normalization_type": None,
         "device": "cpu",
     }
-    model = HookedTransformer(HookedTransformerConfig(**sizes | defaults | config))
+    if hasattr(transformer_lens, "HookedTransformer"):
+        model = transformer_lens.HookedTransformer(sizes | defaults | config)
+    else:
+        config = transformer_lens.config.TransformerBridgeConfig(**sizes | defaults | config)
+        model = transformer_lens.model_bridge.TransformerBridge.boot_native(config)
     for weight in model.parameters():
         weight.data += torch.randn_like(weight) / 4
     return model

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 import arithmoscope
 from arithmoscope import Recording, Task, as_json, cka, inspect, record, summary
 from arithmoscope.cli.main import app
-from arithmoscope.measures.cosets import coset_concentration
+from arithmoscope.measures.cosets import best_cosets
 from arithmoscope.measures.planted import simple_neurons
 from arithmoscope.tasks.subgroups import proper_subgroups
 
@@ -103,8 +103,8 @@ def test_a_function_in_one_representation_need_not_be_constant_on_cosets():
     table, rng = Task.parse("S4").table, np.random.default_rng(0)
     pure = coset_neurons()[:, 0] @ rng.normal(size=(16, 50))
     subgroups = proper_subgroups(table)
-    assert np.median(coset_concentration(pure, table, subgroups)[0]) > 0.5
-    assert np.isnan(coset_concentration(np.ones((24, 1)), table, subgroups)[0]).all()
+    assert np.median(best_cosets(pure, table, subgroups)[0]) > 0.5
+    assert np.isnan(best_cosets(np.ones((24, 1)), table, subgroups)[0]).all()
 
 
 def test_a_table_without_harmonics_says_so_and_gets_the_rest(tmp_path):

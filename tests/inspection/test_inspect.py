@@ -50,7 +50,7 @@ def test_planted_shapes_are_found_at_their_frequencies(n):
     [
         (np.random.default_rng(0).normal(size=(11, 11, 60)), "shapes mean little"),
         (np.zeros((11, 11, 8)), "no cluster"),
-        (simple_neurons(11, 2, PHASES[:4], PHASES[:4]), "--smallest"),
+        (simple_neurons(11, 2, PHASES[:4], PHASES[:4]), "`smallest`"),
     ],
 )
 def test_no_shape_is_found_where_there_is_none(pre, warning):

@@ -18,11 +18,12 @@ from arithmoscope.config.load import load_settings
 from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.measures.planted import simple_neurons
-from arithmoscope.modular.models.own import import_architecture, initial_own
+from arithmoscope.modular.models.own import initial_own
 from arithmoscope.modular.settings.model import ModelSettings
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.report.tables import as_text
 from arithmoscope.source import digests, syntax
+from arithmoscope.source.user_code import UserCode
 from arithmoscope.studies.gather import gather_datasets
 from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 from arithmoscope.tasks.task import Task
@@ -120,7 +121,7 @@ def test_a_class_that_breaks_a_promise_is_told_which(models, old, new, message):
     Path("product.py").write_text(PRODUCT.replace(old, new), encoding="utf-8")
     sizes = ModelSettings(modulus=7, embedding_width=4, hidden_width=8)
     with pytest.raises(UserError, match=message):
-        initial_own(import_architecture(Path("product.py"), "Product"), sizes, {"gain": 1}, 0)
+        initial_own(UserCode(Path("product.py"), "Product").load(), sizes, {"gain": 1}, 0)
 
 
 @pytest.mark.xdist_group("user models")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import arithmoscope
-from arithmoscope.adapters.live.token_formats import parse_tokens
+from arithmoscope.adapters.token_formats import parse_tokens
 from arithmoscope.errors import UserError
 
 torch = pytest.importorskip("torch", reason="run `make .venv/frameworks-ready`")
@@ -151,11 +151,10 @@ def test_tokens_say_how_a_pair_is_written():
 @pytest.mark.parametrize(
     ("make", "options", "message"),
     [
-        (lambda: lens(N, d_vocab=N + 5, n_ctx=6), {"modulus": N}, "more than one way.*--tokens"),
+        (lambda: lens(N, d_vocab=N + 5, n_ctx=6), {"modulus": N}, "more than one way.*tokens="),
         (lambda: MLP(N, nn.ReLU()), {"task": "a+b mod 13"}, "knows only 11 tokens"),
         (lambda: MLP(N, nn.ReLU()), {"tokens": "a ="}, "must have a and b once each"),
         (lambda: MLP(N, nn.ReLU()), {"layers": "hiden"}, "no module named hiden"),
-        (lambda: MLP(N, nn.Identity()), {}, "Found no nonlinearity.*`layers`"),
         (lambda: MLP(N, lambda x: x.relu() * torch.nan), {}, "hold NaN"),
         (lambda: MLP, {}, "is a class"),
         (lambda: nn.Conv2d(3, 3, 3), {"modulus": N}, "does not run on these pairs"),
@@ -191,7 +190,8 @@ def test_probabilities_are_not_taken_for_logits():
         for variant in (model, Wrapped(model, lambda inner, x: inner(x).softmax(1)))
     )
     same(squashed.logit_similarity.values, plain.logit_similarity.values)
-    assert "probabilities" in squashed.warnings
+    same(squashed.distance_irrelevance.values, plain.distance_irrelevance.values)
+    assert "before the model's final softmax" in squashed.notes
 
 
 @pytest.mark.parametrize(

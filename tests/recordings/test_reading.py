@@ -151,7 +151,7 @@ def test_a_square_number_of_neurons_is_told_from_the_pairs_by_the_values(transpo
     flat = layer(m=256).reshape(N * N, -1)
     recording = record(flat.T if transposed else flat)
     np.testing.assert_array_equal(recording.pre, [layer(m=256)])
-    assert "--modulus" in recording.warnings[0]
+    assert "`modulus`" in recording.warnings[0]
     assert record(flat, modulus=N).warnings == ()
 
 
@@ -174,8 +174,8 @@ def huge(*shape):
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        (layer(m=N), {}, "--layout a,b,neuron (modulus 13) or --layout neuron,a,b"),
-        (np.stack([FLAT, FLAT]), {}, "--layout layer,pair,neuron (modulus 13) or --layout position,pair"),
+        (layer(m=N), {}, "layout='a,b,neuron' (modulus 13) or layout='neuron,a,b'"),
+        (np.stack([FLAT, FLAT]), {}, "layout='layer,pair,neuron' (modulus 13) or layout='position,pair"),
         (np.random.default_rng(0).normal(size=(169, 256)), {}, "is ambiguous"),
         (holed(np.nan), {}, "NaN in 169 of its 5,070 values"),
         (holed(np.inf), {}, "infinite"),
@@ -193,7 +193,7 @@ def huge(*shape):
         (at_last_position(PRE), {"position": 3}, "there are 3 positions"),
         ({"pre": PRE}, {"layers": ("post",)}, "no array is named post. The arrays are: pre"),
         ({"pre": PRE}, {"logits": "out"}, "neither a file nor one of the arrays: pre"),
-        ({"train_logits": LOGITS, "test_logits": LOGITS}, {}, "Choose one with --logits"),
+        ({"train_logits": LOGITS, "test_logits": LOGITS}, {}, "Choose one with `logits`"),
         (PRE.astype(int), {}, "no floating-point array"),
         (np.zeros((0, 0, 4)), {}, "A partial grid"),
         (huge(300, 300, 4), {}, "a modulus of 300, past the limit of 257"),

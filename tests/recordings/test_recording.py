@@ -51,7 +51,7 @@ def test_under_the_wrong_task_it_fails_and_has_no_clock(arrays, task):
 
 def test_a_cube_of_logits_that_could_add_or_subtract_says_so_until_the_task_is_given():
     cube = np.eye(N)[Task.parse("a-b", N).table]
-    assert "those of a+b mod 13. --task settles it" in record(ADDS["pre"][0], logits=cube).warnings[0]
+    assert "those of a+b mod 13. `task` settles it" in record(ADDS["pre"][0], logits=cube).warnings[0]
     for task, logits in (("a-b", cube), ("a+b", cube), (None, np.eye(N)[TASK.table])):
         recording = record(ADDS["pre"][0], logits=logits, task=task)
         assert (recording.task.accuracy(recording.logits), recording.warnings) == (1, ())
@@ -74,7 +74,7 @@ def test_our_checkpoint_brings_its_task_its_split_and_its_step(tmp_path):
     training = TrainingSettings(2e-2, 0, batch_size=11, max_epochs=80, early_stop=False, task="a-b")
     settings = {"seed": 3, "model": asdict(model), "training": asdict(training)}
     path = tmp_path / "seed_3.safetensors"
-    (trained,) = train_seeds([settings], None, None, Monitor())
+    (trained,) = train_seeds([settings], {}, None, Monitor())
     write_network(path, Provenance(settings=settings), NETWORK, trained)
     recording = record(path)
     assert (recording.task.name, recording.step, len(recording.split.train)) == ("a-b mod 7", 80 * 4, 44)
@@ -90,7 +90,7 @@ def test_a_recording_measures_as_the_network_that_it_is_of():
     assert all(
         isinstance(x, np.ndarray) for x in (*recording.pre, recording.readout, recording.gradient_cosines)
     )
-    xr.testing.assert_identical(arithmoscope.inspect(recording), arithmoscope.inspect(network))
+    xr.testing.assert_equal(arithmoscope.inspect(recording), arithmoscope.inspect(network, causal=False))
     assert record(network, gradients=False).gradient_cosines is None
 
 
@@ -121,10 +121,10 @@ def test_arrays_of_other_shapes_are_refused(arrays, message):
 @pytest.mark.parametrize(
     ("source", "options", "message"),
     [
-        (ADDS, {"task": "a+b mod 11", "modulus": 13}, "--modulus is 13, and that of the task is 11"),
+        (ADDS, {"task": "a+b mod 11", "modulus": 13}, "modulus=13 is given, and that of the task is 11"),
         (ADDS, {"task": 13}, "must be a Task or a formula"),
         (Recording(TASK, ADDS["pre"]), {"task": "a-b mod 11"}, "the model's modulus is 13"),
-        (Recording(TASK, ADDS["pre"]), {"position": 0}, "are for arrays"),
+        (Recording(TASK, ADDS["pre"]), {"position": 0}, "`position` does not apply"),
         (Recording(TASK, [np.full((N, N, 4), np.nan)]), {}, "holds NaN"),
         (Recording(TASK, ADDS["pre"], readout=np.full((24, N), np.nan)), {}, "holds NaN"),
         (Recording(TASK), {}, "has neither pre-activations nor logits"),

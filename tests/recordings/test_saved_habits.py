@@ -65,14 +65,14 @@ def test_a_pickled_config_is_passed_over(tmp_path):
 
 
 def test_a_clock_at_the_last_position_is_doubted_unless_something_vouches_for_it():
-    assert "--position -2" in record({"pre": PRE}).warnings[0]
+    assert "position=-2" in record({"pre": PRE}).warnings[0]
     assert record({"pre": PRE}, position=3).warnings == ()
     assert record({"pre": PRE, "logits": np.roll(LOGITS, 1, axis=1)}).warnings == ()
     assert record({"pre": PRE, "tokens": np.c_[A, EQUALS, B, EQUALS + 1]}).warnings == ()
 
 
 def test_two_positions_that_solve_the_task_are_refused():
-    with pytest.raises(UserError, match=r"at 1 and 2.*--position"):
+    with pytest.raises(UserError, match=r"at 1 and 2.*`position`"):
         record({"pre": PRE, "logits": np.stack([NOISE, RIGHT, RIGHT, NOISE], axis=1)})
 
 

@@ -111,8 +111,8 @@ def test_a_run_file_is_read_without_pytorch_and_none_of_its_code_runs(tmp_path):
     ("make", "message"),
     [
         (lambda: MLP(N, torch.relu), "neither Nanda's nor TransformerLens's naming"),
-        (lambda: lens(N, gated_mlp=True), "has no place for: blocks.0.mlp.W_gate"),
-        (lambda: lens(N, attn_only=True), "has no tensor blocks.0.mlp.W_in"),
+        (lambda: lens(N, use_qk_norm=True), "has no place for: blocks.0.attn.q_norm.w"),
+        (lambda: lens(N, n_key_value_heads=1), "has no tensor blocks.0.attn.W_K"),
     ],
 )
 def test_other_weights_are_shown_how_to_be_recorded_live(make, message, tmp_path):

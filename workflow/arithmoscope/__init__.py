@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arithmoscope.adapters.saved.model_files import load_network
-    from arithmoscope.adapters.sources import record
+    from arithmoscope.adapters.sources import record, wrap
     from arithmoscope.errors import UserError
     from arithmoscope.inspection.api import inspect
+    from arithmoscope.inspection.comparison.api import compare
     from arithmoscope.inspection.presentation import as_json, summary, write_page
     from arithmoscope.inspection.tracking.api import track
     from arithmoscope.inspection.tracking.recorder import Recorder
     from arithmoscope.instruments.similarity import cka
+    from arithmoscope.interventions import edits
     from arithmoscope.modular.models.network import Activations, Network
     from arithmoscope.painting.api import answers, load_painter, operator_direction, paint, tagged_units
     from arithmoscope.painting.interpret.interventions import zero_operator_slot, zero_random_rows, zero_rows
+    from arithmoscope.recordings.model import Model
     from arithmoscope.recordings.recording import Recording
     from arithmoscope.store.results import load_results
     from arithmoscope.studies.sweeps.training_run import train
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Activations",
+    "Model",
     "Network",
     "Recorder",
     "Recording",
@@ -34,6 +38,8 @@ __all__ = [
     "answers",
     "as_json",
     "cka",
+    "compare",
+    "edits",
     "inspect",
     "load_network",
     "load_painter",
@@ -45,6 +51,7 @@ __all__ = [
     "tagged_units",
     "track",
     "train",
+    "wrap",
     "write_page",
     "zero_operator_slot",
     "zero_random_rows",
@@ -54,6 +61,7 @@ __all__ = [
 _HOMES = {
     "errors": "UserError",
     "inspection.api": "inspect",
+    "inspection.comparison.api": "compare",
     "instruments.similarity": "cka",
     "studies.sweeps.training_run": "train",
     "modular.models.network": "Activations Network",
@@ -62,7 +70,8 @@ _HOMES = {
     "inspection.presentation": "as_json summary write_page",
     "adapters.saved.model_files": "load_network",
     "recordings.recording": "Recording",
-    "adapters.sources": "record",
+    "adapters.sources": "record wrap",
+    "recordings.model": "Model",
     "store.results": "load_results",
     "tasks.task": "Task",
     "inspection.tracking.api": "track",
@@ -80,6 +89,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # else a type checker would accept any name
 
     def __getattr__(name: str) -> object:
+        if name == "edits":
+            return import_module(f"{__name__}.interventions.edits")
         for home, names in _HOMES.items():
             if name in names.split():
                 return getattr(import_module(f"{__name__}.{home}"), name)

@@ -1,218 +1,173 @@
-"""Whatever a user hands over, as a `Recording`."""
+"""Whatever a user hands over, as a `Model` if it can be run, and otherwise as a `Recording`."""
 
 import os
-import sys
-from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.adapters.answers import settle_task, undo_softmax
-from arithmoscope.adapters.live.probing import record_live
-from arithmoscope.adapters.options import ReadingOptions
-from arithmoscope.adapters.saved.arrays import record_arrays
-from arithmoscope.adapters.saved.files import named_arrays
-from arithmoscope.adapters.saved.model_files import (
-    SavedWeights,
-    read_model_file,
-    read_training,
-    saved_weights,
-)
-from arithmoscope.adapters.saved.reader import check_values
-from arithmoscope.adapters.saved.splits import given_split, saved_split
-from arithmoscope.adapters.weights import weight_norm
+from arithmoscope.adapters.answers import undo_softmax
+from arithmoscope.adapters.live.frameworks import read_live
+from arithmoscope.adapters.options import ReadingOptions, reading_options
+from arithmoscope.adapters.saved.arrays import SAVED, record_arrays
+from arithmoscope.adapters.saved.files import NamedArrays, named_arrays
+from arithmoscope.adapters.saved.model_files import read_model_file, read_training
+from arithmoscope.adapters.saved.splits import given_split
+from arithmoscope.adapters.saved.weight_files import SavedWeights, read_saved_weights, saved_weights
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
+from arithmoscope.recordings.limits import check_values
+from arithmoscope.recordings.model import Model
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.tasks.task import Task, TaskLike, given_task, task_of_order
 
+Source = Model | Recording
 
-def record(
-    source: Any,
-    *,
-    task: TaskLike | None = None,
-    logits: Any = None,
-    modulus: int | None = None,
-    layout: str | None = None,
-    position: int | None = None,
-    layers: str | list[str] | tuple[str, ...] = (),
-    first_class: int | None = None,
-    tokens: str | Callable[..., Any] | None = None,
-    activation: str | None = None,
-    train: Any = None,
-    gradients: bool = True,
-) -> Recording:
+
+def wrap(model: Any, *, task: TaskLike | None = None, **options: Any) -> Model:
+    """Make a network runnable on a task, with sites that can be read and edited.
+
+    Args:
+        model: A PyTorch, Equinox or Flax model, or a function round one; a JAX function; a state dict; or a
+            file of weights.
+        task, options: How it is read, as for `record`.
+    """
+    source = read_source(model, task=task, **options)
+    if isinstance(source, Recording):
+        raise UserError(
+            f"{source.name} holds what a network did, and cannot be run. Give the model or its weights."
+        )
+    return source
+
+
+def record(source: Any, *, task: TaskLike | None = None, gradients: bool = True, **options: Any) -> Recording:
     """Record what a network does on every pair of a task. Arrays load neither JAX nor PyTorch.
 
     Args:
-        source: A PyTorch module, a TransformerLens model or an Equinox network; a state dict; a file of
-            weights or of activations; an array of pre-activations over all pairs, or a dict or list of them;
-            a JAX function of (a, b) that returns such arrays for one pair; or a `Recording`.
+        source: Anything that `wrap` takes; a file of activations; an array of pre-activations over all pairs,
+            or a dict or list of them; a JAX function of (a, b) that returns such arrays for one pair; or a
+            `Model` or `Recording`.
         task: A `Task`, a formula such as `a*b`, a group such as `S5`, or a table of answers or its file. By
             default it is what one of our checkpoints was trained on, or what the logits clearly follow, and
             otherwise addition.
-        logits: For arrays: the logits, the name of them among the arrays, or a file that holds them.
-        modulus: The number of elements, where nothing else shows it.
-        layout: For arrays: the pre-activations' axes in order, such as `pair,position,neuron`.
-        position: The token position to read. By default it is the last, or the one before the answer.
-        layers: The names of the arrays, or of a PyTorch model's modules, that give pre-activations.
-        first_class: The class of element 0, where special tokens come first and nothing else shows it.
-        tokens: For a model or weights: how a pair is written, such as `a b =` or `0 a+2 b+2 1`; or a function
-            from a and b to the model's input. By default the usual ways are tried.
-        activation: For saved weights: `relu`, `gelu`, `gelu_new`, `silu` or `tanh`.
-        train: The training pairs: a mask, row numbers or rows (a, b), or a file that holds them.
         gradients: Whether a model's gradient cosines are recorded, which takes most of the time.
+
+    Keyword Args:
+        modulus: The number of elements, where nothing else shows it.
+        train: The training pairs: a mask, row numbers or rows (a, b), or a file that holds them.
+        tokens: For a model or weights: how a pair is written, such as `a b =` or `0 a+2 b+2 1`; or a function
+            from a and b to the model's input. By default it is the usual way that solves the task.
+        position: The token position to read. By default it is the one where the model answers.
+        first_class: The class of element 0, where special tokens come first and nothing else shows it.
+        layers: The names of the arrays, or of a PyTorch model's modules, that give pre-activations.
+        activation: For weights or arrays: `relu`, `gelu`, `gelu_new`, `silu`, `tanh` or `square`.
+        weights: The state dict to run, in a file that has several.
+        config: For weights: their TransformerLens config, as a mapping, the object or a JSON file.
+        logits: For arrays: the logits, the name of them among the arrays, or a file that holds them.
+        layout: For arrays: the pre-activations' axes in order, such as `pair,position,neuron`.
 
     Example:
         >>> import numpy as np
         >>> record(np.ones((7 * 7, 20)), task="a-b").task.name
         'a-b mod 7'
     """
-    if modulus is not None and modulus < 2:
-        raise UserError("modulus must be at least 2.")
-    task = given_task(task)
-    order = task.order if isinstance(task, Task) else None
-    if order and modulus not in (None, order):
-        raise UserError(f"--modulus is {modulus}, and that of the task is {order}.")
-    names = (layers,) if isinstance(layers, str) else tuple(layers)
-    written: Any = tokens  # from Python it may be a function too
-    reading = ReadingOptions(
-        modulus or order, layout, position, names, logits, first_class, written, activation
-    )
+    return recording_of(read_source(source, task=task, **options), gradients)
 
-    if isinstance(source, type):
-        raise UserError(f"{source.__name__} is a class. Give a model that was made from it.")
-    if getattr(source, "__name__", "") in ("forward", "__call__"):
-        source = getattr(source, "__self__", source)
-    name = getattr(source, "__name__", type(source).__name__)
-    step = None
+
+def recording_of(source: Source, gradients: bool) -> Recording:
+    return source.record(gradients) if isinstance(source, Model) else source
+
+
+def read_source(source: Any, *, task: TaskLike | None = None, train: Any = None, **given: Any) -> Source:
+    """Open a source as what it is. The options are those of `record`."""
+    options = reading_options(given)
+    trained_on = source.task if isinstance(source, Source) else None
+    name, step = _name_of(source), None
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
-        name = path.name
-        source = read_model_file(path, reading)
+        source = read_model_file(path, options)
         trained_on, step = read_training(path)
-        task = _with_trained_split(task, trained_on)
-    elif isinstance(source, Recording | SavedWeights):
-        name = source.name
-    elif not callable(source):
-        name = "arrays"
-        weights = None if names else saved_weights("The state dict", source)
+        trained_on = source.task if isinstance(source, Recording) else trained_on
+    elif not (callable(source) or isinstance(source, Source | SavedWeights)):
+        weights = None if options.layers else saved_weights("The state dict", source, options)
         source = weights or named_arrays(source, "pre")
+    asked = _asked_task(task, trained_on)
+    if isinstance(asked, Task):
+        if options.modulus not in (None, asked.order):
+            raise UserError(
+                f"{option('modulus', options.modulus)} is given, and that of the task is {asked.order}."
+            )
+        options = replace(options, modulus=asked.order)
 
-    if isinstance(source, Mapping):
-        _refuse_options(name, "arrays", reading, "tokens", "activation")
-        recording = record_arrays(dict(source), reading, task, train)
+    read: Source
+    if isinstance(source, NamedArrays):
+        options.refuse(name, "arrays", "tokens", "weights", "config")
+        read = undo_softmax(record_arrays(source, options, asked, train))
     else:
-        recording = _record_model(name, source, reading, task, gradients)
+        if isinstance(source, Source):
+            read = _read_again(source, options, asked, is_given=task is not None)
+        elif isinstance(source, SavedWeights):
+            read = read_saved_weights(source, options, asked)
+        else:
+            read = read_live(source, name, options, asked)
         if train is not None:
-            recording = recording.with_split(given_split(train, recording.modulus))
-    return replace(undo_softmax(recording), name=name, step=recording.step if step is None else step)
+            read = replace(read, task=read.task.split_as(given_split(train, read.task.order)))
+    return replace(read, name=name, step=read.step if step is None else step)
 
 
-def _with_trained_split(task: Task | str | None, trained_on: Task | None) -> Task | str | None:
-    """The task to measure on.
+def _name_of(source: Any) -> str:
+    if isinstance(source, str | os.PathLike):
+        return Path(source).name
+    if isinstance(source, Source | SavedWeights):
+        return source.name
+    if isinstance(source, type):
+        raise UserError(f"{source.__name__} is a class. Give a model that was made from it.")
+    if not callable(source):
+        return "arrays"
+    name = getattr(source, "__name__", type(source).__name__)
+    if name in ("forward", "__call__") and hasattr(source, "__self__"):
+        return type(source.__self__).__name__
+    return "function" if name in ("<lambda>", "partial") else name
 
-    One of our checkpoints brings its task and its split, unless another task is asked for.
-    """
-    if task is None or trained_on is None:
-        return task or trained_on
+
+def _asked_task(task: TaskLike | None, trained_on: Task | None) -> Task | str | None:
+    """Give the task to measure on. A source brings its own, with its split, unless another is asked for."""
+    if task is None or (isinstance(task, str) and task in (SAVED, trained_on and trained_on.name)):
+        return trained_on
+    if trained_on is None:
+        return given_task(task)
     asked = task_of_order(task, trained_on.order)
-    if not (asked.table == trained_on.table).all():
+    if asked.split or not (asked.table == trained_on.table).all():
         return asked
-    return replace(asked, split=trained_on.split, noisy=trained_on.noisy)
+    return replace(asked.split_as(trained_on.split), noisy=trained_on.noisy) if trained_on.split else asked
 
 
-def _record_model(
-    name: str, model: Any, reading: ReadingOptions, task: Task | str | None, gradients: bool
-) -> Recording:
-    if isinstance(model, Recording):
-        _refuse_options(
-            name, "a recording", reading, "layout", "position", "layers", "logits", "tokens", "activation"
-        )
-        if not model.pre and model.logits is None:
-            raise UserError(f"{name} has neither pre-activations nor logits, so there is nothing to measure.")
-        asked = _with_trained_split(
-            task or task_of_order(model.task, reading.modulus or model.modulus), model.task
-        )
-        recording = replace(
-            model,
-            task=task_of_order(asked, model.modulus),
-            task_source="given" if task else model.task_source,
-        )
-    elif isinstance(model, SavedWeights):
-        _refuse_options(name, "saved weights", reading, "layout", "position", "logits")
-        recording = replace(
-            _record_weights(model, reading, task, gradients), weight_norm=weight_norm(model.tensors)
-        )
-    elif (torch := sys.modules.get("torch")) and isinstance(model, torch.nn.Module):
-        from arithmoscope.adapters.live.torch_models import TorchModel
-
-        _refuse_options(name, "a PyTorch module", reading, "layout", "logits", "activation")
-        recording = record_live(TorchModel(model, reading.position, reading.layers), reading, task, gradients)
-        recording = replace(recording, weight_norm=weight_norm(model))
-    else:
-        recording = _record_jax(name, model, reading, task, gradients)
-    for values in (*recording.pre, *recording.post, recording.logits, recording.readout):
-        if values is not None:
-            check_values(f"The response of {name}", values)
-    return recording
-
-
-def _record_weights(
-    saved: SavedWeights, reading: ReadingOptions, task: Task | str | None, gradients: bool
-) -> Recording:
-    from arithmoscope.adapters.live.saved_transformers import SavedTransformer
-
-    try:
-        model = SavedTransformer(saved.name, saved.tensors, reading.activation)
-    except UserError as error:
-        if "--activation" in str(error) or "finite" in str(error):
-            raise error from None
-        raise saved.cannot_run(str(error)) from None
-    recording = record_live(model, reading, task, gradients)
-    split, split_notes = saved_split(saved.beside, recording.modulus)
-    notes = (*saved.notes, model.description, *recording.notes, *split_notes)
-    assert recording.logits is not None
-    doubts = saved.doubts if recording.task.accuracy(recording.logits) < 1 else ()
-    return replace(
-        recording.with_split(split), step=saved.step, notes=notes, warnings=(*recording.warnings, *doubts)
+def _read_again(source: Source, options: ReadingOptions, task: Task | str | None, is_given: bool) -> Source:
+    """Take a source that is already read, perhaps on another task."""
+    kind = "a Model" if isinstance(source, Model) else "a recording"
+    options.refuse(
+        source.name,
+        kind,
+        "layout",
+        "position",
+        "layers",
+        "logits",
+        "tokens",
+        "activation",
+        "weights",
+        "config",
     )
-
-
-def _record_jax(
-    name: str, model: Any, reading: ReadingOptions, task: Task | str | None, gradients: bool
-) -> Recording:
-    """Record a `Network`, any other Equinox module, or a function of one pair."""
-    from arithmoscope.adapters.live import jax_models
-    from arithmoscope.adapters.live.equinox_models import EquinoxModel
-
-    if isinstance(model, jax_models.Network):
-        _refuse_options(
-            name, "a network", reading, "layout", "position", "layers", "logits", "tokens", "activation"
+    source = replace(
+        source,
+        task=task_of_order(task, source.task.order),
+        task_source="given" if is_given else source.task_source,
+    )
+    if isinstance(source, Model):
+        return source
+    if not source.pre and source.logits is None:
+        raise UserError(
+            f"{source.name} has neither pre-activations nor logits, so there is nothing to measure."
         )
-        if reading.modulus not in (None, model.modulus):
-            raise UserError(f"The modulus given is {reading.modulus}, and that of {name} is {model.modulus}.")
-        jax_models.check_size(name, model)
-        recording = jax_models.record_network(model, task_of_order(task, model.modulus), gradients=gradients)
-        settled, source, warnings = settle_task(task, model.modulus, recording.logits)
-        return replace(recording, task=settled, task_source=source, warnings=tuple(warnings))
-    if isinstance(model, jax_models.eqx.Module):
-        live = EquinoxModel(model, reading.position)
-        if live.is_classifier():
-            _refuse_options(name, "an Equinox network", reading, "layout", "layers", "logits", "activation")
-            return replace(record_live(live, reading, task, gradients), weight_norm=weight_norm(model))
-    _refuse_options(name, "a function", reading, "tokens", "activation")
-    outputs = jax_models.map_over_pairs(model, reading.modulus)
-    return record_arrays(named_arrays(outputs, "pre"), reading, task)
-
-
-def _refuse_options(name: str, kind: str, reading: ReadingOptions, *useless: str) -> None:
-    """Refuse the options that do nothing for this kind of source.
-
-    An option that would be passed over in silence is more likely a misunderstanding.
-    """
-    values = {**vars(reading), "layers": reading.layers or None}
-    if reading.position == -1:  # which is what a model is read at anyway
-        values["position"] = None
-    if given := [option for option in useless if values[option] is not None]:
-        uses = "are for models and weights" if given[0] in ("tokens", "activation") else "are for arrays"
-        raise UserError(f"{name} is read as {kind}, and options such as --{given[0]} {uses}.")
+    for values in (*source.pre, *source.post, source.logits, source.readout):
+        if values is not None:
+            check_values(f"The response of {source.name}", values)
+    return undo_softmax(source)

@@ -1,22 +1,16 @@
 """A model's weights as NumPy arrays, whatever its framework."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-BUFFERS = (".mask", ".IGNORE")  # which a state dict holds beside the weights
-
 
 def named_weights(model: Any) -> dict[str, np.ndarray]:
-    """Copy the weights of a PyTorch module, a state dict or a JAX pytree. Anything else has none."""
+    """Copy the weights of a PyTorch module or of a pytree, such as a state dict. Anything else has none."""
     if hasattr(model, "named_parameters"):
         return {
-            name: weight.detach().float().cpu().numpy().copy() for name, weight in model.named_parameters()
+            name: weight.detach().cpu().float().numpy().copy() for name, weight in model.named_parameters()
         }
-    if isinstance(model, Mapping):
-        tensors = {name: tensor for name, tensor in model.items() if not name.endswith(BUFFERS)}
-        return {name: np.array(tensor, np.float32) for name, tensor in tensors.items()}
     import equinox as eqx
 
     from arithmoscope.store.trees import named_arrays

@@ -1,4 +1,4 @@
-"""The commands that point the instruments at a user's model, and at its checkpoints."""
+"""The commands that point the instruments at a user's models, and at their checkpoints."""
 
 import io
 import json
@@ -31,7 +31,7 @@ Layout = Annotated[
     str | None, Option(help="The axes in order, from a, b, pair, position, layer and neuron: pair,neuron.")
 ]
 Position = Annotated[
-    int | None, Option(help="The token position to read. By default the last, or the one before the answer.")
+    int | None, Option(help="The token position to read. By default, the one where the model answers.")
 ]
 Layers = Annotated[
     str, Option(help="The arrays that hold pre-activations, with commas between. * matches anything.")
@@ -43,8 +43,11 @@ Tokens = Annotated[
     str | None, Option(help="For weights: how a pair is written, such as 'a b =' or '0 a+2 b+2 1'.")
 ]
 Activation = Annotated[
-    str | None, Option(help="For weights: relu (the default), gelu, gelu_new, silu or tanh.")
+    str | None, Option(help="relu, gelu, gelu_new, silu, tanh or square, where no config says which.")
 ]
+Weights = Annotated[str | None, Option(help="The state dict to run, in a file that has several.")]
+Config = Annotated[Path | None, Option(help="For weights: a JSON file of their TransformerLens config.")]
+Causal = Annotated[bool, Option(help="For weights: whether to test the verdict by intervention.")]
 Gradients = Annotated[
     bool, Option(help="For weights: whether to measure gradient symmetricity, which is slow.")
 ]
@@ -74,7 +77,10 @@ def inspect(
     first_class: FirstClass = None,
     tokens: Tokens = None,
     activation: Activation = None,
+    weights: Weights = None,
+    config: Config = None,
     gradients: Gradients = True,
+    causal: Causal = True,
     smallest: Smallest = ClusterSettings.smallest,
     live_threshold: LiveThreshold = ClusterSettings.live_threshold,
 ) -> None:
@@ -105,6 +111,8 @@ def track(
     first_class: FirstClass = None,
     tokens: Tokens = None,
     activation: Activation = None,
+    weights: Weights = None,
+    config: Config = None,
     gradients: Gradients = False,
     smallest: Smallest = ClusterSettings.smallest,
     live_threshold: LiveThreshold = ClusterSettings.live_threshold,
@@ -114,6 +122,28 @@ def track(
     from arithmoscope.inspection.tracking import api
 
     _show(api.track(checkpoints, **options), json_only, out)
+
+
+def compare(
+    sources: Annotated[
+        list[str],
+        Argument(
+            help="Two or more of: a model's file; a folder or a quoted pattern of the files of seeds; "
+            "a folder of one run's checkpoints; or what --out wrote. NAME=SOURCE names one."
+        ),
+    ],
+    json_only: JsonOnly = False,
+    out: Out = None,
+    task: Task = None,
+    tokens: Tokens = None,
+    smallest: Smallest = ClusterSettings.smallest,
+) -> None:
+    """Do these networks use the same algorithm? Each is read as by `inspect`."""
+    from arithmoscope.inspection.comparison import api, members
+
+    _show(
+        api.compare(members.named_paths(sources), task=task, tokens=tokens, smallest=smallest), json_only, out
+    )
 
 
 def _options(given: dict[str, Any]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import typer
 
 from arithmoscope.cli import claims, export, inspect, painter, pipeline, store
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import called_from
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -23,6 +24,7 @@ app.command(context_settings=FOR_SNAKEMAKE)(export.export)
 app.command()(claims.claims)
 app.command()(inspect.inspect)
 app.command()(inspect.track)
+app.command()(inspect.compare)
 app.command()(painter.paint)
 app.command()(painter.lab)
 
@@ -37,9 +39,11 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
+    context: typer.Context,
     _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Train small networks to do arithmetic, and measure how they do it."""
+    context.with_resource(called_from("shell"))
 
 
 def main() -> None:

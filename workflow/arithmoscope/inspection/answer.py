@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import xarray as xr
 
+from arithmoscope.inspection.causal_parts import finding, is_tested
 from arithmoscope.inspection.parts import is_cyclic, metric_statistics, verdict
 
 # The lowest value that each metric can take, and its value on Zhong et al.'s published Pizza and Clock.
@@ -76,8 +77,18 @@ def answer_of(inspection: xr.Dataset) -> Answer:
         why = "A verdict needs the first layer's pre-activations, and none were measured."
         return Answer("There is no verdict on the first layer", why, "", scales)
     headline, meaning = FORMS[first_layer["form"]]
-    if first_layer["form"] == "disc" and any(scale.nearer == NEARER[-1] for scale in scales):
+    dissenters = sum(scale.nearer == NEARER[-1] for scale in scales) if first_layer["form"] == "disc" else 0
+    if dissenters == 1:
         meaning += (
-            " An older metric, below, is nearer the Clock all the same: it describes the whole network."
+            " One older metric, below, is nearer the Clock all the same: it describes the whole network."
         )
-    return Answer(headline, first_layer["because"], meaning, scales)
+    elif dissenters:
+        meaning += (
+            " Both older metrics, below, are nearer the Clock all the same: they describe the whole network."
+        )
+    if not is_tested(inspection):
+        return Answer(headline, f"{first_layer['because']} {finding(inspection)}", meaning, scales)
+    lead, _, rest = finding(inspection).partition(". ")
+    return Answer(
+        lead.removesuffix("."), f"{rest} {headline}. {first_layer['because']}".strip(), meaning, scales
+    )

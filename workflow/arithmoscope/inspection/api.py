@@ -1,11 +1,11 @@
 """`inspect`, as both Python and the command line call it."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from arithmoscope.adapters.sources import record
+from arithmoscope.adapters.sources import read_source, recording_of
 from arithmoscope.errors import UserError
 from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.recordings.model import NOT_EDITABLE, Model
 from arithmoscope.tasks.task import TaskLike
 
 if TYPE_CHECKING:
@@ -16,46 +16,37 @@ def inspect(
     source: Any,
     *,
     task: TaskLike | None = None,
-    logits: Any = None,
-    modulus: int | None = None,
-    layout: str | None = None,
-    position: int | None = None,
-    layers: str | list[str] | tuple[str, ...] = (),
-    first_class: int | None = None,
-    tokens: str | Callable[..., Any] | None = None,
-    activation: str | None = None,
-    train: Any = None,
     gradients: bool = True,
+    causal: bool = True,
     smallest: int = ClusterSettings.smallest,
     live_threshold: float = ClusterSettings.live_threshold,
+    **options: Any,
 ) -> "xr.Dataset":
-    """Measure a network with every instrument. docs/python.md lists what the dataset holds.
+    """Measure a network with every instrument, and test the verdict. docs/python.md lists what it gives.
 
     Args:
-        source: A `Recording`, or anything that `record` takes: a live model, weights, arrays or a file.
-        task and the options up to gradients: How the source is read, as for `record`.
+        source: Anything that `record` takes: a live model, a `Model`, weights, arrays, a file or a
+            `Recording`.
+        task, gradients, options: How the source is read, as for `record`.
+        causal: Whether the verdict is tested by intervention, where the source can be run.
         smallest: The fewest live neurons in a cluster.
         live_threshold: A live neuron's standard deviation is over this share of its layer's largest.
     """
     settings = cluster_settings(smallest, live_threshold)
-    recording = record(
-        source,
-        task=task,
-        logits=logits,
-        modulus=modulus,
-        layout=layout,
-        position=position,
-        layers=layers,
-        first_class=first_class,
-        tokens=tokens,
-        activation=activation,
-        train=train,
-        gradients=gradients,
-    )
+    read = read_source(source, task=task, **options)
+    recording = recording_of(read, gradients)
     # Imported only now, so that a refusal does not wait for xarray and Ripser to load.
     from arithmoscope.inspection.measure import measure_recording
 
-    return measure_recording(recording, settings)
+    if not isinstance(read, Model):
+        untested = "saved activations cannot be run"
+    elif not read.program.is_editable:
+        untested = NOT_EDITABLE.replace("it leaves", "the model leaves")
+    elif not causal:
+        untested = "the tests were turned off"
+    else:
+        return measure_recording(recording, settings, model=read)
+    return measure_recording(recording, settings).assign_attrs(untested=untested)
 
 
 def cluster_settings(smallest: int, live_threshold: float) -> ClusterSettings:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from arithmoscope.inspection.causal_parts import causal_object, finding, needed_layers
 from arithmoscope.inspection.parts import (
     BASES,
     METRICS,
@@ -18,6 +19,7 @@ from arithmoscope.inspection.parts import (
     verdict,
     warnings,
 )
+from arithmoscope.instruments.curves import STRUCTURE
 from arithmoscope.instruments.stages import LOGITS
 
 PROGRESS = ("train_accuracy", "test_accuracy", "restricted_loss", "excluded_loss")
@@ -30,14 +32,24 @@ def as_json(inspection: xr.Dataset) -> dict[str, Any]:
         "modulus": int(inspection.modulus),
         "accuracy": _number(inspection.accuracy),
         **{name: metric_statistics(inspection[name]) for name in METRICS},
-        "verdict": verdict(inspection),
+        "verdict": _verdict(inspection),
         "layers": [_layer(stage) for stage in stages(inspection) if stage.stage != LOGITS],
         "logits": _logits(inspection),
-        "progress": {name: _number(inspection[name]) if name in inspection else None for name in PROGRESS},
+        "progress": {name: _number(inspection.get(name)) for name in PROGRESS},
+        "structure": {name: _number(inspection.get(name)) for name in STRUCTURE},
         "cosets": describe_cosets(inspection),
         "read": inspection.attrs.get("notes", "").splitlines(),
         "warnings": warnings(inspection),
     }
+
+
+def _verdict(inspection: xr.Dataset) -> dict[str, Any] | None:
+    first_layer = verdict(inspection)
+    if first_layer is None:
+        return None
+    needed = needed_layers(inspection)
+    verified = None if needed is None else bool(inspection.verified)
+    return {**first_layer, "verified": verified, "needed_layers": needed, "finding": finding(inspection)}
 
 
 def _layer(stage: xr.Dataset) -> dict[str, Any]:
@@ -45,7 +57,13 @@ def _layer(stage: xr.Dataset) -> dict[str, Any]:
     shares = None
     if parts is not None:
         shares = {part: _number(parts.sel(part=part)) for part in parts.part.values.tolist()}
-    return {"clusters": [_cluster(cluster) for cluster in clusters(stage)], "function_of": shares}
+    return {
+        "form": stage.layer_form.item() if "layer_form" in stage else None,
+        "purity": _number(stage.get("purity")),
+        "clusters": [_cluster(cluster) for cluster in clusters(stage)],
+        "function_of": shares,
+        "causal": causal_object(stage),
+    }
 
 
 def _cluster(cluster: xr.Dataset) -> dict[str, Any]:
@@ -58,6 +76,9 @@ def _cluster(cluster: xr.Dataset) -> dict[str, Any]:
         "betti": cluster.betti.values.astype(int).tolist() if has_shape else None,
         "shape": cluster.manifold.item() if has_shape else None,
         "form": cluster.form.item() if "form" in cluster else None,
+        **{
+            name: _number(cluster.get(name)) for name in ("cluster_power", "phase_locking", "amplitude_ratio")
+        },
         "explained": {basis: _number(cluster.explained.sel(basis=basis)) for basis in BASES},
     }
 
@@ -78,5 +99,5 @@ def _logits(inspection: xr.Dataset) -> dict[str, Any] | None:
     }
 
 
-def _number(value: xr.DataArray) -> float | None:
-    return None if np.isnan(value) else float(value)
+def _number(value: xr.DataArray | None) -> float | None:
+    return None if value is None or np.isnan(value) else float(value)

@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.instruments.alignment import phase_alignment
+from arithmoscope.instruments.curves import LEARNED, STRUCTURE, structure_of
 from arithmoscope.instruments.fits import cluster_fits
 from arithmoscope.instruments.harmonics import cosets, logit_harmonics
 from arithmoscope.instruments.layer_parts import layer_parts
@@ -16,24 +17,32 @@ from arithmoscope.instruments.portrait import COMPONENTS
 from arithmoscope.instruments.progress import progress_measures
 from arithmoscope.instruments.shapes import cluster_shapes
 from arithmoscope.instruments.stages import LOGITS, Stages, stages_of
+from arithmoscope.interventions.causal import Forms, causal_tests
 from arithmoscope.measures.pca import principal_components
 from arithmoscope.modular.settings.analysis import ClusterSettings, HomologySettings
+from arithmoscope.option_names import option
+from arithmoscope.recordings.model import Model
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.labelled import labelled
+from arithmoscope.tasks.task import Task
 
 DRAWN = 6
 POOR_FIT = 0.5
 
 
 def measure_recording(
-    recording: Recording, settings: ClusterSettings, key: Sequence[int] | None = None, brief: bool = False
+    recording: Recording,
+    settings: ClusterSettings,
+    key: Sequence[int] | None = None,
+    brief: bool = False,
+    model: Model | None = None,
 ) -> xr.Dataset:
     """Run every instrument on a recording, and gather the results in one dataset.
 
     `key` has the indices of the key harmonics, if they are not this recording's own.
 
     With `brief`, it leaves out what only figures need, the logits' clusters, and the homology of clusters
-    without a form.
+    without a form. Given the `model` that was recorded, it tests each layer by intervention.
     """
     dataset = older_metrics(recording).assign(network_facts(recording)).drop_vars("capped")
     dataset = dataset.merge(logit_harmonics(recording))
@@ -41,6 +50,8 @@ def measure_recording(
     if key is None:
         key = np.flatnonzero(dataset.get("is_key", [])).tolist()
     dataset = dataset.merge(progress_measures(recording, key))
+    structure = structure_of(recording)
+    dataset = dataset.assign({name: labelled("", structure[name], text) for name, text in STRUCTURE.items()})
     if recording.pre:
         if brief:
             recording = replace(recording, readout=None)
@@ -59,6 +70,9 @@ def measure_recording(
         dataset = xr.merge([dataset, *parts], compat="override")
         origins = [*recording.origins, *[""] * len(stages.clouds)][: len(stages.clouds)]
         dataset["origin"] = labelled("stage", origins, "the array that a layer was read from, and how")
+        if model:
+            tested = causal_tests(model, stages, _forms(dataset, stages))
+            dataset = dataset.merge(tested.reindex(stage=dataset.stage, fill_value={"account": ""}))
         if recording.readout is None:
             dataset = dataset.drop_sel(stage=LOGITS)
     if harmonics:
@@ -72,12 +86,24 @@ def measure_recording(
         dataset.attrs["harmonics"] = "none"
     dataset.attrs["group_order"] = harmonics.order if harmonics else 0
     task = recording.task.name
-    warnings = [*_accuracy_warning(dataset, task), *recording.warnings, *_unclear(dataset, settings)]
+    warnings = [
+        *_accuracy_warning(dataset, recording.task),
+        *recording.warnings,
+        *_unclear(dataset, settings),
+    ]
+    dataset.attrs["no_gradients"] = recording.no_gradients
     dataset.attrs["task_source"] = recording.task_source
     dataset.attrs["notes"] = "\n".join(recording.notes)
     return dataset.assign_attrs(
         source=recording.name, task=task, warnings="\n".join(warnings), **vars(settings)
     )
+
+
+def _forms(dataset: xr.Dataset, stages: Stages) -> Forms:
+    layers = {stage: dataset.sel(stage=stage) for stage in stages.layers}
+    return {
+        stage: (layer.layer_form.item(), layer.form.to_series().to_dict()) for stage, layer in layers.items()
+    }
 
 
 def _key_harmonics(stages: Stages) -> xr.Dataset:
@@ -116,15 +142,14 @@ def _points(stages: Stages) -> xr.Dataset:
     )
 
 
-def _accuracy_warning(dataset: xr.Dataset, task: str) -> list[str]:
-    share = float(dataset.accuracy)
-    pairs = int(dataset.modulus) ** 2
-    if not share < 1:
+def _accuracy_warning(dataset: xr.Dataset, task: Task) -> list[str]:
+    share, pairs = float(dataset.accuracy), task.pairs
+    if not share < LEARNED:
         return []
     return [
         f"This model does not solve the task: its accuracy is {math.floor(1000 * share) / 10}%, with "
         f"{round((1 - share) * pairs):,} of {pairs:,} pairs wrong. Its geometry may say little about how "
-        f"{task} is computed."
+        f"{task.name} is computed."
     ]
 
 
@@ -141,11 +166,11 @@ def _unclear(dataset: xr.Dataset, settings: ClusterSettings) -> list[str]:
         if layer.live_neurons.notnull() and not layer.neurons.count():
             warnings.append(
                 f"In {stage}, no harmonic has {settings.smallest} of the {int(layer.live_neurons)} live "
-                "neurons, so there is no cluster. --smallest sets that number."
+                f"neurons, so there is no cluster. {option('smallest')} sets that number."
             )
         elif layer.purity < POOR_FIT:
             warnings.append(
-                f"In {stage}, the median neuron has only {float(layer.purity):.0%} of its variance "
-                "explained at its key harmonic, so the clusters and their shapes mean little."
+                f"In {stage}, only {float(layer.purity):.0%} of the neurons' variance is at their key "
+                "harmonics, so the clusters and their shapes mean little."
             )
     return warnings

@@ -26,7 +26,7 @@ class Page(NamedTuple):
     """What a page shows.
 
     `stem` names the files, and `measured_by` the module whose digest they record. A section has a heading,
-    facts and a table, and a figure has a title and a caption.
+    facts and tables, and a figure has a title and a caption.
     """
 
     command: str
@@ -34,7 +34,7 @@ class Page(NamedTuple):
     measured_by: str
     overview: Facts
     answer: Answer | None
-    sections: Sequence[tuple[str, Facts, Facts]]
+    sections: Sequence[tuple[str, Facts, Sequence[Facts]]]
     key: str
     figures: Mapping[Any, tuple[str, str]]
 
@@ -50,7 +50,11 @@ def write_folder(result: xr.Dataset, described: Mapping[str, Any], page: Page, r
         )
     provenance = Provenance(
         code=code_digest(Code((page.measured_by,))),
-        settings={name: str(result.attrs[name]) for name in ("source", "smallest", "live_threshold")},
+        settings={
+            name: str(result.attrs[name])
+            for name in ("source", "smallest", "live_threshold")
+            if name in result.attrs
+        },
         libraries=library_versions(),
     )
     write_dataset(root / f"{page.stem}.nc", result, provenance)

@@ -3,6 +3,7 @@
 An inspection of format version 1 has shapes, but neither a task, forms nor harmonics.
 """
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -11,7 +12,7 @@ import xarray as xr
 
 from arithmoscope.instruments.stages import LOGITS
 
-METRICS = {"distance_irrelevance": "logits", "gradient_symmetricity": "weights"}
+METRICS = ("distance_irrelevance", "gradient_symmetricity")
 BASES = ("disc", "torus", "clock")
 
 
@@ -83,3 +84,8 @@ def describe_cosets(inspection: xr.Dataset) -> dict[str, Any] | None:
             Counter(f"{order:.0f}" for order in orders[np.isfinite(orders)]).most_common()
         ),
     }
+
+
+def percent(share: float) -> str:
+    """A share as a percentage, rounded down so that one wrong pair is not 100%. NaN gives no text."""
+    return "" if math.isnan(share) else f"{math.floor(1000 * share + 1e-6) / 10:g}%"

@@ -1,11 +1,11 @@
 """An inspection in words."""
 
-import math
 import textwrap
 from collections.abc import Iterator, Sequence
 
 import xarray as xr
 
+from arithmoscope.inspection.causal_parts import edit_rows, finding, single_cluster_rows
 from arithmoscope.inspection.parts import (
     BASES,
     METRICS,
@@ -16,6 +16,7 @@ from arithmoscope.inspection.parts import (
     describe_task,
     is_cyclic,
     metric_statistics,
+    percent,
     ranked_harmonics,
     stages,
     verdict,
@@ -37,9 +38,12 @@ NAMES = {
 KEY = (
     "The form is the closed form that a cluster's waves have: a disc (the Pizza) adds the circles of a and "
     "b, a torus keeps them apart, and a Clock is a circle in the answer. The torus's basis contains the "
-    "disc's, so phase locking tells them apart: it is 1 on a disc, and near 0 on a torus. The “as” columns "
+    "disc's, so phase locking tells them apart: it is 1 on a disc, and near 0 on a torus. b/a is the "
+    "amplitude of the waves in b over those in a. The “as” columns "
     "give the share of the variance that each basis explains. The shape is what the Betti numbers say, or "
-    "“other” where the waves deny that. Where the two disagree, go by the form."
+    "“other” where the waves deny that. Where the two disagree, go by the form. Each edit of a "
+    "layer stands beside a control, which moves each neuron as far in another direction. Losses are in "
+    "brackets."
 )
 MOST_NAMED = 8
 
@@ -47,17 +51,26 @@ MOST_NAMED = 8
 def summary(inspection: xr.Dataset) -> str:
     """What `arithmoscope inspect` prints. Warnings come first."""
     blocks = [textwrap.fill(f"WARNING: {warning}", WIDTH) for warning in warnings(inspection)]
+    if verdict(inspection):
+        blocks.append(textwrap.fill(finding(inspection), WIDTH))
     blocks.append("\n".join([inspection.attrs["source"], *align_columns(overview(inspection))]))
     if sentence := verdict_sentence(inspection):
         blocks.append(textwrap.fill(sentence, WIDTH))
     for stage in stages(inspection):
         lines = [headline(stage), *align_columns([*facts(stage)])]
-        if rows := cluster_rows(stage):
-            lines += ["", *align_columns(as_text(rows))]
+        for table in tables(stage):
+            lines += ["", *align_columns(table)]
         blocks.append("\n".join(lines))
     if has_shapes(inspection):
         blocks.append(textwrap.fill(KEY, WIDTH))
     return "\n\n".join(blocks)
+
+
+def tables(stage: xr.Dataset) -> list[list[list[str]]]:
+    """A stage's tables as text: its clusters, its edits, and the edits of each cluster."""
+    return [
+        as_text(rows) for rows in (cluster_rows(stage), edit_rows(stage), single_cluster_rows(stage)) if rows
+    ]
 
 
 def has_shapes(inspection: xr.Dataset) -> bool:
@@ -85,17 +98,24 @@ def overview(inspection: xr.Dataset) -> list[list[str]]:
     label = task_label(task["name"], task["source"])
     rows = [["task", label], ["modulus" if " mod " in label else "elements", str(task["order"])]]
     rows += note_rows(inspection.attrs.get("notes", ""))
-    accuracy = _percent(float(inspection.accuracy)) or "unknown: it needs the logits"
+    accuracy = percent(float(inspection.accuracy)) or "unknown: it needs the logits"
     if "train_accuracy" in inspection and inspection.train_accuracy.notnull():
-        train = _percent(float(inspection.train_accuracy)) or "nothing"
-        test = _percent(float(inspection.test_accuracy)) or "nothing"
+        train = percent(float(inspection.train_accuracy)) or "nothing"
+        test = percent(float(inspection.test_accuracy)) or "nothing"
         accuracy += f": {train} of the training pairs, and {test} of the rest"
     rows.append(["accuracy", accuracy])
-    for name, needs in METRICS.items():
+    gradients = inspection.attrs.get("no_gradients", "it needs the weights")
+    for name in METRICS:
         if statistics := metric_statistics(inspection[name]):
             rows.append([name.replace("_", " "), "{avg:.3f} ± {std:.3f}".format(**statistics)])
-        elif is_cyclic(inspection) or needs == "weights":
-            rows.append([name.replace("_", " "), f"unknown: it needs the {needs}"])
+        elif name == "gradient_symmetricity":
+            is_measured = inspection.zero_gradients > 0
+            rows.append(
+                [name.replace("_", " "), f"unknown: {'the gradients are zero' if is_measured else gradients}"]
+            )
+        elif is_cyclic(inspection):
+            why = "it needs the logits" if inspection.accuracy.isnull() else "the right logit never varies"
+            rows.append([name.replace("_", " "), f"unknown: {why}"])
     if "logit_similarity" in inspection:
         rows.append([f"key {inspection.attrs['harmonics']}", _list_key_harmonics(inspection)])
         for name in ("restricted_loss", "excluded_loss"):
@@ -146,6 +166,8 @@ def cluster_rows(stage: xr.Dataset) -> list[dict[str, object]]:
         }
         if "form" in cluster and cluster.manifold.item():
             row |= {"form": cluster_name(cluster), "locking": f"{float(cluster.phase_locking):.2f}"}
+            if "amplitude_ratio" in cluster:
+                row["b/a"] = f"{float(cluster.amplitude_ratio):.2f}"
         if cluster.manifold.item():
             row |= {f"as {basis}": f"{float(cluster.explained.sel(basis=basis)):.1%}" for basis in BASES}
             row |= {
@@ -171,7 +193,7 @@ def facts(stage: xr.Dataset) -> Iterator[tuple[str, str]]:
         shares = ", ".join(f"{share:.0%} {part}" for part, share in stage.function_of.to_series().items())
         yield "variance due to", f"{shares}; it spreads over about {float(stage.dimensions):.0f} dimensions"
     if not is_cyclic(stage) and stage.purity.notnull():
-        yield "purity", f"the median neuron has {float(stage.purity):.0%} of its power in one representation"
+        yield "purity", f"{float(stage.purity):.0%} of the neurons' power is in one representation each"
     if stage.simple_r2.notnull():
         simple = float(stage.simple_r2)
         second = float(stage.second_order_r2)
@@ -192,11 +214,6 @@ def _first_layer_facts(stage: xr.Dataset) -> Iterator[tuple[str, str]]:
         total = sum(orders.values())
         commonest = [f"{order} ({count / total:.0%})" for order, count in [*orders.items()][:4]]
         yield "subgroups' orders", ", ".join(commonest)
-
-
-def _percent(share: float) -> str:
-    """A share as a percentage, rounded down so that one wrong pair is not 100%. NaN gives no text."""
-    return "" if math.isnan(share) else f"{math.floor(1000 * share) / 10:g}%"
 
 
 def align_columns(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -40,7 +40,9 @@ def learning_curves(history: History, steps: Int[np.ndarray, " check"]) -> xr.Da
 def structure_of(recording: Recording) -> dict[str, float]:
     """Measure the weights' norm, and how sparse and how aligned the waves are."""
     embedding = recording.embeddings[0] if recording.embeddings else None
-    found = measure_structure(recording.pre, embedding, recording.readout, recording.task.harmonics)
+    found = measure_structure(
+        recording.pre, embedding, recording.readout, recording.task.harmonics, recording.post
+    )
     norm = np.nan if recording.weight_norm is None else recording.weight_norm
     return {"weight_norm": norm, **{name: float(value) for name, value in found._asdict().items()}}
 

@@ -4,11 +4,13 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.instruments.stages import Cloud, Stages
+from arithmoscope.measures.forms import ClusterWaves
 from arithmoscope.measures.pca import pooled_r_squared, principal_components, radial_spread
-from arithmoscope.measures.purity import median_purity
+from arithmoscope.measures.purity import weighted_purity
 from arithmoscope.measures.sinusoids import BASES, fit_neurons
 
 COMPONENTS = 6
+FITS = ("disc", *BASES)  # a disc may have an offset between its phases, which the paper's aligned one lacks
 
 
 def cluster_fits(stages: Stages) -> xr.Dataset:
@@ -20,11 +22,10 @@ def cluster_fits(stages: Stages) -> xr.Dataset:
     def explained(cloud: Cloud) -> list[float]:
         waves = stages.as_waves(cloud)
         if not waves:
-            return [np.nan] * len(BASES)
-        return [
-            pooled_r_squared(waves.points, basis(len(waves.points), waves.frequency))
-            for basis in BASES.values()
-        ]
+            return [np.nan] * len(FITS)
+        bases = (basis(len(waves.points), waves.frequency) for basis in BASES.values())
+        disc = ClusterWaves.of(waves.points, waves.frequency).explained("disc")
+        return [disc, *(pooled_r_squared(waves.points, basis) for basis in bases)]
 
     return xr.Dataset(
         {
@@ -39,7 +40,7 @@ def cluster_fits(stages: Stages) -> xr.Dataset:
                 "standard deviation of the radius over its mean, in the first two components",
             ),
             "explained": stages.by_cluster(
-                explained, "share of the cluster's variance that a basis explains", basis=len(BASES)
+                explained, "share of the cluster's variance that a basis explains", basis=len(FITS)
             ),
             "simple_r2": stages.by_layer(lambda stage: medians[stage][0], "median R² of Eq. 4"),
             "second_order_r2": stages.by_layer(
@@ -49,10 +50,8 @@ def cluster_fits(stages: Stages) -> xr.Dataset:
                 lambda stage: _second_order_share(stages, stage), "share of the clusters' power at (f, ±f)"
             ),
             "purity": stages.by_layer(
-                lambda stage: (
-                    float(median_purity(layers[stage].spectrum)) if stages.task.harmonics else np.nan
-                ),
-                "median share of a live neuron's power at its key harmonic",
+                lambda stage: weighted_purity(layers[stage].spectrum) if stages.task.harmonics else np.nan,
+                "share of the live neurons' power that is at their key harmonics",
             ),
             "live_neurons": stages.by_layer(lambda stage: layers[stage].spectrum.live.sum(), "live neurons"),
             "dead_neurons": stages.by_layer(
@@ -65,7 +64,7 @@ def cluster_fits(stages: Stages) -> xr.Dataset:
                 lambda stage: sum(map(len, layers[stage].strays.values())), "live neurons in no cluster"
             ),
         },
-        coords={**stages.coords, "component": np.arange(1, COMPONENTS + 1), "basis": list(BASES)},
+        coords={**stages.coords, "component": np.arange(1, COMPONENTS + 1), "basis": list(FITS)},
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.instruments.stages import Stages
-from arithmoscope.measures.cosets import coset_concentration
+from arithmoscope.measures.cosets import best_cosets
 from arithmoscope.measures.logit_harmonics import key_harmonics, logit_similarity
 from arithmoscope.recordings.recording import Layer, Recording
 from arithmoscope.store.labelled import labelled
@@ -21,11 +21,11 @@ def logit_harmonics(recording: Recording) -> xr.Dataset:
         return xr.Dataset()
     harmonics = recording.task.harmonics
     similarity = logit_similarity(recording.logits, harmonics)
-    key = np.isin(range(len(similarity)), key_harmonics(similarity, harmonics.order))
+    key = key_harmonics(recording.logits, recording.task, similarity)
     return xr.Dataset(
         {
             "logit_similarity": labelled("frequency", similarity, "cosine of the logits and χ(a·b·c⁻¹)"),
-            "is_key": labelled("frequency", key, "whether it explains 1% of the logits, beyond chance"),
+            "is_key": labelled("frequency", key, "whether the network answers by it, on unseen pairs too"),
             "logits_explained": labelled(
                 "", np.square(similarity).sum(), "share of the logits that harmonics explain"
             ),
@@ -47,9 +47,9 @@ def cosets(stages: Stages, pre: Layer) -> xr.Dataset:
     live = stages.layers["layer 1"].spectrum.live
     by_operand = [layer.mean(axis=axis, dtype=float) * live for axis in (1, 0)]
     shuffled = [np.random.default_rng(0).permuted(values, axis=0) for values in by_operand]
-    measured = [coset_concentration(values, harmonics.product, subgroups) for values in by_operand]
-    concentration, order = zip(*measured, strict=True)
-    control = [coset_concentration(values, harmonics.product, subgroups)[0] for values in shuffled]
+    measured = [best_cosets(values, harmonics.product, subgroups) for values in by_operand]
+    concentration, order, _ = zip(*measured, strict=True)
+    control = [best_cosets(values, harmonics.product, subgroups).concentration for values in shuffled]
     dims = "operand neuron"
     return xr.Dataset(
         {

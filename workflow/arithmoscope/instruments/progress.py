@@ -15,6 +15,7 @@ MEASURES = {
     "train_loss": "cross-entropy on the training pairs",
     "test_loss": "cross-entropy on the test pairs",
     "restricted_loss": "cross-entropy on all pairs, with only the key harmonics of the answer",
+    "restricted_accuracy": "share of all pairs answered right, with only those harmonics",
     "excluded_loss": "cross-entropy on the training pairs, without the key harmonics of the answer",
 }
 
@@ -35,6 +36,7 @@ def progress_measures(recording: Recording, key: Sequence[int]) -> xr.Dataset:
         by_position = task.harmonics.order_by_position
         restricted, excluded = split_logits(logits, task.harmonics, key)
         values["restricted_loss"] = _mean(cross_entropy(restricted, by_position(task.table)))
+        values["restricted_accuracy"] = _mean(restricted.argmax(axis=-1) == by_position(task.table))
         if split is not None:
             trained = np.isin(range(task.order**2), split.train).reshape(task.table.shape)
             values["excluded_loss"] = _mean(

@@ -24,9 +24,11 @@ def geometry_of(cloud: Cloud, settings: HomologySettings) -> ClusterGeometry:
     return ClusterGeometry(cloud.points, cloud.frequency, settings.landmarks, settings.components)
 
 
-def first_layer_verdict(stages: Stages, settings: HomologySettings) -> Verdict:
-    """The form of the first layer as a whole, and the reason for it."""
-    return _verdict(stages, _geometries(stages, settings))
+def layer_forms(stages: Stages, stage: str, settings: HomologySettings) -> tuple[Form, dict[int, Form]]:
+    """The form of one layer as a whole, and that of each of its clusters."""
+    geometries = _geometries(stages, settings)
+    forms = {number: _form(geometries, cloud) for number, cloud in stages.clouds[stage].items()}
+    return _verdict(stages, stage, geometries).form, forms
 
 
 def cluster_shapes(stages: Stages, settings: HomologySettings, formed_only: bool = False) -> xr.Dataset:
@@ -38,7 +40,8 @@ def cluster_shapes(stages: Stages, settings: HomologySettings, formed_only: bool
     homology.
     """
     geometries = _geometries(stages, settings)
-    verdict = _verdict(stages, geometries)
+    verdicts = {stage: _verdict(stages, stage, geometries) for stage in stages.layers}
+    verdict = verdicts["layer 1"]
     shaped = {
         cloud: geometry
         for cloud, geometry in geometries.items()
@@ -56,6 +59,9 @@ def cluster_shapes(stages: Stages, settings: HomologySettings, formed_only: bool
         {
             "verdict": labelled("", verdict.form, "the first layer's form, by the power that clusters carry"),
             "because": labelled("", verdict.because, "the reason for the verdict"),
+            "layer_form": labelled(
+                "stage", [verdicts[s].form if s in verdicts else "" for s in stages.clouds], "a layer's form"
+            ),
             "neurons": stages.sizes(),
             "form": stages.by_cluster(
                 lambda cloud: _form(geometries, cloud), "disc, torus, clock, mixed or none", ""
@@ -64,6 +70,10 @@ def cluster_shapes(stages: Stages, settings: HomologySettings, formed_only: bool
             "phase_locking": stages.by_cluster(
                 lambda cloud: geometries[cloud].waves.locking.max() if cloud in geometries else np.nan,
                 "how constant φa ∓ φb is in the cluster, 0 to 1",
+            ),
+            "amplitude_ratio": stages.by_cluster(
+                lambda cloud: geometries[cloud].waves.amplitude_ratio if cloud in geometries else np.nan,
+                "amplitude of the cluster's waves in b, over that of those in a",
             ),
             "manifold": measure(lambda geometry: geometry.shape, "disc, circle, torus or other", ""),
             "betti": measure(lambda geometry: geometry.persistence.betti, "Betti number", degree=3),
@@ -90,9 +100,9 @@ def _geometries(stages: Stages, settings: HomologySettings) -> dict[Cloud, Clust
     }
 
 
-def _verdict(stages: Stages, geometries: dict[Cloud, ClusterGeometry]) -> Verdict:
-    clouds = stages.clouds["layer 1"].values()
-    spectrum = stages.layers["layer 1"].spectrum
+def _verdict(stages: Stages, stage: str, geometries: dict[Cloud, ClusterGeometry]) -> Verdict:
+    clouds = stages.clouds[stage].values()
+    spectrum = stages.layers[stage].spectrum
     if stages.task.harmonics is None:
         return Verdict(
             "none", f"The task {stages.task.name} is no group, so it has no frequencies to make a form of."

@@ -94,21 +94,21 @@ class Stages:
 
 def stages_of(recording: Recording, settings: ClusterSettings) -> Stages:
     """Every layer of a recording, and its logits. Without a readout, those are a stage without clusters."""
-    stages = find_stages(recording.pre, settings, recording.post[-1], recording.readout, recording.task)
+    stages = find_stages(recording.pre, settings, recording.post, recording.readout, recording.task)
     return replace(stages, clouds={**stages.clouds, LOGITS: stages.clouds.get(LOGITS, {})})
 
 
 def find_stages(
     pre: Sequence[Layer],
     settings: ClusterSettings,
-    last_post: Layer | None = None,
+    post: Sequence[Layer] = (),
     readout: Float[np.ndarray, "neuron classes"] | None = None,
     task: Task | None = None,
 ) -> Stages:
     """Cluster each layer's pre-activations. Without a task, the operands are taken as they are numbered.
 
-    With the last layer's activations and its readout, the logits are a stage too. A cluster's logits are what
-    its own neurons contribute.
+    Without `post`, the nonlinearity is taken for a ReLU. With it and the last layer's readout, the logits are
+    a stage too. A cluster's logits are what its own neurons contribute.
     """
     task = task_of_order(task, len(pre[0]))
     harmonics = task.harmonics
@@ -117,14 +117,15 @@ def find_stages(
     by_position = harmonics.order_by_position if harmonics else np.asarray
     for depth, layer in enumerate(map(by_position, pre), start=1):
         stage = f"layer {depth}"
-        spectrum = harmonic_spectrum(layer, harmonics, settings.live_threshold)
+        activations = by_position(post[depth - 1]) if post else None
+        spectrum = harmonic_spectrum(layer, harmonics, settings.live_threshold, activations)
         clusters = group_neurons(spectrum, settings.smallest)
         layers[stage] = clusters
         clouds[stage] = {
             f: Cloud(f, len(neurons), layer[..., neurons]) for f, neurons in clusters.members.items()
         }
-    if last_post is not None and readout is not None:
-        last_post = by_position(last_post)
+    if post and readout is not None:
+        last_post = by_position(post[-1])
         clouds[LOGITS] = {
             f: Cloud(f, len(neurons), np.tensordot(last_post[..., neurons], readout[neurons], 1))
             for f, neurons in clusters.members.items()

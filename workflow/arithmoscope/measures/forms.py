@@ -17,12 +17,15 @@ from arithmoscope.measures.purity import TERMS, term_means
 Form = Literal["disc", "torus", "clock", "mixed", "none"]
 FORMS: tuple[Form, ...] = ("disc", "torus", "clock", "mixed", "none")
 
+TERMS_OF_FORM = {"disc": ("a", "b"), "torus": ("a", "b"), "clock": ("a+b",)}
+
 LEAST_FIT = 0.5  # of the variance, at the key frequency
 LEAST_TUNING = 2 / 3  # of the power at any frequency. A square wave has 0.81, and a random table under 0.5.
 DOMINANT, PRESENT = 0.75, 0.15  # of the power at the key frequency, in one kind of term
 THINNEST = 0.05  # a direction counts if it has this share of the strongest one's variance
-LOCKED, PARTLY_LOCKED, FREE = 0.85, 0.75, 0.5  # the bounds on `locking` between a disc and a torus
+LOCKED, PARTLY_LOCKED, FREE = 0.85, 0.75, 0.5  # the bounds on `coherence` between a disc and a torus
 BY_CHANCE = 0.01
+FAINTEST = 0.25  # the least amplitude of one operand's waves beside the other's, in a disc or a torus
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +70,50 @@ class ClusterWaves:
     def locking(self) -> Float[np.ndarray, " 2"]:
         """How constant φa − φb is across the neurons, and φa + φb, from 0 to 1. Either is 1 on a disc.
 
-        Neurons weigh by their power, and an unequal answer to a and b lowers it. A constant offset, which two
-        embedding tables may have, does not.
+        Neurons weigh by their power. Neither a constant offset nor unequal amplitudes lower it.
         """
         in_a, in_b = self.amplitudes[:2]
-        return 2 * abs(np.array([in_a @ in_b.conj(), in_a @ in_b])) / (self.power[:2].sum() or 1)
+        return abs(self._overlaps) / (abs(in_a * in_b).sum() or 1)
+
+    @cached_property
+    def coherence(self) -> float:
+        """How nearly the waves in b are one multiple of those in a, from 0 to 1. It is 1 on a disc.
+
+        It is under the locking where neurons differ in which operand they answer to more strongly.
+        """
+        return float(abs(self._overlaps).max() / (np.sqrt(self.power[0] * self.power[1]) or 1))
+
+    @property
+    def amplitude_ratio(self) -> float:
+        """The amplitude of the waves in b over that of the waves in a."""
+        return float(np.sqrt(self.power[1] / self.power[0])) if self.power[0] else np.nan
+
+    def fitted(self, form: str, by_power: bool = True) -> Complex[np.ndarray, "term neuron"]:
+        """The amplitudes of the nearest cluster that has this form exactly.
+
+        A disc's waves in b may be turned, scaled or mirrored from those in a, alike for all its neurons.
+        Unless it is fitted `by_power`, faint neurons have as much say in that as strong ones.
+        """
+        amplitudes = self.amplitudes * np.isin(TERMS, TERMS_OF_FORM[form])[:, None]
+        if form == "disc":
+            sizes = np.linalg.norm(amplitudes, axis=0)
+            weights = 1 if by_power else 1 / np.where(sizes > 0, sizes, 1)
+            of_a, of_b = weights * amplitudes[:2]
+            mirror = np.conj if abs(of_a @ of_b) > abs(of_a @ of_b.conj()) else np.asarray
+            both = np.stack([amplitudes[0], mirror(amplitudes[1])])
+            shared = np.linalg.eigh((weights * both) @ (weights * both).conj().T).eigenvectors[:, -1]
+            in_a, in_b = np.outer(shared, shared.conj() @ both)
+            amplitudes[:2] = in_a, mirror(in_b)
+        return amplitudes
+
+    def explained(self, form: str) -> float:
+        """The share of the cluster's variance that the fit of a form explains."""
+        return float(np.square(abs(self.fitted(form))).sum() / (self.variance or 1))
+
+    @cached_property
+    def _overlaps(self) -> Complex[np.ndarray, " 2"]:
+        in_a, in_b = self.amplitudes[:2]
+        return np.array([in_a @ in_b.conj(), in_a @ in_b])
 
     def rank(self, *terms: str) -> int:
         """How many dimensions the neurons span in these terms, each of which has a cosine and a sine."""
@@ -87,16 +129,15 @@ class ClusterWaves:
     @cached_property
     def first_order_form(self) -> Form:
         """What the waves in a and in b make by themselves, however much of the cluster they are."""
-        locking = float(self.locking.max())
-        rank = self.rank("a", "b")
-        if min(self.rank("a"), self.rank("b")) < 2:
+        coherence = self.coherence
+        if min(self.rank("a"), self.rank("b")) < 2 or not FAINTEST <= self.amplitude_ratio <= 1 / FAINTEST:
             return "none"
-        real = self._chance_of(locking) <= BY_CHANCE
-        if locking >= LOCKED:
+        real = self._chance_of(coherence) <= BY_CHANCE
+        if coherence >= LOCKED:
             return "disc" if real else "none"
-        if real and locking > FREE:
+        if real and coherence > FREE:
             return "mixed"
-        return "torus" if rank == 4 and locking < PARTLY_LOCKED else "none"
+        return "torus" if self.rank("a", "b") == 4 and coherence < PARTLY_LOCKED else "none"
 
     @property
     def form(self) -> Form:

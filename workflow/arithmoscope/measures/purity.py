@@ -39,24 +39,25 @@ class Spectrum(NamedTuple):
 def spectrum(pre: Grid, live_threshold: float = LIVE_THRESHOLD) -> Spectrum:
     """The spectrum of one layer's pre-activations, whose operands are positions on a circle.
 
-    A neuron is live if its pre-activation is positive somewhere, and its standard deviation over the grid is
-    more than `live_threshold` times the layer's largest.
+    A neuron is live if its standard deviation over the grid is more than `live_threshold` times the layer's
+    largest, and its ReLU's range more than the square of that times the largest.
     """
-    return _spectrum(pre, live_threshold, _power_by_frequency)
+    return _spectrum(pre, None, live_threshold, _power_by_frequency)
 
 
 def harmonic_spectrum(
-    pre: Grid, harmonics: Harmonics | None, live_threshold: float = LIVE_THRESHOLD
+    pre: Grid, harmonics: Harmonics | None, live_threshold: float = LIVE_THRESHOLD, post: Grid | None = None
 ) -> Spectrum:
     """A layer's spectrum where operands are positions in any group, with its harmonics as frequencies.
 
-    The terms are then a, b and their product. Without harmonics, no neuron has any power at one.
+    The terms are then a, b and their product. Without harmonics, no neuron has any power at one. `post` has
+    the activations, where the nonlinearity need not be a ReLU.
     """
     if harmonics is None:
-        return _spectrum(pre, live_threshold, lambda grid: np.zeros((len(TERMS), 2, grid.shape[-1])))
+        return _spectrum(pre, post, live_threshold, lambda grid: np.zeros((len(TERMS), 2, grid.shape[-1])))
     if harmonics.cyclic:
-        return spectrum(pre, live_threshold)
-    return _spectrum(pre, live_threshold, lambda grid: _power_by_harmonic(grid, harmonics))
+        return _spectrum(pre, post, live_threshold, _power_by_frequency)
+    return _spectrum(pre, post, live_threshold, lambda grid: _power_by_harmonic(grid, harmonics))
 
 
 def _power_by_frequency(centred: Grid) -> Power:
@@ -75,7 +76,9 @@ def _power_by_harmonic(centred: Grid, harmonics: Harmonics) -> Power:
     return xp.pad(xp.maximum(power, 0), ((0, 1), (1, 0), (0, 0)))
 
 
-def _spectrum(pre: Grid, live_threshold: float, power_of: Callable[[Grid], Power]) -> Spectrum:
+def _spectrum(
+    pre: Grid, post: Grid | None, live_threshold: float, power_of: Callable[[Grid], Power]
+) -> Spectrum:
     xp = pre.__array_namespace__()
     centred = pre - pre[0, 0]  # makes a constant neuron exactly zero, which its rounded mean would not
     centred = centred - centred.mean(axis=0).mean(axis=0)
@@ -84,7 +87,11 @@ def _spectrum(pre: Grid, live_threshold: float, power_of: Callable[[Grid], Power
     power = power_of(centred)
     by_frequency = power.sum(axis=0)[1:]
     purity = xp.minimum(by_frequency.max(axis=0) / xp.where(variance > 0, variance, 1), 1)
-    live = (variance > live_threshold**2 * variance.max()) & (pre.max(axis=(0, 1)) > 0)
+    if post is None:
+        swing = xp.maximum(pre.max(axis=(0, 1)), 0) - xp.maximum(pre.min(axis=(0, 1)), 0)
+    else:
+        swing = post.max(axis=(0, 1)) - post.min(axis=(0, 1))
+    live = (variance > live_threshold**2 * variance.max()) & (swing > live_threshold**2 * swing.max())
     return Spectrum(power, variance, by_frequency.argmax(axis=0) + 1, purity, live)
 
 
@@ -104,6 +111,12 @@ def median_purity(layer: Spectrum) -> Float[np.ndarray, ""]:
     """The median purity of the live neurons, and 0 where there are none."""
     xp = layer.purity.__array_namespace__()
     return xp.nanmedian(xp.where(layer.live, layer.purity, xp.where(layer.live.any(), xp.nan, 0)))
+
+
+def weighted_purity(layer: Spectrum) -> float:
+    """The share of the live neurons' variance that lies at their key frequencies, or 0 if none is live."""
+    variance = layer.variance[layer.live]
+    return float(layer.purity[layer.live] @ variance / (variance.sum() or 1))
 
 
 def _multiplicity(n: int) -> Float[np.ndarray, "term frequency 1"]:

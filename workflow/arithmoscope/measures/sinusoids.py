@@ -38,7 +38,12 @@ def second_order_basis(modulus: int, frequency: int) -> Basis:
     return np.concatenate([wave(modulus, frequency, sign * frequency) for sign in (1, -1)], axis=-1)
 
 
-BASES = {"disc": disc_basis, "torus": torus_basis, "clock": clock_basis, "second_order": second_order_basis}
+BASES = {
+    "aligned_disc": disc_basis,
+    "torus": torus_basis,
+    "clock": clock_basis,
+    "second_order": second_order_basis,
+}
 
 
 class NeuronFit(NamedTuple):

@@ -24,12 +24,17 @@ class Structure(NamedTuple):
 
 
 def measure_structure(
-    pre: tuple[Grid, ...], embedding: Any, readout: Any, harmonics: Harmonics | None
+    pre: tuple[Grid, ...],
+    embedding: Any,
+    readout: Any,
+    harmonics: Harmonics | None,
+    post: tuple[Grid, ...] = (),
 ) -> Structure:
     """Measure a network by its layers and, unless they are None, its embedding of a and its readout."""
     if harmonics is None or not pre:
         return Structure()
-    first = harmonic_spectrum(harmonics.order_by_position(pre[0]), harmonics)
+    by_position = harmonics.order_by_position
+    first = harmonic_spectrum(by_position(pre[0]), harmonics, post=by_position(post[0]) if post else None)
     found = Structure(median_purity(first), inverse_participation=inverse_participation(first))
     if embedding is not None:
         found = found._replace(gini=embedding_gini(embedding, pre[0], harmonics))

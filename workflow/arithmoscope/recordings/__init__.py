@@ -1,1 +1,1 @@
-"""What a network did on every pair of a task, and the adapters that record it."""
+"""The two core types: a Model that can be run and edited, and a Recording of what it did."""

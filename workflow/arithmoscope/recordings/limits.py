@@ -1,5 +1,8 @@
 """How large an input may be (docs/own-models.md)."""
 
+import numpy as np
+
+from arithmoscope.errors import NotFinite
 from arithmoscope.store.torch_file import MAX_BYTES
 
 MOST_BYTES = MAX_BYTES
@@ -21,3 +24,17 @@ def limit_exceeded(modulus: int, widths: list[int]) -> str | None:
         if size > limit:
             return f"has {what.format(size)}, past the limit of {limit:,}."
     return None
+
+
+def check_values(name: str, values: np.ndarray) -> None:
+    """Refuse an array that holds NaN, or values too large to measure."""
+    if values.max() < LARGEST_VALUE and values.min() > -LARGEST_VALUE:
+        return
+    if missing := int(np.isnan(values).sum()):
+        raise NotFinite(
+            f"{name} holds NaN in {missing:,} of its {values.size:,} values. Every pair needs a number "
+            "for every neuron: a partial grid, or a network that diverged, cannot be measured."
+        )
+    raise NotFinite(
+        f"{name} has values that are infinite, or past {LARGEST_VALUE:g}. If float16 overflowed, use float32."
+    )

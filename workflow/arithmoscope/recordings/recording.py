@@ -39,6 +39,7 @@ class Recording:
         settled: What its answers settled of how the source is read, as options of `record`. They suit earlier
             checkpoints of the same run, whose own answers would settle nothing.
         warnings: Whatever looked wrong with it.
+        no_gradients: Why there are no gradient cosines, if there are none.
 
     Example:
         >>> Recording(Task.parse("a+b mod 5"), pre=(np.ones((5, 5, 8)),)).post[0].shape
@@ -60,6 +61,7 @@ class Recording:
     notes: tuple[str, ...] = field(default=(), repr=False)
     settled: Mapping[str, Any] = field(default_factory=dict, repr=False)
     weight_norm: float | None = field(default=None, repr=False)
+    no_gradients: str = field(default="it needs the weights", repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.task, Task):
@@ -83,7 +85,7 @@ class Recording:
 
     def with_split(self, split: Split | None) -> Self:
         """The same recording with this split, or as it is if there is none."""
-        return replace(self, task=replace(self.task, split=split)) if split else self
+        return replace(self, task=self.task.split_as(split)) if split else self
 
     def _check_shapes(self) -> None:
         n = self.modulus

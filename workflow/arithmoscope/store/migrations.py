@@ -1,5 +1,6 @@
 """Brings the settings that earlier format versions stored up to today's (docs/formats.md)."""
 
+import re
 from typing import Any
 
 # Before format version 3, a modular network left these out, or had no choice but these values.
@@ -14,6 +15,7 @@ TRAINING = {
     **{"loss": "cross_entropy", "label_noise": 0.0, "fixed_norm": False},
 }
 TASK_OF_OPERATION = {"add": "a+b", "subtract": "a-b"}
+DIVISION = re.compile(r".*(/|\^\(?-).* mod \d+")  # which was trained with the answer 0 for x/0
 LATER_LAYERS_SCALE = {2: 0.1, 3: 0.5}  # of an attention model, by depth, where the setting was empty
 
 
@@ -25,7 +27,10 @@ def upgrade_settings(settings: dict[str, Any]) -> dict[str, Any]:
     if "l2_penalty" in settings.get("training", {}):
         training = TRAINING | settings["training"]
         operation = training.pop("operation", "add")
-        upgraded["training"] = training | {"task": training["task"] or TASK_OF_OPERATION[operation]}
+        task = training["task"] or TASK_OF_OPERATION[operation]
+        if "optimiser" not in settings["training"] and DIVISION.fullmatch(task):
+            task += ", on all pairs"
+        upgraded["training"] = training | {"task": task}
     return upgraded
 
 

@@ -63,6 +63,10 @@ def mixed_versions(records: Iterable[Provenance]) -> str:
     return "; ".join(f"{name} {' and '.join(versions)}" for name, versions in mixed.items())
 
 
+class NewerFormat(UserError):
+    """A file is of a format that only a later release reads."""
+
+
 class Damaged(UserError):
     """A file of ours is no longer as it was written."""
 
@@ -86,7 +90,7 @@ def decode(text: str | None, path: Path) -> Provenance:
             return Provenance(**record | {"settings": upgrade_settings(record["settings"])})
     except (ValueError, KeyError, TypeError, AttributeError):
         raise unreadable(path, "was not written by arithmoscope") from None
-    raise UserError(
+    raise NewerFormat(
         f"{path} has format version {written}, and this release reads up to {FORMAT_VERSION}. "
         "Upgrade arithmoscope."
     )

@@ -9,6 +9,7 @@ import io
 import math
 import pickle
 import pickletools
+import struct
 import zipfile
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import ml_dtypes
 import numpy as np
 
 from arithmoscope.errors import UserError
@@ -25,17 +27,20 @@ from arithmoscope.store.pickled_arrays import array_stand_in
 
 MAX_BYTES = 2**31
 
-_ELEMENT_TYPES = {
-    "DoubleStorage": "f8",
-    "FloatStorage": "f4",
-    "HalfStorage": "f2",
-    "BFloat16Storage": "u2",  # NumPy has no such type: `_storage` widens the bits to float32
-    "LongStorage": "i8",
-    "IntStorage": "i4",
-    "ShortStorage": "i2",
-    "CharStorage": "i1",
-    "ByteStorage": "u1",
-    "BoolStorage": "b1",
+_ELEMENT_TYPES: dict[str, Any] = {
+    **{"DoubleStorage": "f8", "FloatStorage": "f4", "HalfStorage": "f2", "BoolStorage": "b1"},
+    **{
+        "LongStorage": "i8",
+        "IntStorage": "i4",
+        "ShortStorage": "i2",
+        "CharStorage": "i1",
+        "ByteStorage": "u1",
+    },
+    **{"uint16": "u2", "uint32": "u4", "uint64": "u8", "BFloat16Storage": ml_dtypes.bfloat16},
+    **{
+        name: getattr(ml_dtypes, name)
+        for name in ("float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2", "float8_e5m2fnuz")
+    },
 }
 _LEGACY_MAGIC = (0x1950A86A20F9469CFC6C).to_bytes(10, "little")
 
@@ -51,14 +56,16 @@ class _StorageType(NamedTuple):
 class Skipped:
     """A stand-in for an object that is no array, such as a config.
 
-    It takes whatever the pickle gives it, and keeps nothing.
+    It takes whatever the pickle gives it, and keeps only the object's `state`, which is plain data.
     """
 
     name = ""
+    state: object = None
 
     def __init__(self, *_: object, **__: object) -> None: ...
 
-    def __setstate__(self, _: object) -> None: ...
+    def __setstate__(self, state: object) -> None:
+        self.state = state
 
     def __setitem__(self, *_: object) -> None: ...
 
@@ -84,7 +91,7 @@ class StoredTensor:
 def read(path: str | Path, max_bytes: int = MAX_BYTES, lazy: bool = False) -> Any:
     """What `torch.save` wrote, with NumPy arrays for its tensors, or with `lazy` a `StoredTensor` each.
 
-    bfloat16 becomes float32. The tensors that are read at once may not exceed `max_bytes` together.
+    bfloat16 and float8 become float32. The tensors that are read at once may not exceed `max_bytes` together.
     """
     with _as_user_errors(path):
         with open(path, "rb") as file:
@@ -118,7 +125,7 @@ def _unpickle(archive: zipfile.ZipFile, max_bytes: int, lazy: bool) -> Any:
     names = [name for name in archive.namelist() if name.partition("/")[2] == "data.pkl"]
     if len(names) != 1:
         raise _Refused("is a zip archive, but not one that torch.save wrote: it has no single data.pkl.")
-    pickled = archive.read(names[0])
+    pickled = _member(archive, names[0])
     for opcode, argument, _ in pickletools.genops(pickled):
         # The unpickler allocates a table as long as the largest index that it is given.
         if opcode.name.endswith("PUT") and isinstance(argument, int) and argument > len(pickled):
@@ -126,9 +133,29 @@ def _unpickle(archive: zipfile.ZipFile, max_bytes: int, lazy: bool) -> Any:
     return _Unpickler(pickled, archive, names[0].removesuffix("data.pkl"), max_bytes, lazy).load()
 
 
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    """Read a member. PyTorch can be told to write no checksums, which `zipfile` would take for damage."""
+    member = archive.getinfo(name)
+    if member.CRC or member.compress_type != zipfile.ZIP_STORED:
+        return archive.read(member)
+    with open(str(archive.filename), "rb") as file:
+        file.seek(member.header_offset)
+        name_length, extra_length = struct.unpack("<26xHH", file.read(30))
+        file.seek(name_length + extra_length, io.SEEK_CUR)
+        return file.read(member.file_size)
+
+
 def _check_size(size: int, max_bytes: int) -> None:
     if size > max_bytes:
         raise _Refused(f"would unpack to {size:,} bytes or more, over the limit of {max_bytes:,}.")
+
+
+def _as_type(stored: Any, kind: Any) -> Any:
+    """Describe a storage of bytes as one of another type."""
+    if not isinstance(kind, _StorageType):
+        return kind()
+    _, key, length = stored
+    return kind.name, key, length // np.dtype(_ELEMENT_TYPES[kind.name]).itemsize
 
 
 class _Unpickler(pickle.Unpickler):
@@ -140,7 +167,7 @@ class _Unpickler(pickle.Unpickler):
         self.tensor_bytes = 0
         self.storage = lru_cache(1)(self._storage)  # views of one storage lie side by side
         big_endian = (
-            f"{folder}byteorder" in archive.namelist() and archive.read(f"{folder}byteorder") == b"big"
+            f"{folder}byteorder" in archive.namelist() and _member(archive, f"{folder}byteorder") == b"big"
         )
         self.byte_order = ">" if big_endian else "<"
 
@@ -153,6 +180,14 @@ class _Unpickler(pickle.Unpickler):
                 return lambda storage, offset, shape, strides, *_: self._tensor(
                     storage, offset, shape, strides
                 )
+            case "torch._utils", "_rebuild_tensor_v3":  # whose storage is bytes, of a type that comes last
+                return lambda storage, offset, shape, strides, _, __, kind, *___: self._tensor(
+                    _as_type(storage, kind), offset, shape, strides
+                )
+            case "torch._tensor", "_rebuild_from_type_v2":  # a tensor with attributes, or of a subclass
+                return lambda rebuild, _, arguments, __: rebuild(*arguments)
+            case "torch.storage", "UntypedStorage":
+                return _StorageType("ByteStorage")
             case "torch._utils", "_rebuild_parameter" | "_rebuild_parameter_with_state":
                 return lambda tensor, *_: tensor
             case "torch", "Size":
@@ -168,13 +203,14 @@ class _Unpickler(pickle.Unpickler):
         return (kind.name, key, length) if isinstance(kind, _StorageType) else kind()
 
     def _storage(self, kind: str, key: str, length: int) -> np.ndarray:
-        element = np.dtype(self.byte_order + _ELEMENT_TYPES[kind])
-        values = np.frombuffer(self.archive.read(f"{self.folder}data/{key}"), element)
+        element = np.dtype(_ELEMENT_TYPES[kind])
+        values = np.frombuffer(
+            _member(self.archive, f"{self.folder}data/{key}"), f"{self.byte_order}u{element.itemsize}"
+        )
         if len(values) != length:
             raise ValueError(f"storage {key} has {len(values)} of its {length} elements")
-        if kind == "BFloat16Storage":
-            return (values.astype(np.uint32) << 16).view(np.float32)
-        return values.astype(element.newbyteorder("="), copy=False)
+        values = values.astype(f"=u{element.itemsize}", copy=False).view(element)
+        return values if isinstance(_ELEMENT_TYPES[kind], str) else values.astype(np.float32)
 
     def _tensor(self, stored: Any, offset: int, shape: tuple[int, ...], strides: tuple[int, ...]) -> Any:
         if isinstance(stored, Skipped):  # of a type such as complex
@@ -182,7 +218,7 @@ class _Unpickler(pickle.Unpickler):
         if not all(isinstance(number, int) and number >= 0 for number in (offset, *shape, *strides)):
             raise ValueError("a tensor's offset, shape or strides are not natural numbers")
         kind, _, length = stored
-        size = 4 if kind == "BFloat16Storage" else np.dtype(_ELEMENT_TYPES[kind]).itemsize
+        size = np.dtype(_ELEMENT_TYPES[kind]).itemsize if isinstance(_ELEMENT_TYPES[kind], str) else 4
         # A stride of 0 makes a huge tensor of a tiny storage.
         self.tensor_bytes = math.prod(shape) * size + self.tensor_bytes * (not self.lazy)
         _check_size(self.tensor_bytes, self.max_bytes)

@@ -75,4 +75,4 @@ def settings_digest(settings: Mapping[str, Any], answers: str) -> str:
 
 def answers_digest(task: Task) -> str:
     """Digest a task's answers, however the task was named or saved."""
-    return digest(np.ascontiguousarray(task.table, "<i4").tobytes())
+    return digest(np.ascontiguousarray(np.where(task.defined, task.table, -1), "<i4").tobytes())

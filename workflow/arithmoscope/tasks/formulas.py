@@ -5,13 +5,14 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Int
+from jaxtyping import Bool, Int
 
 from arithmoscope.errors import UserError
 
 Residues = Int[np.ndarray, "..."]
 
 LONGEST = 200
+TWO_OPERANDS = "A task has two, a and b: hold the third fixed."
 _SPELLINGS = str.maketrans(
     {
         "^": "**",
@@ -43,6 +44,15 @@ class Formula(NamedTuple):
         """The formula's value for every pair."""
         return np.broadcast_to(_value(self.tree, modulus), (modulus, modulus)).astype(np.int32)
 
+    def undefined(self, modulus: int) -> Bool[np.ndarray, "a b"]:
+        """The pairs for which the formula divides by 0."""
+        by_zero = np.zeros((modulus, modulus), bool)
+        for node in ast.walk(self.tree):
+            match node:
+                case ast.BinOp(_, ast.Div(), divisor) | ast.BinOp(divisor, ast.Pow(), ast.UnaryOp()):
+                    by_zero |= _value(divisor, modulus) == 0
+        return by_zero
+
 
 def parse_formula(text: str) -> Formula | None:
     """Parse a formula, or return None if the text is no formula at all.
@@ -53,9 +63,11 @@ def parse_formula(text: str) -> Formula | None:
     if re.search("[ab]", plain):
         plain = plain.replace("x", "*")
     else:
-        plain = plain.translate(str.maketrans("xy", "ab"))
+        plain = plain.translate(str.maketrans("xyz", "abc"))
     stated = _MODULUS.search(plain)
     body = re.sub(r"(?<!\d)0+(?=\d)", "", plain[: stated.start()] if stated else plain)
+    if re.fullmatch(r"[abc\d+\-*/()]+", body, re.ASCII) and {*"abc"} <= {*body}:
+        raise UserError(f"The formula {text!r} has three operands. {TWO_OPERANDS}")
     if not re.fullmatch(r"[ab\d+\-*/()]+", body, re.ASCII) or not re.search("[ab]", body):
         return None
     if len(plain) > LONGEST:

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 import numpy as np
 from jaxtyping import Int
 
 from arithmoscope.errors import UserError
-from arithmoscope.tasks.task import Task, without_zero
+from arithmoscope.tasks.task import Task
 
 Answers = Int[np.ndarray, "a b"]
 
@@ -22,16 +21,17 @@ LEAST_AGREEMENT = 0.2  # a network that has only memorised a quarter of the pair
 BEYOND_CHANCE = 6  # standard deviations
 
 
-def agreement(answers: Answers, table: Answers) -> float:
-    """Cohen's κ between two tables: 1 if they are the same.
+def agreement(answers: Answers, task: Task) -> float:
+    """Cohen's κ between some answers and a task's, on its defined pairs: 1 if they are the same.
 
     It is 0 unless they agree on far more pairs than their frequencies explain.
     """
-    n = len(table)
-    chance = float(np.bincount(answers.ravel(), minlength=n) @ np.bincount(table.ravel(), minlength=n)) / n**4
-    excess = float((answers == table).mean()) - chance
-    clear = excess > max(LEAST_AGREEMENT * (1 - chance), BEYOND_CHANCE * math.sqrt(chance * (1 - chance)) / n)
-    return excess / (1 - chance) if clear else 0.0
+    given, right = answers[task.defined], task.table[task.defined]
+    counts = [np.bincount(side, minlength=task.order) for side in (given, right)]
+    chance = float(counts[0] @ counts[1]) / len(right) ** 2
+    excess = float((given == right).mean()) - chance
+    by_luck = BEYOND_CHANCE * math.sqrt(chance * (1 - chance) / len(right))
+    return excess / (1 - chance) if excess > max(LEAST_AGREEMENT * (1 - chance), by_luck) else 0.0
 
 
 def recognise(answers: Answers) -> Task | None:
@@ -39,11 +39,11 @@ def recognise(answers: Answers) -> Task | None:
 
     It must leave at most half as many pairs unexplained as any other.
     """
-    known = _known_tasks(len(answers))
-    scores = np.array([agreement(answers, task.table) for task in known])
+    known = known_tasks(len(answers))
+    scores = np.array([agreement(answers, task) for task in known])
     best = known[int(scores.argmax())]
     for other, score in zip(known, scores, strict=True):
-        differ = other.table != best.table
+        differ = (other.table != best.table) & best.defined
         if not score or not differ.any():
             continue
         for_other = (answers == other.table)[differ].sum()
@@ -55,12 +55,13 @@ def recognise(answers: Answers) -> Task | None:
 
 def name_table(table: Answers, name: str) -> Task:
     """The known task with exactly this table, or else the table under this name."""
-    same = (task for task in _known_tasks(len(table)) if np.array_equal(task.table, table))
+    same = (task for task in known_tasks(len(table)) if np.array_equal(task.table, table))
     return next(same, None) or Task.from_table(table, name)
 
 
 @cache
-def _known_tasks(order: int) -> list[Task]:
+def known_tasks(order: int) -> list[Task]:
+    """List the tasks of this order that can be recognised."""
     return [*_formulas(order), *_groups(order), *_nonzero_residues(order)]
 
 
@@ -73,9 +74,9 @@ def _formulas(order: int) -> Iterator[Task]:
 
 
 def _nonzero_residues(order: int) -> Iterator[Task]:
-    if product := without_zero(Task.parse("a*b", order + 1)):
+    if product := Task.parse("a*b", order + 1).without_zero():
         yield product
-        if quotient := without_zero(Task.parse("a/b", order + 1)):
+        if quotient := Task.parse("a/b", order + 1).without_zero():
             yield quotient
 
 
@@ -83,4 +84,4 @@ def _groups(order: int) -> Iterator[Task]:
     halved = [f"D{order // 2}", f"C2xC{order // 2}"] if order % 2 == 0 and order > 2 else []
     for task in map(Task.parse, (*GROUPS.get(order, ()), *halved)):
         yield task
-        yield replace(task, name=f"{task.name}, reversed", table=task.table.T)
+        yield task.reversed()

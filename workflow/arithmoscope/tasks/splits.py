@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Int
+from jaxtyping import Bool, Int
 
 from arithmoscope.errors import UserError
 
@@ -17,10 +17,14 @@ class Split(NamedTuple):
     test: Int[np.ndarray, " test"]
 
 
-def random_split(order: int, train_fraction: float, seed: int) -> Split:
-    """Split the pairs at random. A seed gives every architecture the same split."""
-    count = _training_pairs(order, train_fraction)
+def random_split(
+    order: int, train_fraction: float, seed: int, defined: Bool[np.ndarray, "a b"] | None = None
+) -> Split:
+    """Split the pairs, or only the `defined` ones, at random. A seed gives all architectures one split."""
     pairs = np.random.default_rng([_SPLIT, seed]).permutation(order**2).astype(np.int32)
+    if defined is not None:
+        pairs = pairs[defined.ravel()[pairs]]
+    count = _training_pairs(len(pairs), train_fraction)
     return Split(pairs[:count], pairs[count:])
 
 
@@ -46,16 +50,17 @@ def epoch_batches(
     return shuffled[: len(pairs) // size * size].reshape(-1, size)
 
 
-def steps_per_epoch(order: int, train_fraction: float, batch_size: int | None) -> int:
-    count = _training_pairs(order, train_fraction)
+def steps_per_epoch(pairs: int, train_fraction: float, batch_size: int | None) -> int:
+    """Count the steps in an epoch of a task that has so many pairs."""
+    count = _training_pairs(pairs, train_fraction)
     return count // min(batch_size or count, count)
 
 
-def _training_pairs(order: int, train_fraction: float) -> int:
-    count = round(train_fraction * order**2)
-    if not 0 < count < order**2:
+def _training_pairs(pairs: int, train_fraction: float) -> int:
+    count = round(train_fraction * pairs)
+    if not 0 < count < pairs:
         raise UserError(
-            f"A train_fraction of {train_fraction} leaves none of the {order**2} pairs modulo {order} "
+            f"A train_fraction of {train_fraction} leaves none of the {pairs} pairs "
             f"for {'testing' if count else 'training'}."
         )
     return count

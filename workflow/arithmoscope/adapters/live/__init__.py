@@ -1,1 +1,1 @@
-"""Models that can be run: PyTorch modules, Equinox networks, and transformers rebuilt from their weights."""
+"""The adapters that run a model: one for PyTorch, and one for JAX, which our own networks use too."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from arithmoscope.measures.pca import centre_points
 from arithmoscope.measures.purity import spectrum
+from arithmoscope.option_names import option
 from arithmoscope.recordings.recording import Layer
 from arithmoscope.tasks.task import Task
 
@@ -33,12 +34,13 @@ def doubts_about(name: str, layer: Layer, task: Task) -> list[str]:
         )
     if (layer == layer[:, :1]).all() != (layer == layer[:1]).all():
         doubts.append(
-            f"{name} depends on one operand alone. If it is an early token's, try another --position."
+            f"{name} depends on one operand alone. If it is an early token's, try another "
+            f"{option('position')}."
         )
     if orderliness(layer) < DISORDERLY and share_of_answer(layer, task) <= DISORDERLY + 1 / task.order:
         doubts.append(
             f"{name} looks like noise over the grid. Row a·n + b must hold the pair (a, b): save shuffled "
-            "rows with their `tokens`, and check --modulus and --layout."
+            f"rows with their tokens, and check {option('modulus')} and {option('layout')}."
         )
     return doubts
 

@@ -1,15 +1,16 @@
 """The named arrays in a file, or in whatever holds them in memory. No reader runs code from a file."""
 
 import math
+import pickle
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
-import ml_dtypes  # importing it is also what lets safetensors read bfloat16 into NumPy
+import ml_dtypes
 import numpy as np
-import safetensors.numpy
+import safetensors
 
 from arithmoscope.errors import UserError
 from arithmoscope.recordings.limits import MOST_BYTES
@@ -19,6 +20,15 @@ from arithmoscope.store.provenance import KEY
 DEEPEST = 8  # a pickle can hold a list that holds itself
 MOST_ITEMS = 100_000
 MOST_LISTED = 2**26  # numbers in nested lists, which in a pickle can all be one list
+SAFETENSORS_TYPES: dict[str, Any] = {
+    **{f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "FIU" for size in (1, 2, 4, 8)},
+    **{
+        "BOOL": bool,
+        "BF16": ml_dtypes.bfloat16,
+        "F8_E4M3": ml_dtypes.float8_e4m3fn,
+        "F8_E5M2": ml_dtypes.float8_e5m2,
+    },
+}
 
 
 class SavedArray(NamedTuple):
@@ -32,7 +42,19 @@ class SavedArray(NamedTuple):
         return self.values.dtype.kind == "f" or self.values.dtype == ml_dtypes.bfloat16
 
 
-def read_arrays(path: Path) -> dict[str, SavedArray]:
+class NamedArrays(dict[str, SavedArray]):
+    """Arrays by name, with what else is known of their source.
+
+    Attributes:
+        unread: The type of each thing that could not be read as an array, by its name.
+        is_ordered: Whether the arrays are in the order in which they were saved.
+    """
+
+    unread: Mapping[str, str] = {}
+    is_ordered = True
+
+
+def read_arrays(path: Path) -> NamedArrays:
     """The arrays in a file, by name. A lone array is named after its file."""
     return file_arrays(path, read_content(path))
 
@@ -45,28 +67,24 @@ def read_content(path: Path) -> Any:
     except UserError:
         raise
     except Exception as error:  # each library has its own ways of failing on a damaged file
-        if "pickle" in str(error) or "Python objects" in str(error):
-            raise UserError(
-                f"{path} is not plain arrays of numbers. It may be a pickle, and code is never run from a "
-                "file. Save each array under its own name: np.savez(path, pre=…, logits=…)."
-            ) from None
         raise UserError(f"{path} is damaged, or is not a {path.suffix} file: {error}") from None
 
 
-def file_arrays(path: Path, content: Any) -> dict[str, SavedArray]:
+def file_arrays(path: Path, content: Any) -> NamedArrays:
     """The arrays in what was read from a file. It is refused if it is too large, or holds only objects."""
     items = [item for _, item in _items(content, path.stem)]
     tensors = [item for item in items if isinstance(item, torch_file.StoredTensor)]
     _check_size(path, 4 * sum(math.prod(tensor.shape) for tensor in tensors))
     arrays = named_arrays(content, path.stem)
-    skipped = [item.name for item in items if isinstance(item, torch_file.Skipped)]
+    arrays.is_ordered = path.suffix.lower() != ".safetensors"
+    skipped = [*arrays.unread.values()]
     has_usable_array = any(
         saved.values.ndim >= 2 or saved.values.dtype.kind != "f" for saved in arrays.values()
     )
     if skipped and not has_usable_array:
         raise UserError(
             f"{path} holds a {skipped[0]} and no arrays, and code is never run from a file. Save a plain "
-            "dict of tensors: the model's state_dict(), or its activations."
+            "dict of tensors: the model's state_dict(), or its activations, as in np.savez(path, pre=…)."
         )
     return arrays
 
@@ -85,11 +103,16 @@ def check_file(path: Path) -> None:
         _check_size(path, path.stat().st_size)
 
 
-def named_arrays(content: Any, lone_name: str) -> dict[str, SavedArray]:
+def named_arrays(content: Any, lone_name: str) -> NamedArrays:
     """The arrays in nested dicts and lists, named by their place, as in `cache.blocks.0.mlp.hook_pre`."""
-    return {
-        place: _as_saved_array(item) for place, item in _items(content, lone_name) if hasattr(item, "shape")
+    items = dict(_items(content, lone_name))
+    arrays = NamedArrays(
+        {place: _as_saved_array(item) for place, item in items.items() if hasattr(item, "shape")}
+    )
+    arrays.unread = {
+        place: item.name for place, item in items.items() if isinstance(item, torch_file.Skipped)
     }
+    return arrays
 
 
 def _items(content: Any, lone_name: str) -> Iterator[tuple[str, Any]]:
@@ -138,7 +161,8 @@ def _as_saved_array(array: Any) -> SavedArray:
         in_order = array.sortby([name for name in ("a", "b") if name in array.indexes] or [])
         return SavedArray(in_order.values, tuple(map(str, array.dims)))
     if hasattr(array, "detach"):  # PyTorch's, of which NumPy cannot take every type
-        array = (array.float() if array.is_floating_point() else array).detach().cpu()
+        array = array.detach().cpu()
+        array = array.float() if array.is_floating_point() else array
     values = np.asarray(array)
     # NumPy's own format has no name for bfloat16, and stores it as two raw bytes.
     return SavedArray(values.view(ml_dtypes.bfloat16) if values.dtype == np.dtype("V2") else values)
@@ -153,23 +177,42 @@ def _check_size(path: Path, size: int) -> None:
 
 
 def _npy(path: Path) -> Any:
+    with path.open("rb") as file:
+        if file.peek(1).startswith(pickle.PROTO) or _holds_objects(file):
+            return _PickledObject()
     return np.load(path, mmap_mode="r", allow_pickle=False)
 
 
 def _npz(path: Path) -> Any:
     with zipfile.ZipFile(path) as archive:
         _check_size(path, sum(member.file_size for member in archive.infolist()))
-    with np.load(path, allow_pickle=False) as file:
-        return {name: _member(file, name) for name in file}
+        names = [name for name in archive.namelist() if name.endswith(".npy")]
+        return {name.removesuffix(".npy"): _member(archive, name) for name in names}
 
 
-def _member(file: Any, name: str) -> Any:
-    try:
-        return file[name]
-    except ValueError as error:
-        if "allow_pickle" not in str(error):
-            raise
-        return _PickledObject()
+def _member(archive: zipfile.ZipFile, name: str) -> Any:
+    with archive.open(name) as file:
+        if _holds_objects(file):
+            return _PickledObject()
+        file.seek(0)
+        return np.lib.format.read_array(file, allow_pickle=False)
+
+
+def _holds_objects(file: IO[bytes]) -> bool:
+    npy = np.lib.format
+    read_header = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+    return read_header(file)[2].hasobject
+
+
+def _safetensors(path: Path) -> Any:
+    """Read the bytes ourselves, since the library's own way to NumPy lacks the small types of float."""
+    arrays: dict[str, Any] = {}
+    for name, tensor in sorted(safetensors.deserialize(path.read_bytes())):
+        if tensor["dtype"] not in SAFETENSORS_TYPES:
+            raise UserError(f"In {path}, {name} is of the type {tensor['dtype']}, which cannot be measured.")
+        values = np.frombuffer(tensor["data"], SAFETENSORS_TYPES[tensor["dtype"]]).reshape(tensor["shape"])
+        arrays[name] = values.astype(np.float32) if tensor["dtype"].startswith("F8") else values
+    return arrays
 
 
 class _PickledObject(torch_file.Skipped):
@@ -193,7 +236,7 @@ def _netcdf(path: Path) -> Any:
 READERS: dict[str, Callable[[Path], Any]] = {
     ".npy": _npy,
     ".npz": _npz,
-    ".safetensors": safetensors.numpy.load_file,
+    ".safetensors": _safetensors,
     ".pt": _torch,
     ".pth": _torch,
     ".ckpt": _torch,

@@ -9,6 +9,8 @@ from jaxtyping import Float, Int
 
 from arithmoscope.adapters.saved.files import SavedArray
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
+from arithmoscope.tasks.formulas import TWO_OPERANDS
 
 Axes = tuple[str, ...]
 
@@ -57,7 +59,7 @@ def possible_layouts(name: str, array: SavedArray, given: str | None, modulus: i
         shape = tuple(length for length in shape if length != 1)
     if axes and len(axes) != len(shape):
         raise UserError(
-            f"--layout {given} names {len(axes)} axes, and {name} has shape {array.values.shape}."
+            f"{option('layout', given)} names {len(axes)} axes, and {name} has shape {array.values.shape}."
         )
     options = [axes] if axes else [option for option in USUAL if len(option) == len(shape)]
     sized = [dict(zip(option, shape, strict=True)) for option in options if all(shape)]
@@ -74,10 +76,12 @@ def no_whole_grid(name: str, array: SavedArray, modulus: int | None) -> NoWholeG
         if modulus
         else "an axis of n² pairs, nor two of n"
     )
+    if any(length > 100 and round(length ** (1 / 3)) ** 3 == length for length in array.values.shape[:1]):
+        return NoWholeGrid(f"{name} has n³ rows, as for three operands. {TWO_OPERANDS}")
     return NoWholeGrid(
         f"{name} has shape {array.values.shape}, with neither {wanted}, beside the neurons. A partial "
         "grid, such as a training split, cannot be measured: save every pair (a, b). If the grid is whole, "
-        "name the axes with --layout."
+        f"name the axes with {option('layout')}."
     )
 
 
@@ -93,7 +97,9 @@ def arrange_grid(
     n = layout.modulus
     if count := layout.sizes.get("position"):
         if not -count <= position < count:
-            raise UserError(f"--position {position} is out of range: there are {count} positions, from 0.")
+            raise UserError(
+                f"{option('position', position)} is out of range: there are {count} positions, from 0."
+            )
         values = np.moveaxis(values, axes.index("position"), 0)[position]
         axes.remove("position")
     values = values.transpose([axes.index(axis) for axis in AXES if axis in axes])
@@ -108,8 +114,8 @@ def _parse_layout(text: str) -> Axes:
     axes = tuple(SYNONYMS.get(word, word) for word in re.findall(r"\w+", text.lower()))
     if not _complete(axes):
         raise UserError(
-            f"--layout {text} must name each axis once, in order: neuron; either pair, or a and b; and layer "
-            "and position if there are such. For example: pair,position,neuron."
+            f"{option('layout', text)} must name each axis once, in order: neuron; either pair, or a and b; "
+            "and layer and position if there are such. For example: pair,position,neuron."
         )
     return axes
 

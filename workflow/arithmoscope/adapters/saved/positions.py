@@ -5,6 +5,7 @@ from collections.abc import Callable
 from arithmoscope.adapters.saved.doubts import share_of_answer
 from arithmoscope.adapters.saved.tokens import SavedTokens
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
 from arithmoscope.recordings.recording import Layer
 from arithmoscope.tasks.task import Task
 
@@ -27,7 +28,7 @@ def solving_position(count: int, usual: int, accuracy_at: Callable[[int], float]
     if len(solving) > 1:
         raise UserError(
             f"The logits fail at position {usual}, and solve the task at {' and '.join(map(str, solving))}. "
-            "Say which to read with --position."
+            f"Say which to read with {option('position')}."
         )
     return solving[0] if solving else usual
 
@@ -41,5 +42,6 @@ def doubts_about_position(name: str, last: Layer, before: Callable[[], Layer], t
         return []
     return [
         f"At its last position {name} depends on the answer alone. If the answer was the last token, that is "
-        "no Clock: read the position before it with --position -2, or save the tokens or the logits too."
+        f"no Clock: read the position before it with {option('position', -2)}, or save the tokens or the "
+        "logits too."
     ]

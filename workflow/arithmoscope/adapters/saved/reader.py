@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from jaxtyping import Float
 
-from arithmoscope.adapters.answers import describe_classes, numeral_classes
+from arithmoscope.adapters.answers import describe_classes, numeral_classes, task_agreement
 from arithmoscope.adapters.options import ReadingOptions
 from arithmoscope.adapters.saved import roles
 from arithmoscope.adapters.saved.doubts import ORDERLY, orderliness
@@ -19,24 +19,12 @@ from arithmoscope.adapters.saved.layout import (
 )
 from arithmoscope.adapters.saved.positions import doubts_about_position, solving_position, usual_position
 from arithmoscope.adapters.saved.tokens import SavedTokens
-from arithmoscope.errors import NotFinite, UserError
-from arithmoscope.recordings.limits import LARGEST_VALUE, limit_exceeded
+from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
+from arithmoscope.recordings.choices import Choice
+from arithmoscope.recordings.limits import check_values, limit_exceeded
 from arithmoscope.tasks.recognition import recognise
-from arithmoscope.tasks.task import Task, task_of_order
-
-
-def check_values(name: str, values: np.ndarray) -> None:
-    """Refuse an array that holds NaN, or values too large to measure."""
-    if values.max() < LARGEST_VALUE and values.min() > -LARGEST_VALUE:
-        return
-    if missing := int(np.isnan(values).sum()):
-        raise NotFinite(
-            f"{name} holds NaN in {missing:,} of its {values.size:,} values. Every pair needs a number "
-            "for every neuron: a partial grid, or a network that diverged, cannot be measured."
-        )
-    raise NotFinite(
-        f"{name} has values that are infinite, or past {LARGEST_VALUE:g}. If float16 overflowed, use float32."
-    )
+from arithmoscope.tasks.task import Task
 
 
 class ArrayReader:
@@ -48,10 +36,9 @@ class ArrayReader:
         self.warnings: list[str] = []
         self.tokens = tokens
         self.modulus = tokens.modulus if tokens else reading.modulus
-        self.settled: dict[str, int] = {}
         self.by_logits: dict[int, int] = {}  # the position to read, by the number of positions
         self.rows = tokens.rows if tokens else None
-        self.notes = [tokens.description] if tokens else []
+        self.choices = [Choice(tokens.description)] if tokens else []
         if reading.modulus not in (None, self.modulus):
             raise UserError(f"The modulus given is {reading.modulus}, and the tokens show {self.modulus}.")
 
@@ -99,7 +86,9 @@ class ArrayReader:
         if refusals and not (any_will_do and (chosen or had_logits)):
             raise next(iter(refusals.values()))
         if refusals:
-            self.notes.append(f"Passed over, since they hold no whole grid: {roles.list_names([*refusals])}.")
+            self.choices.append(
+                Choice(f"Passed over, since they hold no whole grid: {roles.list_names([*refusals])}.")
+            )
         return chosen
 
     def logits(
@@ -119,7 +108,7 @@ class ArrayReader:
         if self.reading.position is None and len(fitting) == 1 and "position" in fitting[0].sizes:
             self._settle_position(name, fitting[0], task)
         readings = [self._numerals(name, layout) for layout in fitting]
-        scores = [_agreement(logits, task) for logits, *_ in readings]
+        scores = [task_agreement(logits, task) for logits, *_ in readings]
         # A cube has two readings, and since c = a − b is a = b + c, each may be right for one of two tasks.
         best = [index for index, score in enumerate(scores) if score >= max(scores) - 0.01]
         if layers:
@@ -128,9 +117,7 @@ class ArrayReader:
             if layer_shape[1:] == grid_shape and layer_shape[:2] != grid_shape:
                 # The layers have their neurons first, so the logits will have their classes first.
                 best.reverse()
-        logits, notes, first = readings[best[0]]
-        if first or (self.tokens and self.tokens.ids[0]):
-            self.settled["first_class"] = first
+        logits, classes = readings[best[0]]
         recognised = {str(fitting[index]): recognise(readings[index][0].argmax(axis=-1)) for index in best}
         task_names = {layout: known.name for layout, known in recognised.items() if known}
         if task is None and {task_name[:3] for task_name in task_names.values()} == {"a+b", "a-b"}:
@@ -138,12 +125,10 @@ class ArrayReader:
             self.warnings.append(
                 f"{name} was read as {taken_layout}, and is then the logits of {taken_task}. "
                 f"As {other_layout} it would be those of {other_task}. "
-                "--task settles it.".replace("neuron", "class")
+                f"{option('task')} settles it.".replace("neuron", "class")
             )
-        self.notes += [
-            f"The logits are {name}, read as {str(fitting[best[0]]).replace('neuron', 'class')}.",
-            *notes,
-        ]
+        layout = str(fitting[best[0]]).replace("neuron", "class")
+        self.choices += [Choice(f"The logits are {name}, read as {layout}."), classes]
         check_values(name, logits)
         self.modulus = len(logits)
         return logits
@@ -152,19 +137,17 @@ class ArrayReader:
         count = layout.sizes["position"]
         usual = self.position(layout)
         position = solving_position(
-            count, usual, lambda at: _agreement(self._numerals(name, layout, at)[0], task)
+            count, usual, lambda at: task_agreement(self._numerals(name, layout, at)[0], task)
         )
         self.by_logits[count] = position
         if position != usual:
-            self.settled["position"] = position
-            self.notes.append(f"Position {position} is read, since the logits solve the task only there.")
+            reason = f"Position {position} is read, since the logits solve the task only there."
+            self.choices.append(Choice(reason, "position", position))
 
-    def _numerals(
-        self, name: str, layout: Layout, at: int | None = None
-    ) -> tuple[np.ndarray, list[str], int]:
+    def _numerals(self, name: str, layout: Layout, at: int | None = None) -> tuple[np.ndarray, Choice]:
         outputs = self.read_as(name, layout, at)[0]
         classes = numeral_classes(outputs, self.tokens.ids if self.tokens else None, self.reading.first_class)
-        return outputs[..., classes], describe_classes(classes, outputs.shape[-1]), int(classes[0])
+        return outputs[..., classes], describe_classes(classes, outputs.shape[-1])
 
     def layout(self, name: str) -> Layout:
         """Settle an array's layout, and with it the modulus. An ambiguous one is refused."""
@@ -174,7 +157,9 @@ class ArrayReader:
         if len({layout.modulus for layout in fitting}) > 1 or doubtful:
             fitting = self._by_values(name, fitting)
         if len(fitting) > 1:
-            choices = " or ".join(f"--layout {layout} (modulus {layout.modulus})" for layout in fitting)
+            choices = " or ".join(
+                f"{option('layout', str(layout))} (modulus {layout.modulus})" for layout in fitting
+            )
             shape = self.arrays[name].values.shape
             raise UserError(
                 f"The layout of {name}, of shape {shape}, is ambiguous. Settle it with {choices}."
@@ -210,14 +195,6 @@ class ArrayReader:
             moduli = " or ".join(dict.fromkeys(str(layout.modulus) for layout in fitting))
             self.warnings.append(
                 f"The shape {array.values.shape} of {name} is ambiguous: it fits a modulus of {moduli}. Its "
-                f"values point to {orderly[0].modulus}. --modulus or --layout settles it."
+                f"values point to {orderly[0].modulus}. {option('modulus')} or {option('layout')} settles it."
             )
         return orderly or fitting
-
-
-def _agreement(logits: np.ndarray, task: Task | str | None) -> float:
-    """The logits' accuracy on the task or, without one, on the known task that they follow."""
-    if isinstance(task, Task) and task.order != len(logits):
-        return -1
-    known = recognise(logits.argmax(axis=-1)) if task is None else task_of_order(task, len(logits))
-    return known.accuracy(logits) if known else 0

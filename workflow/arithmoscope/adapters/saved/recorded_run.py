@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from arithmoscope.adapters.options import ReadingOptions
 from arithmoscope.adapters.saved.arrays import record_arrays
-from arithmoscope.adapters.saved.files import SavedArray
+from arithmoscope.adapters.saved.files import NamedArrays, SavedArray
 from arithmoscope.errors import UserError
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.checkpoints import Checkpoint
@@ -16,7 +16,8 @@ def last_recording(checkpoint: Checkpoint) -> Recording:
     if "failure" in about:
         raise UserError(f"The checkpoint holds no recording, because its training failed. {about['failure']}")
     task = Task(about["task"], checkpoint.arrays["task/table"], tuple(about["elements"]))
-    arrays = {name: SavedArray(values) for name, values in checkpoint.under("recording").items()}
+    task = replace(task, undefined=checkpoint.arrays.get("task/undefined"))
+    arrays = NamedArrays({name: SavedArray(values) for name, values in checkpoint.under("recording").items()})
     return replace(
         record_arrays(arrays, ReadingOptions(modulus=task.order), task),
         step=int(checkpoint.arrays["history/step"][-1]),

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from arithmoscope.adapters.saved.files import SavedArray
+from arithmoscope.adapters.saved.files import NamedArrays, SavedArray
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
 
 Arrays = Mapping[str, SavedArray]
 
@@ -28,15 +29,25 @@ def logits_name(arrays: Arrays) -> str | None:
     """The array that is named as the logits, if there is one."""
     names = [name for name in arrays if "logit" in name.lower() and arrays[name].values.ndim >= 2]
     if len(names) > 1 and "logits" not in names:
-        raise UserError(f"Any of {list_names(names)} could be the logits. Choose one with --logits.")
+        raise UserError(
+            f"Any of {list_names(names)} could be the logits. Choose one with {option('logits')}."
+        )
     return "logits" if "logits" in names else next(iter(names), None)
 
 
-def layer_names(arrays: Arrays, asked: Sequence[str], logits: str | None) -> list[str]:
+def layer_names(arrays: NamedArrays, asked: Sequence[str], logits: str | None) -> list[str]:
     """The names of the arrays to read as layers.
 
     They are those asked for; or else those named as pre-activations; or else every real array but the logits.
     """
+    for name, kind in arrays.unread.items():
+        is_asked = any(name == pattern or fnmatchcase(name, pattern) for pattern in asked)
+        is_named = "logit" in name.lower() or (PRE.search(name) and not SCORES.search(name))
+        could_be_layer = re.match(r"torch\..*(Storage|_rebuild)", kind) and not any(map(PRE.search, arrays))
+        if is_asked or ((is_named or could_be_layer) and not asked):
+            raise UserError(
+                f"{name} is a {kind}, which cannot be read. Save it as a dense array of real numbers."
+            )
     if asked:
         return list(dict.fromkeys(name for pattern in asked for name in _names_matching(arrays, pattern)))
     real = [
@@ -63,10 +74,26 @@ def list_names(names: Sequence[str]) -> str:
 def _names_matching(arrays: Arrays, pattern: str) -> list[str]:
     names = [pattern] if pattern in arrays else [name for name in arrays if fnmatchcase(name, pattern)]
     if not names:
-        raise UserError(f"--layers: no array is named {pattern}. The arrays are: {list_names([*arrays])}.")
+        raise UserError(
+            f"{option('layers')}: no array is named {pattern}. The arrays are: {list_names([*arrays])}."
+        )
     return _by_number(names)
+
+
+def check_order(arrays: NamedArrays, names: Sequence[str], asked: Sequence[str]) -> None:
+    """Refuse layers whose order neither their file, their numbers nor the user gives."""
+    is_listed = all(name in asked for name in names)
+    if not (arrays.is_ordered or is_listed) and len({(*_numbers(name),) for name in names}) < len(names):
+        raise UserError(
+            f"This format does not keep the order of {list_names(names)}, and their names do not number "
+            f"them. List them in {option('layers')}, first layer first."
+        )
+
+
+def _numbers(name: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"\d{1,9}", name)]
 
 
 def _by_number(names: list[str]) -> list[str]:
     """Sort layer 2 before layer 10, whatever the file's order. Names without numbers keep that order."""
-    return sorted(names, key=lambda name: [int(digits) for digits in re.findall(r"\d{1,9}", name)])
+    return sorted(names, key=_numbers)

@@ -11,6 +11,7 @@ from arithmoscope.adapters.saved.files import named_arrays, read_arrays
 from arithmoscope.adapters.saved.roles import Arrays, list_names, named
 from arithmoscope.adapters.saved.tokens import LONGEST
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
 from arithmoscope.tasks.splits import Split
 
 _KINDS = ("mask", "indices", "idx", "index", "ids", "pairs", "tokens", "data")
@@ -77,8 +78,8 @@ def _as_mask(name: str, values: np.ndarray, n: int, rows: Rows) -> np.ndarray:
         return by_row if rows is None else by_row[rows]
     raise UserError(
         f"{name}, of shape {values.shape}, is no split of the {n * n:,} pairs. It must be a mask of them "
-        f"all, their row numbers from 0 to {n * n - 1:,}, or rows (a, b) of numbers under {n}. --train "
-        "gives another."
+        f"all, their row numbers from 0 to {n * n - 1:,}, or rows (a, b) of numbers under {n}. "
+        f"{option('train')} gives another."
     )
 
 

@@ -2,41 +2,102 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from arithmoscope.adapters.saved.roles import PRE, WEIGHT
+from arithmoscope.adapters.saved.lens_weights import EMBEDDINGS
+from arithmoscope.adapters.saved.roles import PRE, WEIGHT, list_names
+from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
+from arithmoscope.recordings.choices import Choice
 
 StateDict = Mapping[str, Any]
 
-EMBEDDING = "embed.W_E"  # by which the weights that can be run are known
 LAST = ("model", "state_dict", "model_state_dict", "model_state", "module", "net")
 MANY = ("state_dicts", "checkpoints", "model_checkpoints")
 STEPS = ("checkpoint_epochs", "checkpoint_steps", "saved_epochs", "epochs", "steps")
 STEP = ("global_step", "step", "epoch")
 
 
-def find_state_dict(content: Any) -> tuple[str, StateDict] | None:
-    """The final weights and where they lay, unless the file has activations to read instead."""
+class Located(NamedTuple):
+    """Some weights, with what is to be said of any others that lay beside them."""
+
+    weights: StateDict
+    choices: tuple[Choice, ...] = ()
+
+
+def find_state_dict(content: Any, asked: str | None = None) -> Located | None:
+    """Find the final weights, or those under the key `asked`, unless the file has activations instead."""
     if not isinstance(content, Mapping | list) or _holds_activations(content):
         return None
-    located = _final_weights(content)
-    if located and _holds_logits(content) and not without_prefix(located[1], EMBEDDING):
-        return None
-    return located
-
-
-def _final_weights(content: Mapping[Any, Any] | list[Any]) -> tuple[str, StateDict] | None:
     if _is_state_dict(content):
-        return "", content  # type: ignore[return-value]
-    parts = content if isinstance(content, Mapping) else {}
-    other_keys = [key for key in parts if key not in MANY and not re.search(r"optim|^\d+$", str(key))]
-    for key in (*LAST, *other_keys):
-        if _is_state_dict(parts.get(key)):
-            return str(key), parts[key]
-    many = saved_checkpoints(content)
-    return ("the last checkpoint", many[-1][1]) if many else None
+        candidates: dict[str, Any] = {"": content}
+    else:
+        parts = content.items() if isinstance(content, Mapping) else ()
+        candidates = {
+            str(key): item
+            for key, item in parts
+            if _is_state_dict(item) and key not in MANY and not re.search(r"optim|^\d+$", str(key))
+        }
+        if not candidates.keys() & {*LAST} and (many := saved_checkpoints(content)):
+            candidates["the last checkpoint"] = many[-1][1]
+    if not candidates or (_holds_logits(content) and not any(map(_prefixes, candidates.values()))):
+        return None
+    key = _choose([*candidates], asked if asked in candidates else None)
+    if asked not in (None, key, *_prefixes(candidates[key])):
+        raise UserError(
+            f"{option('weights', asked)} names no state dict. There are: "
+            f"{list_names([*filter(None, candidates)])}."
+        )
+    return Located(candidates[key], _said_of(key, [*candidates]))
+
+
+def transformer_tensors(weights: StateDict, asked: str | None = None) -> Located | None:
+    """Give a transformer's tensors, less any prefix such as `module.`, or None in an unknown naming."""
+    prefixes = _prefixes(weights)
+    if not prefixes:
+        return None
+    prefix = _choose(prefixes, asked if asked in prefixes else None)
+    plain = {_unwrapped(name): tensor for name, tensor in weights.items()}
+    start = f"{prefix}." if prefix else ""
+    others = [name for name in plain if not name.startswith(start)]
+    tensors = {name.removeprefix(start): tensor for name, tensor in plain.items() if name.startswith(start)}
+    return Located(
+        tensors, (Choice(f"Passed over, as no part of {prefix}: {list_names(others)}."),) if others else ()
+    )
+
+
+def _choose(names: Sequence[str], asked: str | None) -> str:
+    """Take the only weights, or the only ones under a name that means the model.
+
+    Any other choice is asked.
+    """
+    usual = [name for name in names if name in LAST]
+    if asked is not None or len(names) == 1 or len(usual) == 1:
+        return asked if asked is not None else (usual or names)[0]
+    choices = " or ".join(option("weights", name) for name in names[:6])
+    raise UserError(f"There are several sets of weights. Say which to run: {choices}.")
+
+
+def _said_of(key: str, keys: Sequence[str]) -> tuple[Choice, ...]:
+    others = [other for other in keys if other != key]
+    instead = f", and not of {list_names(others)}, which {option('weights')} can choose" if others else ""
+    return (Choice(f"The weights are those of {key}{instead}."),) if key else ()
+
+
+def _prefixes(weights: StateDict) -> list[str]:
+    """List what comes before the embedding's name, in each transformer among some weights."""
+    names = [*dict.fromkeys(map(_unwrapped, weights))]
+    prefixes = [
+        name[: -len(known) - 1] for name in names for known in EMBEDDINGS if f".{name}".endswith(f".{known}")
+    ]
+    blocks = re.compile(r"\.?(blocks|layers)\.0\.attn\.")
+    return [p for p in prefixes if any(name.startswith(p) and blocks.match(name, len(p)) for name in names)]
+
+
+def _unwrapped(name: object) -> str:
+    return re.sub(r"(?<![^.])(_orig_mod|_original_component)\.", "", str(name))
 
 
 def saved_checkpoints(content: Any) -> list[tuple[int | None, StateDict]]:
@@ -47,9 +108,9 @@ def saved_checkpoints(content: Any) -> list[tuple[int | None, StateDict]]:
             by_step = {
                 int(step): find_state_dict(item) for step, item in many.items() if str(step).isdecimal()
             }
-            return [(step, located[1]) for step, located in sorted(by_step.items()) if located]
+            return [(step, located.weights) for step, located in sorted(by_step.items()) if located]
         if isinstance(many, Sequence):
-            state_dicts = [located[1] for located in map(find_state_dict, many) if located]
+            state_dicts = [located.weights for located in map(find_state_dict, many) if located]
             if state_dicts:
                 steps = _listed_steps(parts, len(state_dicts)) or [*map(saved_step, many)]
                 return [*zip(steps, state_dicts, strict=False)]
@@ -77,19 +138,6 @@ def saved_step(content: Any) -> int | None:
             if step.dtype.kind in "iu":
                 return int(step)
     return None
-
-
-def without_prefix(weights: StateDict, known: str) -> dict[str, Any] | None:
-    """The tensors, less whatever wrappers such as `module.` and `_orig_mod.` put before the name `known`."""
-    plain = {re.sub(r"(?<![^.])_orig_mod\.", "", str(name)): tensor for name, tensor in weights.items()}
-    prefixes = [name.removesuffix(known) for name in plain if f".{name}".endswith(f".{known}")]
-    if len(prefixes) != 1:
-        return None
-    return {
-        name.removeprefix(prefixes[0]): tensor
-        for name, tensor in plain.items()
-        if name.startswith(prefixes[0])
-    }
 
 
 def _is_state_dict(content: Any) -> bool:

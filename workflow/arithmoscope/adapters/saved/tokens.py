@@ -8,6 +8,7 @@ from jaxtyping import Int
 
 from arithmoscope.adapters.saved.roles import TOKENS, Arrays, named
 from arithmoscope.errors import UserError
+from arithmoscope.tasks.formulas import TWO_OPERANDS
 
 DATASETS = ("pairs", "all_pairs", "dataset", "all_data", "data")
 TABLES = (*TOKENS, "inputs", "dataset", "all_data", "data", "input", "x")
@@ -39,7 +40,7 @@ class NoWholeTable(UserError):
 
 def read_tokens(arrays: Arrays) -> SavedTokens | None:
     """Read a table of tokens, batch first or sequence first, or else integer vectors `a` and `b`."""
-    for name, table in _tables(arrays):
+    for name, table in token_tables(arrays):
         try:
             if tokens := _read_table(name, table, _labels(arrays, len(table))):
                 return tokens
@@ -61,9 +62,11 @@ def _read_table(
     if len(a) == len(ids) == len(right):
         return None  # these only label the axes a and b
     pairs, rows = np.unique(a * n + b, return_index=True)
+    if len(varying) > 2 and len(np.unique(table[:, varying[:3]], axis=0)) > 2 * len(pairs):
+        raise UserError(f"The rows of {name} have three operands. {TWO_OPERANDS}")
     if len(a) == len(ids) * len(right) and abs(len(ids) - len(right)) == 1:
         raise NoWholeTable(
-            "One operand has a value that the other lacks. If that is 0, save it for both or for neither."
+            "One operand has a value that the other lacks. Only b = 0 may be left out, or 0 for both."
         )
     if not len(pairs) == len(a) == n * n:
         raise NoWholeTable(
@@ -89,7 +92,8 @@ def _read_table(
     )
 
 
-def _tables(arrays: Arrays) -> Iterator[tuple[str, Int[np.ndarray, "row position"]]]:
+def token_tables(arrays: Arrays) -> Iterator[tuple[str, Int[np.ndarray, "row position"]]]:
+    """Yield each array that may be the rows' tokens, with its name, and with a row for each example."""
     whole = {name: saved.values for name, saved in arrays.items() if saved.values.dtype.kind in "iu"}
     real = {name: arrays[name].values for name in named(arrays, TOKENS) if arrays[name].real}
     whole |= {name: values.astype(int) for name, values in real.items() if (values % 1 == 0).all()}

@@ -21,6 +21,6 @@ def trained_task(checkpoint: Checkpoint) -> Task:
 
 def trained_steps(checkpoint: Checkpoint) -> np.ndarray:
     """How many optimiser steps had been taken at each check."""
-    model, training = (checkpoint.provenance.settings[name] for name in ("model", "training"))
-    each = steps_per_epoch(model["modulus"], training["train_fraction"], training["batch_size"])
+    training = checkpoint.provenance.settings["training"]
+    each = steps_per_epoch(trained_task(checkpoint).pairs, training["train_fraction"], training["batch_size"])
     return checkpoint.arrays["history/epoch"] * each

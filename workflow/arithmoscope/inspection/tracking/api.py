@@ -1,14 +1,14 @@
 """`track`, as both Python and the command line call it."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from arithmoscope.adapters.saved.model_files import LIVE
+from arithmoscope.adapters.saved.weight_files import CannotRun
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.api import cluster_settings
 from arithmoscope.inspection.json_object import as_json
@@ -16,12 +16,14 @@ from arithmoscope.inspection.measure import measure_recording
 from arithmoscope.inspection.tracking.checkpoints import Checkpoint, Series, find_checkpoints
 from arithmoscope.inspection.tracking.events import find_events
 from arithmoscope.inspection.tracking.recorder import Recorder
-from arithmoscope.instruments.curves import STRUCTURE, structure_of
+from arithmoscope.instruments.curves import STRUCTURE
 from arithmoscope.instruments.harmonics import logit_harmonics
 from arithmoscope.instruments.progress import MEASURES
 from arithmoscope.modular.settings.analysis import ClusterSettings
+from arithmoscope.option_names import option
 from arithmoscope.progress_bar import progress_bar
 from arithmoscope.recordings.recording import Recording
+from arithmoscope.store.digests import digest
 from arithmoscope.store.labelled import labelled
 from arithmoscope.tasks.splits import Split
 from arithmoscope.tasks.task import TaskLike, given_task
@@ -95,12 +97,13 @@ def _measure_series(
     last: Recording | None = None
     key: list[int] = []
     failures = []
+    steps_by_content: dict[str, list[int]] = {}
     for done, checkpoint in enumerate(reversed(series.checkpoints)):
         show(done, checkpoint.name)
         try:
             recording = _load(checkpoint, options, last)
         except UserError as error:
-            failures.append((checkpoint.name, str(error)))
+            failures.append((checkpoint.name, error))
             continue
         if last is None:
             split = recording.split or _split_elsewhere(series, checkpoint, options, recording)
@@ -108,22 +111,30 @@ def _measure_series(
             key = np.flatnonzero(logit_harmonics(recording).get("is_key", [])).tolist()
             last = replace(recording, pre=(), post=(), logits=None, readout=None, gradient_cosines=None)
         inspection = measure_recording(recording, settings, key, brief=True)
-        structure = structure_of(recording)
+        inspection.attrs["untested"] = "track only measures. `inspect` tests a checkpoint"
+        steps_by_content.setdefault(_content(recording), []).insert(0, checkpoint.step)
         del recording
-        row = _row(inspection).assign(
-            {name: labelled("", structure[name], text) for name, text in STRUCTURE.items()}
-        )
-        rows.append(row.expand_dims(step=[checkpoint.step]))
+        rows.append(_row(inspection).expand_dims(step=[checkpoint.step]))
     if last is None:
-        raise UserError(f"No checkpoint could be read. {failures[0][1].replace(LIVE, LIVE_SERIES)}")
+        why = failures[0][1]
+        remedy = (
+            f"{why.why} Record the model live instead:\n{LIVE_SERIES}" if isinstance(why, CannotRun) else why
+        )
+        raise UserError(f"No checkpoint could be read. {remedy}")
     run = xr.concat(rows[::-1], "step", data_vars="all", coords="minimal", compat="override", join="outer")
     if "logit_similarity" in run:
         run["is_key"] = labelled(
             "frequency", np.isin(range(run.sizes["frequency"]), key), "whether it is key at the end"
         )
     events = find_events(run, last.task.harmonics)
-    passed_over = [f"Passed over {name}: {' '.join(why.split())}" for name, why in reversed(failures)]
-    warnings = [*series.warnings, *passed_over, *last.warnings, *_what_is_missing(run, last)]
+    passed_over = [f"Passed over {name}: {' '.join(str(why).split())}" for name, why in reversed(failures)]
+    warnings = [
+        *_identical(steps_by_content.values()),
+        *series.warnings,
+        *passed_over,
+        *last.warnings,
+        *_what_is_missing(run, last),
+    ]
     return run.assign(
         {name: labelled("", step, "the step, or NaN") for name, step in events.items()}
     ).assign_attrs(
@@ -147,6 +158,22 @@ def _load(checkpoint: Checkpoint, options: dict[str, Any], last: Recording | Non
     return replace(recording.with_split(recording.split or last.split), task_source=last.task_source)
 
 
+def _content(recording: Recording) -> str:
+    return digest(
+        *(values.tobytes() for values in (*recording.pre[:1], recording.logits) if values is not None)
+    )
+
+
+def _identical(groups: Iterable[list[int]]) -> Iterator[str]:
+    for steps in groups:
+        if len(steps) > 1:
+            yield (
+                f"{len(steps)} checkpoints, from step {steps[0]:,} to {steps[-1]:,}, are identical, so the "
+                "steps of any events may be wrong. A state dict that is kept without a copy follows the "
+                "training."
+            )
+
+
 def _split_elsewhere(
     series: Series, final: Checkpoint, options: dict[str, Any], last: Recording
 ) -> Split | None:
@@ -167,7 +194,7 @@ def _split_elsewhere(
 
 def _row(inspection: xr.Dataset) -> xr.Dataset:
     """What is followed through training, and the whole of the inspection as JSON."""
-    names = ["accuracy", *MEASURES, "logit_similarity", "logits_explained", "verdict"]
+    names = ["accuracy", *MEASURES, *STRUCTURE, "logit_similarity", "logits_explained", "verdict"]
     row = inspection[[name for name in names if name in inspection]].drop_attrs(deep=False)
     metrics = inspection[["gradient_symmetricity", "distance_irrelevance"]].sel(statistic="avg", drop=True)
     described = labelled("", json.dumps(as_json(inspection)), "as `inspect --json` gives it")
@@ -200,7 +227,7 @@ def _what_is_missing(run: xr.Dataset, last: Recording) -> Iterator[str]:
         yield (
             "Without the split there is no training or test accuracy and no excluded loss, and the steps of "
             "memorising and generalising cannot be told. Save a train_mask or train_indices with the "
-            "checkpoints, or give --train."
+            f"checkpoints, or give {option('train')}."
         )
     if last.task.harmonics is None:
         yield "The task has no harmonics, so there is no restricted or excluded loss, nor a circuit to see."

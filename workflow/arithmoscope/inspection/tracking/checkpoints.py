@@ -8,16 +8,14 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from arithmoscope.adapters.options import ReadingOptions
 from arithmoscope.adapters.saved import roles
 from arithmoscope.adapters.saved.files import READERS, read_content
-from arithmoscope.adapters.saved.model_files import (
-    checkpoint_kind,
-    read_training,
-    saved_weights,
-    split_arrays,
-)
+from arithmoscope.adapters.saved.lens_config import find_config
+from arithmoscope.adapters.saved.model_files import checkpoint_kind, read_training
 from arithmoscope.adapters.saved.splits import TEST, TRAIN
 from arithmoscope.adapters.saved.state_dicts import saved_checkpoints, saved_step
+from arithmoscope.adapters.saved.weight_files import saved_weights, split_arrays
 from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.tracking.file_names import IRRELEVANT, steps_in_names
@@ -148,8 +146,8 @@ def _from_run_file(path: Path) -> Series:
             "its curves, and `track(train(task, train=your_loop))` measures every step."
         )
     if read_training(path)[0] is None:
-        return _from_content(path.name, read_content(path))
-    from arithmoscope.adapters.live.jax_models import kept_networks
+        return _from_content(path.name, read_content(path), path)
+    from arithmoscope.adapters.live.networks import kept_networks
 
     task, networks = kept_networks(path)
 
@@ -168,7 +166,7 @@ def _from_run_file(path: Path) -> Series:
     return Series(path.name, checkpoints, [])
 
 
-def _from_content(name: str, content: Any) -> Series:
+def _from_content(name: str, content: Any, path: Path | None = None) -> Series:
     if not (saved := saved_checkpoints(content)):
         raise UserError(
             f"{name} is not a run with many checkpoints, which it would have under `checkpoints` or "
@@ -177,9 +175,11 @@ def _from_content(name: str, content: Any) -> Series:
     unnumbered = any(step is None for step, _ in saved)
 
     def load(label: str, weights: Any, **options: Any) -> Recording:
-        state_dict = saved_weights(label, weights)
+        state_dict = saved_weights(label, weights, ReadingOptions(weights=options.get("weights")))
         assert state_dict is not None
-        return record(state_dict._replace(beside=split_arrays(content)), **options)
+        return record(
+            state_dict._replace(beside=split_arrays(content), config=find_config(content, path)), **options
+        )
 
     checkpoints = []
     for index, (given_step, weights) in enumerate(saved):

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,10 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from arithmoscope.adapters.answers import task_agreement
+from arithmoscope.adapters.guessing.inputs import SOLVED
 from arithmoscope.adapters.saved.files import named_arrays
 from arithmoscope.adapters.saved.own_arrays import as_arrays
 from arithmoscope.adapters.sources import record
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.atomic import atomic_path
 from arithmoscope.tasks.task import Task, TaskLike, given_task
@@ -61,7 +65,7 @@ class Recorder:
         self._every = every
         self._options = {"train": train, "gradients": False, **options}
         self.notes: tuple[str, ...] = ()  # how the model was last read
-        self._tokens: list[str | None] = []
+        self._readings: dict[int, dict[str, Any]] = {}
         self._skipped: list[str] = []
         self._last_warnings: tuple[str, ...] = ()
         if folder is None:
@@ -91,22 +95,35 @@ class Recorder:
     @property
     def warnings(self) -> list[str]:
         """Warnings of the steps that could not be recorded, and of how the model was read."""
-        messages = [*self._skipped]
-        if len({*self._tokens}) > 1:
-            messages.append(
-                f"The model's answers settled on the tokens [{self._tokens[-1]}] only late, and earlier "
-                "steps were recorded with others. Record again, and give the recorder `tokens`."
-            )
-        return [*messages, *self._last_warnings]
+        return [*self._skipped, *self._last_warnings]
 
     def save(self, step: int, recording: Recording, model: Any = None) -> None:
         """Keep a recording as that of a step."""
         self.notes = recording.notes
         self._last_warnings = recording.warnings
-        self._tokens.append(recording.settled.get("tokens"))
         if recording.task_source == "given":
             self.task = recording.task
+        reading = {name: value for name, value in recording.settled.items() if name != "config"}
+        self._readings[step] = reading
         self._keep(step, recording, model)
+        if recording.logits is not None and task_agreement(recording.logits, recording.task) >= SOLVED:
+            self._drop_misread(reading)
+
+    def _drop_misread(self, right: Mapping[str, Any]) -> None:
+        """Forget the steps that were read otherwise than the model now shows that it must be."""
+        misread = [step for step, reading in self._readings.items() if reading != right]
+        for step in misread:
+            del self._readings[step]
+            self._forget(step)
+        if misread:
+            needed = ", ".join(option(name, value) for name, value in right.items())
+            self._skipped.append(
+                f"Passed over {len(misread)} steps from {misread[0]:,} to {misread[-1]:,}, at which the "
+                f"model did not yet show how it is to be read. To have them, give the recorder {needed}."
+            )
+
+    def _forget(self, step: int) -> None:
+        (self.folder / f"step_{step}.npz").unlink(missing_ok=True)
 
     def _keep(self, step: int, recording: Recording, model: Any) -> None:
         with atomic_path(self.folder / f"step_{step}.npz") as scratch, scratch.open("wb") as file:
@@ -114,7 +131,7 @@ class Recorder:
 
     def _pass_over(self, step: int, error: UserError) -> None:
         """Go on without a step, unless it is the first. Training is not to be lost over it."""
-        if not self._tokens:
+        if not self._readings:
             raise error
         self._skipped.append(f"Passed over step {step}: {error}")
         warnings.warn(self._skipped[-1], stacklevel=3)

@@ -1,9 +1,7 @@
-"""A tracked run in words, and as the JSON object that scripts read."""
+"""A tracked run in words."""
 
-import json
 import math
 import textwrap
-from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -11,7 +9,6 @@ import xarray as xr
 from arithmoscope.inspection.parts import warnings
 from arithmoscope.inspection.summary import WIDTH, align_columns, note_rows, task_label
 from arithmoscope.inspection.tracking.events import EVENTS
-from arithmoscope.instruments.curves import STRUCTURE
 from arithmoscope.report.tables import as_text
 
 MOST_ROWS = 21
@@ -23,21 +20,6 @@ COLUMNS = {
     "excluded_loss": ("excluded loss", ".3g"),
     "logits_explained": ("explained", ".0%"),
 }
-
-
-def as_json(run: xr.Dataset) -> dict[str, Any]:
-    """The object that `arithmoscope track --json` prints."""
-    return {
-        "steps": run.step.values.tolist(),
-        "checkpoints": [json.loads(text) for text in run.inspection.values],
-        "measures": {name: _with_nulls(run[name]) for name in STRUCTURE if name in run},
-        "events": {name: None if np.isnan(run[name]) else int(run[name]) for name in EVENTS},
-        "warnings": warnings(run),
-    }
-
-
-def _with_nulls(values: xr.DataArray) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.values.tolist()]
 
 
 def summary(run: xr.Dataset) -> str:

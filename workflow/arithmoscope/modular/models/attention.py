@@ -22,7 +22,6 @@ class Attention(eqx.Module):
     output: Float[Array, "inner embedding"]
     heads: int = eqx.field(static=True)
     rate: float = eqx.field(static=True)
-    query_bias: Float[Array, " inner"] | None = None
 
     @classmethod
     def fresh(cls, settings: ModelSettings, key: PRNGKeyArray) -> "Attention":
@@ -37,7 +36,7 @@ class Attention(eqx.Module):
         """
         if self.query is None or self.key is None:
             return sum(stream[1:], stream[0]) @ self.value @ self.output
-        query = self._heads(x @ self.query if self.query_bias is None else x @ self.query + self.query_bias)
+        query = self._heads(x @ self.query)
         # Softmax ignores a common offset, so scores relative to the last position's need one key fewer.
         scores = [(self._heads((y - stream[-1]) @ self.key) * query).sum(axis=-1) for y in stream[:-1]]
         softmax = jax.nn.softmax(

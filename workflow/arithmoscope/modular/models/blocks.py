@@ -1,4 +1,4 @@
-"""A transformer of several blocks, as other people's checkpoints hold one."""
+"""A transformer of several blocks, as Zhong et al.'s checkpoints hold one."""
 
 import equinox as eqx
 import jax.numpy as jnp
@@ -27,12 +27,11 @@ class Block(eqx.Module):
     attention: Attention
     hidden: Dense
     output: Dense
-    attention_bias: Embedding | float = 0.0
     norms: tuple[Norm, Norm] | None = None
 
 
 class BlockTransformer(TwoTables):
-    """Blocks of attention and an MLP. Each block's neurons, at the last position, count as one layer.
+    """Blocks of unmasked attention and an MLP. A layer is a block's neurons at the last position.
 
     `tokens` has `a`, `b` or a fixed token's embedding for each position.
     """
@@ -41,9 +40,6 @@ class BlockTransformer(TwoTables):
     positions: Float[Array, "position embedding"]
     blocks: tuple[Block, ...]
     activation: str = eqx.field(static=True)
-    causal: bool = eqx.field(static=True, default=False)
-    norm: Norm | None = None
-    output_bias: Float[Array, " classes"] | float = 0.0
 
     def forward(self, e_a: Embedding, e_b: Embedding) -> Activations:
         tokens = [{"a": e_a, "b": e_b}[token] if isinstance(token, str) else token for token in self.tokens]
@@ -51,23 +47,13 @@ class BlockTransformer(TwoTables):
         pre, post = [], []
         for block in self.blocks:
             # Only the last position's result is used, and the compiler drops whatever does not lead to it.
-            attention_norm, mlp_norm = block.norms or (jnp.asarray, jnp.asarray)
-            normed = [attention_norm(x) for x in stream]
-            attended = []
-            for position, x in enumerate(stream):
-                visible = normed[: position + 1] if self.causal else normed
-                attended.append(x + block.attention(normed[position], visible) + block.attention_bias)
-            before = [block.hidden(mlp_norm(x)) for x in attended]
+            attended = [x + block.attention(x, stream) for x in stream]
+            before = [block.hidden(x) for x in attended]
             after = [ACTIVATIONS[self.activation](x) for x in before]
             stream = [x + block.output(y) for x, y in zip(attended, after, strict=True)]
             pre.append(before[-1])
             post.append(after[-1])
-        last = self.norm(stream[-1]) if self.norm else stream[-1]
-        return Activations(tuple(pre), tuple(post), last @ self.unembedding + self.output_bias)
+        return Activations(tuple(pre), tuple(post), stream[-1] @ self.unembedding)
 
     def readout(self) -> Float[Array, "neuron classes"]:
-        """What each neuron of the last block adds to the logits.
-
-        It leaves out a final norm, after which the logits are not linear in the neurons.
-        """
         return jnp.matmul(self.blocks[-1].output.weight, self.unembedding, precision="highest")

@@ -13,11 +13,12 @@ import jax
 import numpy as np
 
 from arithmoscope.errors import UserError
-from arithmoscope.modular.models.blocks import BlockTransformer
+from arithmoscope.modular.models.attention import Attention
+from arithmoscope.modular.models.blocks import Block, BlockTransformer
+from arithmoscope.modular.models.checked_weights import CheckedWeights
 from arithmoscope.modular.models.file_kinds import zhong_config_path
 from arithmoscope.modular.models.layers import Dense
 from arithmoscope.modular.models.network import Network
-from arithmoscope.modular.models.weights import CheckedWeights, nanda_block
 from arithmoscope.modular.models.zhong_networks import ZhongMLP
 from arithmoscope.store import torch_file
 
@@ -94,7 +95,7 @@ def _transformer(config: _Config, weights: CheckedWeights) -> BlockTransformer:
         tokens=tokens,
         positions=weights.rows(positions, 0, len(tokens), "pos_embed.W_pos"),
         blocks=tuple(
-            nanda_block(weights, f"blocks.{i}", width, heads, rate) for i in range(config.count("n_layers"))
+            _block(weights, f"blocks.{i}", width, heads, rate) for i in range(config.count("n_layers"))
         ),
         activation=config.choice("act_fn", ("ReLU", "GeLU", "Tanh")).lower(),
         unembedding=weights.rows(weights.take("unembed.W_U", width, None).T, 0, n, "unembed.W_U").T,
@@ -109,11 +110,11 @@ def _mlp(config: _Config, weights: CheckedWeights) -> ZhongMLP:
     table_a = weights.take(name_a, None, None)
     width = table_a.shape[1]
     table_b = weights.take(name_b, None, width) if kind == "X" else table_a
-    hidden = [weights.dense("l1.weight", "l1.bias", 2 * width if kind == "D" else width)]
+    hidden = [_dense(weights, "l1.weight", "l1.bias", 2 * width if kind == "D" else width)]
     if kind == "C":  # l1(E_a) + l1(E_b) is l1(E_a + E_b) with the bias twice
         hidden = [Dense(hidden[0].weight, 2 * hidden[0].bias)]
     if kind in "BC":
-        hidden.append(weights.dense("l2.weight", "l2.bias", hidden[0].weight.shape[1]))
+        hidden.append(_dense(weights, "l2.weight", "l2.bias", hidden[0].weight.shape[1]))
     unembedding = weights.take("unembed.weight", None, hidden[-1].weight.shape[1])
     return ZhongMLP(
         table_a=weights.rows(table_a, 0, n, name_a),
@@ -123,3 +124,29 @@ def _mlp(config: _Config, weights: CheckedWeights) -> ZhongMLP:
         unembedding=weights.rows(unembedding, 0, n, "unembed.weight").T,
         modulus=n,
     )
+
+
+def _block(weights: CheckedWeights, name: str, width: int, heads: int, rate: float) -> Block:
+    """One block in the naming of Nanda et al.'s code, which Zhong et al. kept."""
+    query = weights.take(f"{name}.attn.W_Q", heads, width // heads, width)
+    key, value = (weights.take(f"{name}.attn.W_{part}", *query.shape).reshape(-1, width).T for part in "KV")
+    output = weights.take(f"{name}.attn.W_O", width, value.shape[1]).T
+    hidden = _dense(weights, f"{name}.mlp.W_in", f"{name}.mlp.b_in", width)
+    return Block(
+        Attention(
+            query.reshape(-1, width).T if rate else None,
+            key if rate else None,
+            value,
+            output,
+            len(query),
+            rate,
+        ),
+        hidden,
+        _dense(weights, f"{name}.mlp.W_out", f"{name}.mlp.b_out", hidden.weight.shape[1], width),
+    )
+
+
+def _dense(weights: CheckedWeights, weight: str, bias: str, inputs: int, outputs: int | None = None) -> Dense:
+    """The layer that these two tensors make. The weight is stored as `[outputs, inputs]`."""
+    matrix = weights.take(weight, outputs, inputs)
+    return Dense(matrix.T, weights.take(bias, len(matrix)))

@@ -62,7 +62,7 @@ def form_block(
     if not models or len(models) != len(seeds):
         raise UserError(f"A block needs networks, and a seed each: it has {len(models)} and {len(seeds)}.")
     task = task_of_order(task or settings.task, models[0].modulus)
-    steps = settings.max_epochs * steps_per_epoch(task.order, settings.train_fraction, settings.batch_size)
+    steps = settings.max_epochs * steps_per_epoch(task.pairs, settings.train_fraction, settings.batch_size)
     descent = Optimiser(settings, steps, optimiser)
     layout = fastest_layout(models[0], settings.batch_size is None, descent.is_elementwise)
     weights, rest = pack_block(models, layout)

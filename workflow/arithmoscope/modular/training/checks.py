@@ -47,14 +47,16 @@ def _check(block: Block, weights: Packed, examples: Examples) -> Check:
     loss = LOSSES[block.settings.loss](logits, examples.labels)
     chosen = logits.argmax(axis=-1)
     right = chosen == examples.labels
-    layers: Any = activations.pre
-    structure = measure_structure(layers, embedding_tables(network)[0], network.readout(), block.harmonics)
+    layers: Any = activations
+    structure = measure_structure(
+        layers.pre, embedding_tables(network)[0], network.readout(), block.harmonics, layers.post
+    )
     return Check(
         train_loss=loss[examples.train].mean(),
         train_accuracy=_share(right[examples.train]),
         test_loss=loss[examples.test].mean(),
         test_accuracy=_share(right[examples.test]),
-        accuracy=_share(chosen == block.answers),
+        accuracy=_share((chosen == block.answers)[jnp.concatenate([examples.train, examples.test])]),
         weight_norm=optax.tree.norm(weights),
         **structure._asdict(),
     )

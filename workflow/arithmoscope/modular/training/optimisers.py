@@ -118,7 +118,7 @@ def users_optimiser(
     if callable(make):
         check_call(make, "settings", **options)
         make = make(SettingsForUsers(settings), **options)
-    if not isinstance(make, Transformation):
+    if not isinstance(make, optax.GradientTransformation):
         raise UserError(
             f"An optimiser must be an Optax transformation, or a function of the settings that returns one, "
             f"and this gives {type(make).__name__}."

@@ -11,6 +11,7 @@ from arithmoscope.store.provenance import Provenance, versions_behind
 from arithmoscope.store.records import read_provenance
 from arithmoscope.studies.study import Study
 from arithmoscope.tasks.splits import steps_per_epoch
+from arithmoscope.tasks.task import Task, table_file
 
 Settings = Sequence[Mapping[str, Any]]
 
@@ -182,7 +183,9 @@ def _task(network: Mapping[str, Any]) -> str:
 
 
 def _steps(network: Mapping[str, Any]) -> int:
-    per_epoch = steps_per_epoch(network["modulus"], network["train_fraction"], network["batch_size"])
+    is_formula = " mod " in network["task"] and not table_file(network["task"])
+    pairs = Task.parse(network["task"]).pairs if is_formula else network["modulus"] ** 2
+    per_epoch = steps_per_epoch(pairs, network["train_fraction"], network["batch_size"])
     return network["max_epochs"] * per_epoch
 
 

@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from arithmoscope.adapters.options import ReadingOptions
+from arithmoscope.adapters.saved.lens_config import config_files
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.file_kinds import zhong_config_path
 from arithmoscope.source.user_code import UserCode
@@ -66,14 +67,15 @@ def _outside_member(model: OutsideModel) -> Member:
     beside = []
     if file.suffix == ".pt":
         beside.append(zhong_config_path(file))
-    if model.logits:
-        beside.append(Path(model.logits).expanduser())
+    beside += config_files(file)
+    beside += [Path(name).expanduser() for name in (model.logits, model.config, model.task) if name]
     megabytes = 800 + 6 * file.stat().st_size // 2**20
     return Member(
         network_labels(f"outside/{model.name}", model.name, "outside", 0, 0, "trained elsewhere"),
         size=megabytes / 500,
         files=[file, *filter(Path.is_file, beside)],
-        reading={field.name: getattr(model, field.name) for field in fields(ReadingOptions)},
+        reading={field.name: getattr(model, field.name) for field in fields(ReadingOptions)}
+        | {"task": model.task},
     )
 
 

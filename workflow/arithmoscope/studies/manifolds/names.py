@@ -7,3 +7,4 @@ NAMES = {
     "mlp_concat": "MLP-Concat",
 }
 PUBLISHED = {"zhong_pizza": "Zhong's Pizza", "zhong_clock": "Zhong's Clock"}
+PAPERS_BASES = {"disc": "aligned_disc", "torus": "torus", "clock": "clock"}  # Eqs. 5, 6 and 2

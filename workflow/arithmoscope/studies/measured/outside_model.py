@@ -6,14 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from arithmoscope.adapters.options import ReadingOptions
-from arithmoscope.adapters.saved.model_files import SavedWeights, read_model_file
-from arithmoscope.adapters.sources import record
+from arithmoscope.adapters.options import reading_options
+from arithmoscope.adapters.saved.model_files import read_model_file
+from arithmoscope.adapters.sources import Source, read_source, recording_of
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import called_from
+from arithmoscope.recordings.model import Model
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.store.checkpoints import Checkpoint, read_header, write_checkpoint
 from arithmoscope.store.provenance import Provenance
-from arithmoscope.store.sections import restore_settings
 from arithmoscope.tasks.task import ADDITION, Task
 
 NOTE = "note of how an outside model is read"
@@ -21,7 +22,13 @@ NOTE = "note of how an outside model is read"
 
 def check_and_write_note(file: Path, note: Path, provenance: Provenance) -> None:
     """Read the model once and note how, so that a bad file fails one job and not every analysis."""
-    recording = record(file, task=ADDITION, **provenance.settings["reading"], gradients=False)
+    with called_from("config"):
+        recording = recording_of(read_source(file, **provenance.settings["reading"]), gradients=False)
+    if not (recording.task.harmonics and recording.task.harmonics.cyclic):
+        raise UserError(
+            f"The task of {recording.name} is {recording.task.name}, and the modular study's figures need a "
+            "cyclic one, such as a sum or a product. `arithmoscope inspect` measures any."
+        )
     if not recording.pre:
         raise UserError(f"{recording.name} holds only logits, and the figures need pre-activations.")
     for warning in recording.warnings:
@@ -47,17 +54,27 @@ class OutsideModel:
     @cached_property
     def model(self) -> Any:
         """The `Network` if the file is our checkpoint or Zhong et al.'s, and otherwise its recording."""
-        content = read_model_file(self._file, restore_settings(ReadingOptions, self._reading))
-        return self.recording if isinstance(content, dict | SavedWeights) else content
+        options = {name: value for name, value in self._reading.items() if name != "task"}
+        content = read_model_file(self._file, reading_options(options))
+        return content if callable(content) else self.recording
+
+    @property
+    def runnable(self) -> Model | None:
+        return self._source if isinstance(self._source, Model) else None
 
     @property
     def task(self) -> Task:
-        return self.recording.task
+        return self._source.task
 
     @cached_property
     def recording(self) -> Recording:
-        return record(self._file, task=ADDITION, **self._reading, gradients=False)
+        return recording_of(self._source, gradients=False)
 
     @cached_property
     def recording_with_gradients(self) -> Recording:
-        return record(self._file, task=ADDITION, **self._reading)
+        return recording_of(self._source, gradients=True)
+
+    @cached_property
+    def _source(self) -> Source:
+        # Zhong et al.'s checkpoints all add, even those that do it badly.
+        return read_source(self._file, **self._reading or {"task": ADDITION})

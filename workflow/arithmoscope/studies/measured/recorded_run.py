@@ -12,6 +12,8 @@ from arithmoscope.store.checkpoints import read_checkpoint
 class RecordedRun:
     """The curves and the last recording of a loop. It has gradients only if the loop asked for them."""
 
+    runnable = None
+
     def __init__(self, path: Path) -> None:
         self._checkpoint = read_checkpoint(path, RECORDED_RUN)
         self.failure = self._checkpoint.about.get("failure")

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from arithmoscope.adapters.live.jax_models import record_checkpoints, record_network
+from arithmoscope.adapters.live.networks import network_model, record_checkpoints
 from arithmoscope.adapters.saved.trained_task import trained_steps, trained_task
 from arithmoscope.modular.models.checkpoint import load_network, untrained_network
 from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK
 from arithmoscope.modular.models.network import Network
 from arithmoscope.modular.models.own import load_own
+from arithmoscope.recordings.model import Model
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.source.user_code import UserCode
 from arithmoscope.store.checkpoints import read_checkpoint
@@ -63,22 +64,23 @@ class TrainedNetwork:
         return untrained_network(self._settings, self._source)
 
     @cached_property
+    def runnable(self) -> Model:
+        return network_model(self.model, self.task, int(self.steps[-1]))
+
+    @cached_property
     def recording(self) -> Recording:
-        return self._record(self.model, -1)
+        return self.runnable.run()
 
     @cached_property
     def recording_with_gradients(self) -> Recording:
         """The recording with gradients, except at the paper's greater depths, which Figure 8 leaves out."""
-        return self._record(self.model, -1, bool(self._source) or self._settings["model"]["depth"] == 1)
+        return self.runnable.record(bool(self._source) or self._settings["model"]["depth"] == 1)
 
     @cached_property
     def untrained_recording(self) -> Recording:
-        return self._record(self.untrained, 0)
+        return network_model(self.untrained, self.task, 0).run()
 
     @property
     def recordings_by_check(self) -> Iterator[Recording]:
         """A recording for each check whose weights were kept. The last has the gradient cosines."""
         return record_checkpoints(self.model, self.task, self.history, self.steps, gradients=True)
-
-    def _record(self, network: Network, check: int, gradients: bool = False) -> Recording:
-        return record_network(network, self.task, gradients=gradients, step=int(self.steps[check]))

@@ -13,6 +13,9 @@ from arithmoscope.schema import Section, setting
 class OutsideModel(ReadingOptions):
     name: str = setting("", "What the figures call it.")
     file: str = setting("", "Anything that `arithmoscope inspect` reads.")
+    task: str | None = setting(
+        None, "Its task. Empty means what it was trained on, or what its logits follow."
+    )
 
     def __post_init__(self) -> None:
         _check_name(self.name)

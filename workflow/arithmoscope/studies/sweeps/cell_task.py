@@ -21,7 +21,7 @@ def cell_task(named: TaskLike | None, modulus: int | None, modulus_is_given: boo
     task = given_task(named)
     if not isinstance(task, Task):
         task = Task.parse(task or ADDITION, modulus)
-        return CellTask(task, None, task.name.rpartition(" mod ")[0])
+        return CellTask(task, None, task.name.replace(f" mod {modulus}", ""))
     if modulus_is_given and modulus != task.order:
         raise UserError(f"modulus is {modulus}, and the task {task.name} has {task.order} elements.")
     return CellTask(task, table, str(named) if table else task.name)  # two files may have one name

@@ -86,7 +86,7 @@ def training_cost(model: ModelSettings, training: TrainingSettings, slowness: fl
             by_pair += model.embedding_width * (width + model.modulus)
         minutes = epochs * (training.train_fraction * pairs * by_pair * 1.1e-12 + weights * 5e-11)
     if training.optimiser == "muon":  # its iterations multiply each matrix by itself fifteen times
-        steps = epochs * steps_per_epoch(model.modulus, training.train_fraction, training.batch_size)
+        steps = epochs * steps_per_epoch(pairs, training.train_fraction, training.batch_size)
         minutes += steps * weights * (width if model.depth > 1 else model.embedding_width) * 6e-12
     checks_kept = 0.0
     if training.keep_weights:

@@ -158,7 +158,7 @@ def _with_changes(
         training_changes["keep_weights"] = True
     training = checked_section(training, training_changes)
     if recipe == "power" and "batch_size" not in changes:  # at most half of the training pairs
-        half = math.ceil(training.train_fraction * named.task.order**2) // 2
+        half = math.ceil(training.train_fraction * named.task.pairs) // 2
         training = replace(training, batch_size=max(1, min(training.batch_size or half, half)))
     return training
 
@@ -167,7 +167,7 @@ def _with_length(
     recipe: str, training: TrainingSettings, changes: Mapping[str, Any], task: Task, limited: bool
 ) -> tuple[TrainingSettings, int]:
     """Settle the epochs and the checks, and give the steps that were asked for."""
-    per_epoch = steps_per_epoch(task.order, training.train_fraction, training.batch_size)
+    per_epoch = steps_per_epoch(task.pairs, training.train_fraction, training.batch_size)
     by_steps = recipe == "power" and "max_epochs" not in changes
     steps = changes.get("steps", POWER_STEPS if by_steps else training.max_epochs * per_epoch)
     steps = checked_value(Steps, steps, "steps") if limited else steps

@@ -44,6 +44,10 @@ class LoopRecorder(Recorder):
             raise Diverged(f"The model's values were no longer finite by step {step}.")
         super()._pass_over(step, error)
 
+    def _forget(self, step: int) -> None:
+        del self.points[step]
+        super()._forget(step)
+
     def _keep(self, step: int, recording: Recording, model: Any) -> None:
         if recording.logits is None:
             raise UserError("The recorder was given no logits, which the curves need.")
@@ -85,7 +89,7 @@ def train_by_loop(settings: Mapping[str, Any], file: Path, table: Task | None) -
         "model": recorder.weights,
         "history": recorder.history,
         "recording": as_arrays(recorder.last),
-        "task": {"table": task.table},
+        "task": {"table": task.table, "undefined": task.undefined},
     }
     about = {
         **dict.fromkeys(["device", "matmul_precision"], "as your loop chose"),

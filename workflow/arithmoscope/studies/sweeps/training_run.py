@@ -7,7 +7,7 @@ from typing import Any
 
 import xarray as xr
 
-from arithmoscope.adapters.live.jax_models import record_checkpoints
+from arithmoscope.adapters.live.networks import record_checkpoints
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.tracking.checkpoints import find_checkpoints
 from arithmoscope.instruments.curves import learning_curves
@@ -82,7 +82,7 @@ def _by_recipe(recipe: str, changes: Mapping[str, Any], seed: int) -> TrainingRu
     with progress_bar(training.max_epochs) as show:
         (run,) = run_block([model], training, [seed], _Shown(show), plan.task, optimiser)
     task = plan.task.with_split(training.train_fraction, seed, training.label_noise)
-    steps = run.history["epoch"] * steps_per_epoch(task.order, training.train_fraction, training.batch_size)
+    steps = run.history["epoch"] * steps_per_epoch(task.pairs, training.train_fraction, training.batch_size)
     checkpoints = partial(record_checkpoints, run.network, task, run.history, steps)
     return TrainingRun(run.network, task, learning_curves(run.history, steps), checkpoints)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import xarray as xr
 
-from arithmoscope.adapters.live.jax_models import record_network
+from arithmoscope.adapters.live.networks import network_model
 from arithmoscope.instruments.performance import History, older_metrics
 from arithmoscope.instruments.progress import progress_measures
 from arithmoscope.modular.models.network import Network, with_weights
@@ -29,7 +29,7 @@ def analyse(
     homology = replace(homology_settings, landmarks=tracking_settings.landmarks)
 
     def measure(weights: np.ndarray) -> xr.Dataset:
-        recording = record_network(with_weights(model, weights), task, gradients=True)
+        recording = network_model(with_weights(model, weights), task).record()
         metrics = older_metrics(recording).drop_vars("zero_gradients").sel(statistic="avg", drop=True)
         accuracy = labelled("", 100 * progress_measures(recording, []).test_accuracy, "test accuracy (%)")
         forms = first_layer_forms(recording, clusters_settings, homology)

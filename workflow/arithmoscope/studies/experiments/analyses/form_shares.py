@@ -38,7 +38,7 @@ def first_layer_forms(
 
     Shares are of all the live neurons' power, including any that is in no cluster or has no form.
     """
-    stages = find_stages(recording.pre[:1], clusters, task=recording.task)
+    stages = find_stages(recording.pre[:1], clusters, recording.post[:1], task=recording.task)
     spectrum = stages.layers["layer 1"].spectrum
     members = stages.layers["layer 1"].members
     total = float(spectrum.variance[spectrum.live].sum()) or np.nan

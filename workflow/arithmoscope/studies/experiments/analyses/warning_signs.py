@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 from scipy.spatial.distance import pdist
 
-from arithmoscope.adapters.live.jax_models import record_checkpoints
+from arithmoscope.adapters.live.networks import record_checkpoints
 from arithmoscope.instruments.harmonics import logit_harmonics
 from arithmoscope.instruments.performance import History
 from arithmoscope.instruments.progress import progress_measures

@@ -10,8 +10,9 @@ from arithmoscope.store.labelled import labelled
 
 
 def analyse(recording_with_gradients: Recording, history: History | None) -> xr.Dataset:
-    """Measure the older metrics, and add the training curves. Without a history, the curves are NaN."""
-    curves = history or {"epoch": np.zeros(1, int)} | dict.fromkeys(CURVES, np.full(1, np.nan))
+    """Measure the older metrics, and add the training curves. Any that a history lacks are NaN."""
+    epochs = history["epoch"] if history else np.zeros(1, int)
+    curves = {"epoch": epochs, **dict.fromkeys(CURVES, np.full(len(epochs), np.nan)), **(history or {})}
     training = {
         **{name: labelled("epoch", curves[name], long_name) for name, long_name in CURVES.items()},
         "epochs": labelled("", curves["epoch"][-1], "epochs trained"),

@@ -40,7 +40,10 @@ def analyse(
     control = xr.full_like(measured[CONTROLLED], np.nan, float)
     if untrained_recording is not None:
         untrained_stages = find_stages(
-            untrained_recording.pre, clusters_settings, task=untrained_recording.task
+            untrained_recording.pre,
+            clusters_settings,
+            untrained_recording.post,
+            task=untrained_recording.task,
         )
         alignment = phase_alignment(untrained_stages, untrained_recording.post[0])
         control = cluster_fits(untrained_stages).merge(alignment)

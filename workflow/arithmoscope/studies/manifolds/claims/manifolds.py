@@ -17,7 +17,7 @@ from arithmoscope.studies.manifolds.claims.findings import (
     published_networks,
     without_short_periods,
 )
-from arithmoscope.studies.manifolds.names import NAMES
+from arithmoscope.studies.manifolds.names import NAMES, PAPERS_BASES
 from arithmoscope.studies.manifolds.selection import THE_THREE, at_stage, cluster_mean, select
 
 PCA = "figure_02_cluster_pca"
@@ -34,7 +34,7 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
         for name, checkpoint in published_networks(at_stage(geometry, "layer 1")).items()
     ]
     for architecture, networks in first_layers(geometry, THE_THREE).items():
-        flat, waves = (networks.explained.sel(basis=basis) for basis in ("disc", "torus"))
+        flat, waves = (networks.explained.sel(basis=basis) for basis in ("aligned_disc", "torus"))
         disc_share_of_waves = cluster_mean(flat / waves.where(waves > 0))
         yield finding(
             networks,
@@ -82,13 +82,15 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
     clock = reference("a planted Clock", planted.clock_share.min(), must=at_least(0.5))
     for architecture, networks in first_layers(geometry).items():
         predicted = "disc" if architecture in THE_THREE else "torus"
-        untrained = cluster_mean(networks.untrained_explained.sel(basis=predicted))
+        untrained = cluster_mean(networks.untrained_explained.sel(basis=PAPERS_BASES[predicted]))
         yield finding(
             networks,
             architecture,
             predicted,
             measure=f"share of a cluster's variance that the {predicted} explains",
-            estimate=over_networks(cluster_mean(networks.explained.sel(basis=predicted)), SHARE),
+            estimate=over_networks(
+                cluster_mean(networks.explained.sel(basis=PAPERS_BASES[predicted])), SHARE
+            ),
             criterion=at_least(0.95),
             controls=[control("untrained network", untrained, SHARE)],
         )
@@ -98,7 +100,9 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
                 architecture,
                 "not_disc",
                 measure="share of a cluster's variance that the disc explains",
-                estimate=over_networks(cluster_mean(networks.explained.sel(basis="disc")), SHARE),
+                estimate=over_networks(
+                    cluster_mean(networks.explained.sel(basis=PAPERS_BASES["disc"])), SHARE
+                ),
                 criterion=below(0.6),
             )
         largest = networks.explained.sel(basis="clock").to_pandas().max(axis=1)

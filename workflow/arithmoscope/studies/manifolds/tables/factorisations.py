@@ -5,6 +5,7 @@ import xarray as xr
 from arithmoscope.claims.estimate import over_networks
 from arithmoscope.claims.intervals import SHARE
 from arithmoscope.report.tables import Rows
+from arithmoscope.studies.manifolds.names import PAPERS_BASES
 from arithmoscope.studies.manifolds.selection import cluster_mean, seed_groups, stage_names
 
 TITLE = "Simple neurons and Theorem 4.1's factorisations"
@@ -27,8 +28,8 @@ def tabulate(geometry: xr.Dataset) -> Rows:
                     "Eq. 4": over_networks(layer.simple_r2, SHARE),
                     "with second order": over_networks(layer.second_order_r2, SHARE),
                     **{
-                        basis: over_networks(cluster_mean(layer.explained.sel(basis=basis)), SHARE)
-                        for basis in ("disc", "torus", "clock")
+                        form: over_networks(cluster_mean(layer.explained.sel(basis=basis)), SHARE)
+                        for form, basis in PAPERS_BASES.items()
                     },
                     "networks": group.sizes["network"],
                     "capped": int(group.capped.sum()),

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
 
 USUAL = ("a b", "a b =", "a + b =", "start a + b =", "a b+n")
 # These are taken only if the model's answers clearly favour one.
@@ -52,12 +53,14 @@ def parse_tokens(text: str, order: int) -> TokenFormat:
     after the numerals, in order. An answer `c` ends the row, since the model is read before it.
     """
     numbered = _AFTER_NUMERALS.sub(lambda match: str(order + int(match[1] or 0)), text)
-    words = _WORD.findall(numbered.replace(",", " "))
+    words = _WORD.findall(re.sub(r"[][,]", " ", numbered))
     if "c" in words:
         words = words[: words.index("c")]
     operands = [re.fullmatch(r"([ab])(?:\+(\d{1,9}|n))?", word) for word in words]
     if sorted(match[1] for match in operands if match) != ["a", "b"]:
-        raise UserError(f"--tokens {text!r} must have a and b once each, as in 'a b =' or '0 a+2 b+2 1'.")
+        raise UserError(
+            f"{option('tokens', text)} must have a and b once each, as in 'a b =' or '0 a+2 b+2 1'."
+        )
     shifts = {match[1]: order if match[2] == "n" else int(match[2] or 0) for match in operands if match}
     first_special = order + max(shifts.values())
     special_tokens: dict[str, int] = {}

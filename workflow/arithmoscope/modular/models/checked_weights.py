@@ -5,10 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from arithmoscope.errors import UserError
-from arithmoscope.modular.models.attention import Attention
-from arithmoscope.modular.models.blocks import Block
-from arithmoscope.modular.models.layers import Dense
+from arithmoscope.errors import NotFinite, UserError
 
 
 class CheckedWeights:
@@ -40,7 +37,7 @@ class CheckedWeights:
                 f"In {self.source}, {name} has shape {tensor.shape}; {self._authority} calls for ({wanted})."
             )
         if not np.isfinite(tensor).all():
-            raise UserError(f"In {self.source}, {name} holds values that are not finite.")
+            raise NotFinite(f"In {self.source}, {name} holds values that are not finite.")
         return tensor
 
     def rows(self, table: Any, start: int, stop: int, name: str) -> Any:
@@ -51,10 +48,9 @@ class CheckedWeights:
             )
         return table[start:stop]
 
-    def dense(self, weight: str, bias: str, inputs: int, outputs: int | None = None) -> Dense:
-        """The layer that these two tensors make. The weight is stored as `[outputs, inputs]`."""
-        matrix = self.take(weight, outputs, inputs)
-        return Dense(matrix.T, self.take(bias, len(matrix)))
+    def optional(self, name: str, *shape: int | None) -> Any:
+        """The tensor, or None if there is none of this name."""
+        return self.take(name, *shape) if name in self.unused else None
 
     def check_all_used(self, harmless: tuple[str, ...]) -> None:
         """Refuse any weight that was not taken, unless its name ends in one of `harmless`.
@@ -66,26 +62,3 @@ class CheckedWeights:
             raise UserError(
                 f"{self.source} has weights that {self._authority} has no place for: {', '.join(extra[:8])}."
             )
-
-
-def nanda_block(
-    weights: CheckedWeights, name: str, width: int, heads: int | None = None, rate: float = 1.0
-) -> Block:
-    """One block in the naming of Nanda et al.'s code, which Zhong et al. kept."""
-    head_width = width // heads if heads else heads
-    query = weights.take(f"{name}.attn.W_Q", heads, head_width, width)
-    key, value = (weights.take(f"{name}.attn.W_{part}", *query.shape).reshape(-1, width).T for part in "KV")
-    output = weights.take(f"{name}.attn.W_O", width, value.shape[1]).T
-    hidden = weights.dense(f"{name}.mlp.W_in", f"{name}.mlp.b_in", width)
-    return Block(
-        Attention(
-            query.reshape(-1, width).T if rate else None,
-            key if rate else None,
-            value,
-            output,
-            len(query),
-            rate,
-        ),
-        hidden,
-        weights.dense(f"{name}.mlp.W_out", f"{name}.mlp.b_out", hidden.weight.shape[1], width),
-    )
