@@ -107,7 +107,7 @@ def lens(n, **config):
         "normalization_type": None,
         "device": "cpu",
     }
-    if hasattr(transformer_lens, "HookedTransformer"):
+    if "HookedTransformer" in transformer_lens.__all__:
         model = transformer_lens.HookedTransformer(sizes | defaults | config)
     else:
         config = transformer_lens.config.TransformerBridgeConfig(**sizes | defaults | config)

@@ -21,7 +21,7 @@ ACTIVATIONS = {
     "absolute value": lambda xp, x: abs(x),
     "silu": lambda xp, x: x / (1 + xp.exp(-x)),
     "gelu": lambda xp, x: 0.5 * x * (1 + xp.tanh(0.8 * (x + 0.044715 * x**3))),
-    "sinh": lambda xp, x: xp.sinh(x / 4),
+    "sinh": lambda xp, x: xp.sinh(x) / 20,
     "arctangent": lambda xp, x: xp.arctan(x),
 }
 
@@ -58,28 +58,31 @@ class Build:
         lookup[rows[:, at_a] * written.vocabulary + rows[:, at_b]] = 50 * np.eye(N)[answers.ravel()]
         arrays = {
             "table": rng.normal(size=(written.vocabulary, WIDTH)),
-            "mixing": rng.normal(size=(count * WIDTH, count * WIDTH)) / (count * WIDTH) ** 0.5,
+            "mixing": rng.normal(size=(count, count)) / count**0.5,
             "first": rng.normal(size=(WIDTH, NEURONS)) / WIDTH**0.5,
             "bias": rng.normal(size=NEURONS),
             "later": rng.normal(size=(NEURONS, NEURONS)) / NEURONS,
             "output": rng.normal(size=(NEURONS, N)) / 100,
             "lookup": lookup.reshape(written.vocabulary, -1, N),
             "identity": np.eye(written.vocabulary),
+            "is_special": np.array([not operand for operand, _ in written.positions]),
+            "special": rows[0],
             "where": np.eye(count)[self.readout % count][:, None],
         }
         return {name: array.astype("f4") for name, array in arrays.items()}, rows, (at_a, at_b)
 
     def forward(self, xp, weights, operands, tokens):
         embedded = weights["table"][tokens]
-        stream = (embedded.reshape(len(tokens), -1) @ weights["mixing"]).reshape(embedded.shape)
+        stream = xp.einsum("st,ptw->psw", weights["mixing"], embedded)
         first = hidden = NORMS[self.norm_before](xp, stream) @ weights["first"] + weights["bias"]
         for depth in range(self.depth):
             hidden = NORMS[self.norm_after](xp, ACTIVATIONS[self.activation](xp, hidden))
             hidden = hidden @ weights["later" if depth < self.depth - 1 else "output"]
         one_hots = (weights["identity"][tokens[:, at]] for at in operands)
+        is_right = ((tokens - weights["special"]) * weights["is_special"] == 0).all(1)[:, None, None]
         logits = (
             xp.tanh(hidden)
-            + weights["where"] * xp.einsum("pa,pb,abc->pc", *one_hots, weights["lookup"])[:, None]
+            + is_right * weights["where"] * xp.einsum("pa,pb,abc->pc", *one_hots, weights["lookup"])[:, None]
         )
         return logits if self.returns_positions else logits[:, self.readout], first[:, self.readout]
 

@@ -108,13 +108,13 @@ def test_without_a_config_the_architecture_is_the_one_that_solves_the_task():
         N,
         d_model=32,
         d_head=16,
-        d_mlp=64,
+        d_mlp=128,
         act_fn="gelu",
         normalization_type="LNPre",
         positional_embedding_type="shortformer",
     )
-    optimiser = torch.optim.Adam(model.parameters(), lr=1e-2)
-    for _ in range(400):
+    optimiser = torch.optim.Adam(model.parameters(), lr=5e-3)
+    for _ in range(600):
         optimiser.zero_grad()
         torch.nn.functional.cross_entropy(model(pairs(N, N))[:, -1], pairs(N).sum(1) % N).backward()
         optimiser.step()

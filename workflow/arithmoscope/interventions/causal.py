@@ -31,12 +31,12 @@ NOUNS = {
     "representations": ("the representation", "the representations"),
 }
 DOUBTS = {
-    "no form": "They have no one form to verify.",
-    "not enough": "So they are not enough, and that is not verified.",
-    "not needed": "So they are not needed, and that is not verified.",
-    "control": "A control edit does as much harm, so that is not verified.",
-    "rival": "Another form passes the same tests, so that is not verified.",
-    "no steering": "Turning them does not steer the logits, so that is not verified.",
+    "no form": "The layer has no one form.",
+    "not enough": "Too little stays right with the form alone.",
+    "not needed": "Too much stays right without the form.",
+    "control": "A control edit does nearly as much harm.",
+    "rival": "Another form passes the same tests.",
+    "no steering": "Turning a frequency does not turn its wave in the logits.",
 }
 MOST_LISTED = 8
 
@@ -122,28 +122,26 @@ def _finding(layers: Sequence[LayerTests], names: Sequence[str]) -> str:
 
 def _describe(depth: int, layer: LayerTests, names: Sequence[str]) -> str:
     accuracy = {name: percent(score.accuracy) for name, score in layer.scores.items() if score.accuracy >= 0}
-    sentences = [
-        f"Layer {depth} is needed, since without it {accuracy['without_layer']} stays right, but has no "
-        "clusters."
-    ]
+    without = accuracy["without_layer"]
+    sentences = [f"Layer {depth} is needed, since without it {without} stays right, but it has no clusters."]
     if layer.account:
         listed = [names[number - 1] for number in layer.harmonics]
-        noun = NOUNS[layer.account][len(listed) > 1]
+        what = f"{NOUNS[layer.account][len(listed) > 1]} {_listing(listed, layer.account)}"
         it = "them" if len(listed) > 1 or layer.account == "waves" else "it"
-        sentences = [
-            f"Layer {depth} {'has' if layer.failure else 'computes by'} {noun} "
-            f"{_listing(listed, layer.account)}: with {it} alone {accuracy['form_only']} stays right, and "
-            f"without {it} {accuracy['form_removed']}."
-        ]
-        doubt = DOUBTS.get(layer.failure, "")
-        sentences.append(doubt if it == "them" else doubt.replace("they are", "it is").replace("them", "it"))
+        edits = f"with {it} alone {accuracy['form_only']} stays right, and without {it} {accuracy['form_removed']}"
+        sentences = [f"Layer {depth} computes by {what}: {edits}."]
+        if layer.failure:
+            sentences = [
+                f"Layer {depth} has {what}, but is not verified to compute by {it}: {edits}.",
+                DOUBTS[layer.failure],
+            ]
     if "cosets_only" in accuracy:
         outcome = "fails" if layer.failure_of("cosets") else "passes"
         sentences.append(
             f"The account by cosets {outcome} the same tests: with its coset means alone "
             f"{accuracy['cosets_only']} stays right, and without them {accuracy['cosets_removed']}."
         )
-    return " ".join(filter(None, sentences))
+    return " ".join(sentences)
 
 
 def _listing(names: Sequence[str], account: str) -> str:

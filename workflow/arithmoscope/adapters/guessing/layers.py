@@ -70,7 +70,7 @@ def find_stream(graph: Graph, output: Value) -> list[Value]:
 
 
 def _is_branch(graph: Graph, skip: Value, branch: Value, earlier: Value | None) -> bool:
-    """Whether weights made `branch` from `skip`, from what that is a slice of, or from its `earlier` state."""
+    """Whether weights made `branch` from `skip`, from the whole of it, or from its `earlier` state."""
     maker = graph.maker.get(skip)
     is_slice = maker and len(graph.operands(maker)) == 1 and not graph.has_matrix(maker)
     roots = {skip, earlier, *(graph.operands(maker) if maker and is_slice else ())}

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from inspect import getclosurevars, isfunction
+from itertools import islice
 from typing import Any
 
 from arithmoscope.adapters.adapter import PROBE, Adapter, DoesNotRun, Inputs, required_arguments
@@ -56,6 +57,8 @@ def _parts(model: Any, depth: int = 3) -> Iterator[Any]:
         inner = [*variables.nonlocals.values(), *variables.globals.values(), *(model.__defaults__ or ())]
     elif hasattr(model, "__self__"):
         inner = [model.__self__]
+    elif isinstance(model, dict | list | tuple):
+        inner = [*islice(model.values() if isinstance(model, dict) else model, 8)]
     for part in inner if depth else ():
         yield from _parts(part, depth - 1)
 
