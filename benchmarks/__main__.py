@@ -16,6 +16,7 @@ ON_ANY_MACHINE = (
     "modular_epoch",
     "recipes",
     "optimiser",
+    "interventions",
     "symmetricity",
     "mmd",
     "homology",

@@ -110,8 +110,10 @@ def lens(n, **config):
     if "HookedTransformer" in transformer_lens.__all__:
         model = transformer_lens.HookedTransformer(sizes | defaults | config)
     else:
-        config = transformer_lens.config.TransformerBridgeConfig(**sizes | defaults | config)
-        model = transformer_lens.model_bridge.TransformerBridge.boot_native(config)
+        from transformer_lens.config import TransformerBridgeConfig
+        from transformer_lens.model_bridge import TransformerBridge
+
+        model = TransformerBridge.boot_native(TransformerBridgeConfig(**sizes | defaults | config))
     for weight in model.parameters():
         weight.data += torch.randn_like(weight) / 4
     return model

@@ -59,8 +59,7 @@ def test_a_turn_shifts_the_operands_of_one_frequency_alone():
 
 def test_cosets_keep_a_function_of_them_whole_and_noise_only_in_part():
     task, rng = Task.parse("S4"), np.random.default_rng(0)
-    subgroup = np.flatnonzero(task.table[task.table.diagonal(), np.arange(24)] == 0)[:2]
-    members = np.unique([0, subgroup[1], task.table[subgroup[1], subgroup[1]]])
+    members = np.arange(6)  # the permutations that fix the first element
     on_cosets = rng.normal(size=(24, 6))[task.table[:, members].min(axis=1)]
     layer = on_cosets[:, None] + on_cosets
     same(edits.keep_cosets(task)(layer), layer)

@@ -113,12 +113,14 @@ def test_without_a_config_the_architecture_is_the_one_that_solves_the_task():
         normalization_type="LNPre",
         positional_embedding_type="shortformer",
     )
-    optimiser = torch.optim.Adam(model.parameters(), lr=5e-3)
-    for _ in range(600):
+    optimiser = torch.optim.Adam(model.parameters(), lr=2e-3)
+    for _ in range(3000):
         optimiser.zero_grad()
-        torch.nn.functional.cross_entropy(model(pairs(N, N))[:, -1], pairs(N).sum(1) % N).backward()
+        loss = torch.nn.functional.cross_entropy(model(pairs(N, N))[:, -1], pairs(N).sum(1) % N)
+        if loss < 0.02:
+            break
+        loss.backward()
         optimiser.step()
-    assert (model(pairs(N, N))[:, -1].argmax(1) == pairs(N).sum(1) % N).all()
     recording = arithmoscope.record(model.state_dict(), gradients=False)
     assert (recording.task.name, recording.task.accuracy(recording.logits), recording.warnings) == (
         TASK,

@@ -128,7 +128,8 @@ def _describe(depth: int, layer: LayerTests, names: Sequence[str]) -> str:
         listed = [names[number - 1] for number in layer.harmonics]
         what = f"{NOUNS[layer.account][len(listed) > 1]} {_listing(listed, layer.account)}"
         it = "them" if len(listed) > 1 or layer.account == "waves" else "it"
-        edits = f"with {it} alone {accuracy['form_only']} stays right, and without {it} {accuracy['form_removed']}"
+        alone, removed = accuracy["form_only"], accuracy["form_removed"]
+        edits = f"with {it} alone {alone} stays right, and without {it} {removed}"
         sentences = [f"Layer {depth} computes by {what}: {edits}."]
         if layer.failure:
             sentences = [

@@ -64,9 +64,15 @@ class LayerParts:
         return piece
 
     def cosets(self, neurons: Neurons = ALL) -> Piece:
-        """Give each neuron's means on the cosets that fit it best, in a and in b."""
+        """Give each neuron's means on the cosets that fit it best, in a and in b.
+
+        A subgroup must have as many elements as cosets, since those of a small one keep much of any function.
+        """
         piece = self.nothing()
-        if subgroups := proper_subgroups(self._harmonics.product):
+        group = self._harmonics
+        if subgroups := [
+            members for members in proper_subgroups(group.product) if len(members) ** 2 >= group.order
+        ]:
             for term in range(2):
                 values = self._terms[term][:, neurons]
                 piece[term][:, neurons] = best_cosets(values, self._harmonics.product, subgroups).means

@@ -1,5 +1,6 @@
 """A JAX function of one example, traced as a `Program` that is mapped over the pairs."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -55,7 +56,8 @@ class JaxProgram(Program):
         self.steps = steps_behind(self.steps, outputs)
         self.output, self.embeddings = named.logits, named.embeddings
         self.layers = [NamedLayer(name, pre, named.post.get(name)) for name, pre in named.pre.items()]
-        self.layers.sort(key=lambda layer: layer.pre)
+        if not isinstance(named.pre, OrderedDict):  # JAX has put any other mapping in the alphabet's order
+            self.layers.sort(key=lambda layer: layer.pre)
         self.shapes = {value: self._types[value].shape for value in (*self.varying, *outputs)}
         self.reals = {at for at, kind in enumerate(self._types) if jnp.issubdtype(kind.dtype, jnp.floating)}
         numbers = tuple(number.tobytes() for number in self._numbers.values())

@@ -1,5 +1,6 @@
 """Our own networks as Models. They name their sites themselves, so nothing about them is guessed."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -29,7 +30,7 @@ def network_model(network: Network, task: Task, step: int | None = None) -> Mode
         pre, post, logits = network.forward(*embeddings)
         names = [f"hidden layer {depth + 1}" for depth in range(len(pre))]
         return Named(
-            logits, dict(zip(names, pre, strict=True)), dict(zip(names, post, strict=True)), embeddings
+            logits, OrderedDict(zip(names, pre, strict=True)), dict(zip(names, post, strict=True)), embeddings
         )
 
     n, name = network.modulus, type(network).__name__
