@@ -49,9 +49,9 @@ lock:
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
-# The benchmarks' baselines. With these, `make test` also runs the tests against PyTorch, Flax and TransformerLens.
+# The benchmarks' baselines. With these, `make test` also runs the tests against PyTorch, Flax, TransformerLens and transformers.
 .venv/frameworks-ready: .venv/ready
-	$(BIN)/python -m pip install --quiet --constraint envs/requirements.lock --editable '.[frameworks]'
+	$(BIN)/python -m pip install --quiet --constraint envs/requirements.lock --editable '.[frameworks,language]'
 	for version in $(OTHER_LENSES); do \
 		$(BIN)/python -m pip install --quiet --no-deps --upgrade --target .venv/lens/$$version transformer-lens==$$version || exit; \
 	done

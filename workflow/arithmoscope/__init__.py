@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from arithmoscope.errors import UserError
     from arithmoscope.inspection.api import inspect
     from arithmoscope.inspection.comparison.api import compare
+    from arithmoscope.inspection.notebook import plot, show
+    from arithmoscope.inspection.numbers.api import numbers
     from arithmoscope.inspection.presentation import as_json, summary, write_page
     from arithmoscope.inspection.tracking.api import track
     from arithmoscope.inspection.tracking.recorder import Recorder
@@ -44,9 +46,12 @@ __all__ = [
     "load_network",
     "load_painter",
     "load_results",
+    "numbers",
     "operator_direction",
     "paint",
+    "plot",
     "record",
+    "show",
     "summary",
     "tagged_units",
     "track",
@@ -61,6 +66,8 @@ __all__ = [
 _HOMES = {
     "errors": "UserError",
     "inspection.api": "inspect",
+    "inspection.numbers.api": "numbers",
+    "inspection.notebook": "plot show",
     "inspection.comparison.api": "compare",
     "instruments.similarity": "cka",
     "studies.sweeps.training_run": "train",

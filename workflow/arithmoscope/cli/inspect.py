@@ -146,6 +146,25 @@ def compare(
     )
 
 
+def numbers(
+    model: Annotated[str, Argument(help="A causal language model: its name on Hugging Face, or its folder.")],
+    json_only: JsonOnly = False,
+    out: Out = None,
+    task: Annotated[str, Option(help="a+b, a-b, weekdays or months.")] = "a+b",
+    prompt: Annotated[
+        str | None,
+        Option(help="A template with {a} and {b}, in which \\n is a new line. The default has two examples."),
+    ] = None,
+    range: Annotated[
+        str | None, Option(help="The lowest and the highest operand. For numbers it is 10-49.")
+    ] = None,
+) -> None:
+    """How does a pretrained language model hold numbers, and how does it add them?"""
+    from arithmoscope.inspection.numbers import api
+
+    _show(api.numbers(model, task=task, prompt=prompt, range=range), json_only, out)
+
+
 def _options(given: dict[str, Any]) -> dict[str, Any]:
     """A command's arguments, as the options that the function of the same name takes."""
     options = {

@@ -25,6 +25,7 @@ app.command()(claims.claims)
 app.command()(inspect.inspect)
 app.command()(inspect.track)
 app.command()(inspect.compare)
+app.command()(inspect.numbers)
 app.command()(painter.paint)
 app.command()(painter.lab)
 

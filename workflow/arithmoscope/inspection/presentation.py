@@ -1,4 +1,4 @@
-"""What `inspect`, `track` and `compare` return: in words, as JSON, and as a page."""
+"""What `inspect`, `track`, `compare` and `numbers` return: in words, as JSON, and as a page."""
 
 import os
 from importlib import import_module
@@ -12,6 +12,7 @@ from arithmoscope.errors import UserError
 
 # Each kind of result, by a variable that only it has, and the package that presents it.
 KINDS = {
+    "helix_r2": "inspection.numbers",
     "same_algorithm": "inspection.comparison",
     "circuit_formed": "inspection.tracking",
     "modulus": "inspection",
@@ -20,24 +21,25 @@ KINDS = {
 
 def summary(result: xr.Dataset) -> str:
     """What the command that gives this result prints. Warnings come first."""
-    return _module(result, "summary").summary(result)
+    return presenter(result, "summary").summary(result)
 
 
 def as_json(result: xr.Dataset) -> dict[str, Any]:
     """The object that its `--json` prints, with None for what the input cannot give."""
-    return _module(result, "json_object").as_json(result)
+    return presenter(result, "json_object").as_json(result)
 
 
 def write_page(result: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
     """Write the dataset, the JSON, the figures and a page, as `--out` does. It returns the page's path."""
     from arithmoscope.inspection.page import write_folder  # Matplotlib is slow to load
 
-    page = _module(result, "contents").page_of(result)
+    page = presenter(result, "contents").page_of(result)
     return write_folder(result, as_json(result), page, Path(folder).expanduser())
 
 
-def _module(result: xr.Dataset, name: str) -> ModuleType:
+def presenter(result: xr.Dataset, name: str) -> ModuleType:
+    """Import the module of this name that presents a result of this kind."""
     for variable, package in KINDS.items():
         if isinstance(result, xr.Dataset) and variable in result:
             return import_module(f"arithmoscope.{package}.{name}")
-    raise UserError("This is no result of inspect, track or compare.")
+    raise UserError("This is no result of inspect, track, compare or numbers.")

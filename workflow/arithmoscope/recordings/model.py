@@ -10,7 +10,7 @@ from jaxtyping import Float, Int
 from arithmoscope.errors import UserError
 from arithmoscope.recordings.choices import Choice, as_options, reasons
 from arithmoscope.recordings.limits import check_values
-from arithmoscope.recordings.program import Place, Program, Rows
+from arithmoscope.recordings.program import Place, Rows, Runner
 from arithmoscope.recordings.recording import Recording
 from arithmoscope.tasks.task import Task
 from arithmoscope.validation import did_you_mean
@@ -50,7 +50,7 @@ class Model:
     """
 
     task: Task
-    program: Program = field(repr=False)
+    program: Runner = field(repr=False)
     places: Mapping[str, Place] = field(repr=False)
     classes: Int[np.ndarray, " n"] = field(repr=False)
     name: str = "model"
@@ -60,9 +60,8 @@ class Model:
     task_source: str = field(default="given", repr=False)
     step: int | None = field(default=None, repr=False)
     weight_norm: float | None = field(default=None, repr=False)
-    # A network of ours states its readout, and has a faster way to its gradients.
-    stated_readout: np.ndarray | None = field(default=None, repr=False)
-    fast_cosines: Callable[[], np.ndarray] | None = field(default=None, repr=False)
+    stated_readout: np.ndarray | None = field(default=None, repr=False)  # as a network of ours gives it
+    gradient_cosines: Callable[[], np.ndarray] | None = field(default=None, repr=False)
 
     @property
     def sites(self) -> tuple[str, ...]:
@@ -90,15 +89,11 @@ class Model:
         """Run the model as it is. With `gradients`, add the cosines behind gradient symmetricity."""
         if not gradients:
             return replace(self._intact, no_gradients="it was not asked for")
-        if self.fast_cosines:
-            return replace(self._intact, gradient_cosines=self.fast_cosines())
         if not self.program.is_editable:
             return replace(self._intact, no_gradients="the model's steps cannot be followed")
-        if EMBEDDINGS[0] not in self.places:
+        if not self.gradient_cosines:
             return replace(self._intact, no_gradients="the model has no one embedding for each operand")
-        of_a, of_b, logits = (self.places[site] for site in (*EMBEDDINGS, LOGITS))
-        cosines = self.program.gradient_cosines(of_a, of_b, logits, self.classes)
-        return replace(self._intact, gradient_cosines=self._as_grid(cosines))
+        return replace(self._intact, gradient_cosines=self._as_grid(self.gradient_cosines()))
 
     @cached_property
     def _intact(self) -> Recording:

@@ -35,46 +35,20 @@ class Place(NamedTuple):
     readers: frozenset[Value] | None = None
 
 
-class Program(abc.ABC):
-    """A pass over all pairs of a task. Each framework's adapter traces one.
+class Runner(abc.ABC):
+    """Whatever runs a model on all pairs of a task, with some of its values replaced.
 
     Attributes:
-        steps: The calls, in order.
-        output: The value that the model returns as its logits.
         shapes: For each value that has an entry for each pair, the shape of one pair's.
-        varying: The values that depend on the model's input. All others are made of weights.
-        reals: The values that hold floating-point numbers.
-        layers: The pre-activations and any activations, where the model or its user names them.
-        embeddings: The embeddings of a and of b, where the model names them.
-        is_editable: Whether running the steps again does what the model does.
-        is_cut_to_position: Whether it computes its output only at the position that it was traced for.
+        is_editable: Whether running it again does what the model does.
     """
 
-    steps: list[Step]
-    output: Value
     shapes: dict[Value, tuple[int, ...]]
-    varying: set[Value]
-    reals: set[Value]
-    layers: Sequence["NamedLayer"] = ()
-    embeddings: tuple[Value, Value] | None = None
     is_editable: bool = True
-    is_cut_to_position: bool = False
 
     @abc.abstractmethod
     def evaluate(self, places: Sequence[Place], patches: Mapping[Place, Rows]) -> list[Rows]:
         """Give what is at some places, once other values are put at those of `patches`."""
-
-    @abc.abstractmethod
-    def gradient_cosines(self, a: Place, b: Place, logits: Place, classes: np.ndarray) -> Rows:
-        """For each pair and class, give the cosine between the logit's gradients at two places."""
-
-    @abc.abstractmethod
-    def example(self, value: Value) -> np.ndarray:
-        """Give a small array of the shape and type that `try_step` takes for a value."""
-
-    @abc.abstractmethod
-    def try_step(self, step: Step, given: Mapping[Value, np.ndarray]) -> np.ndarray | None:
-        """Run one step on these inputs, and on the weights for the rest. It gives None if the step fails."""
 
     def width(self, value: Value) -> int:
         """Count the features in each row of a value."""
@@ -91,6 +65,40 @@ class Program(abc.ABC):
         axis = feature_axis(shape)
         others = [int(at) for at in np.unravel_index(place.row, (*shape[:axis], *shape[axis + 1 :]))]
         return (*others[:axis], slice(None), *others[axis:])
+
+
+class Program(Runner):
+    """A pass whose every step is known. Each framework's adapter traces one.
+
+    Attributes:
+        steps: The calls, in order.
+        output: The value that the model returns as its logits.
+        varying: The values that depend on the model's input. All others are made of weights.
+        reals: The values that hold floating-point numbers.
+        layers: The pre-activations and any activations, where the model or its user names them.
+        embeddings: The embeddings of a and of b, where the model names them.
+        is_cut_to_position: Whether it computes its output only at the position that it was traced for.
+    """
+
+    steps: list[Step]
+    output: Value
+    varying: set[Value]
+    reals: set[Value]
+    layers: Sequence["NamedLayer"] = ()
+    embeddings: tuple[Value, Value] | None = None
+    is_cut_to_position: bool = False
+
+    @abc.abstractmethod
+    def gradient_cosines(self, a: Place, b: Place, logits: Place, classes: np.ndarray) -> Rows:
+        """For each pair and class, give the cosine between the logit's gradients at two places."""
+
+    @abc.abstractmethod
+    def example(self, value: Value) -> np.ndarray:
+        """Give a small array of the shape and type that `try_step` takes for a value."""
+
+    @abc.abstractmethod
+    def try_step(self, step: Step, given: Mapping[Value, np.ndarray]) -> np.ndarray | None:
+        """Run one step on these inputs, and on the weights for the rest. It gives None if the step fails."""
 
 
 class NamedLayer(NamedTuple):

@@ -3,6 +3,8 @@
 All its guesses end here, as choices with their reasons.
 """
 
+from functools import partial
+
 from arithmoscope.adapters.adapter import Adapter
 from arithmoscope.adapters.answers import describe_classes, settle_task
 from arithmoscope.adapters.guessing.inputs import SOLVED, Attempt, Trials
@@ -11,7 +13,7 @@ from arithmoscope.adapters.options import ReadingOptions
 from arithmoscope.adapters.token_formats import TokenFormat
 from arithmoscope.option_names import option
 from arithmoscope.recordings.choices import Choice
-from arithmoscope.recordings.model import Model
+from arithmoscope.recordings.model import EMBEDDINGS, LOGITS, Model
 from arithmoscope.tasks.task import Task
 
 
@@ -31,6 +33,10 @@ def read_model(adapter: Adapter, options: ReadingOptions, task: Task | str | Non
             f"The tokens [{attempt.inputs.tokens}] are a guess, under which the model does not solve the "
             f"task. If a pair is written another way, say how with {option('tokens')}."
         )
+    cosines = None
+    if EMBEDDINGS[0] in sites.places:
+        of_a, of_b, logits = (sites.places[site] for site in (*EMBEDDINGS, LOGITS))
+        cosines = partial(program.gradient_cosines, of_a, of_b, logits, attempt.classes)
     return Model(
         settled.task,
         program,
@@ -42,6 +48,7 @@ def read_model(adapter: Adapter, options: ReadingOptions, task: Task | str | Non
         tuple(warnings),
         settled.source,
         weight_norm=adapter.weight_norm,
+        gradient_cosines=cosines,
     )
 
 

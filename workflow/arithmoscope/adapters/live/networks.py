@@ -45,7 +45,7 @@ def network_model(network: Network, task: Task, step: int | None = None) -> Mode
         step=step,
         weight_norm=weight_norm(network),
         stated_readout=np.asarray(network.readout()),
-        fast_cosines=partial(gradient_cosines, network),
+        gradient_cosines=partial(gradient_cosines, network),
     )
 
 

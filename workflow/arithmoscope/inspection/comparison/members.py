@@ -13,10 +13,11 @@ import xarray as xr
 from arithmoscope.adapters.saved.files import READERS
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.api import inspect
+from arithmoscope.inspection.numbers.json_object import as_inspection
 from arithmoscope.inspection.presentation import as_json
 from arithmoscope.inspection.tracking.file_names import IRRELEVANT, steps_in_names
 
-WRITTEN = ("inspection", "tracking")  # the stems of what --out writes
+WRITTEN = ("inspection", "tracking", "numbers")  # the stems of what --out writes
 
 
 def named_paths(arguments: Sequence[str]) -> dict[str, str]:
@@ -66,7 +67,7 @@ def inspection_of(member: Any, options: Mapping[str, Any]) -> dict[str, Any]:
         member = inspect(member, **{"gradients": False, **options})
     if "inspection" in member:
         return json.loads(member.inspection.values[-1])
-    return as_json(member)
+    return as_inspection(member) if "helix_r2" in member else as_json(member)
 
 
 def _model_files(paths: Sequence[Path]) -> Iterator[Path]:

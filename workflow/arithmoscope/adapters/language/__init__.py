@@ -1,0 +1,1 @@
+"""The adapter for causal language models, through Hugging Face's `transformers`."""

@@ -1,0 +1,1 @@
+"""How a pretrained language model holds numbers, and how it adds them."""
