@@ -52,8 +52,8 @@ def with_hooks(network: HookedTransformer, model: Model) -> Model:
 
     class Hooked(Model):
         def read(self, site: str, edits: Edits | None = None) -> np.ndarray:
-            if not edits:
-                return model.read(site)
+            if not edits or "layer 1" not in edits:
+                return model.read(site, edits)
 
             def hook(values: torch.Tensor, hook: Any) -> None:
                 edited = torch.from_numpy(np.asarray(edits["layer 1"]))

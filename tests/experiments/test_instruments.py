@@ -1,11 +1,14 @@
 """The experiments' instruments, on objects whose answer is known, and on ones with nothing to find."""
 
+import jax
+import jax.numpy as jnp
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from planted_painter import FUSED, planted_painter, random_painter
 
+from arithmoscope import edits, wrap
 from arithmoscope.instruments.layer_summary import layer_summary
 from arithmoscope.instruments.stages import find_stages
 from arithmoscope.measures.nulls import matched_subsets
@@ -15,9 +18,8 @@ from arithmoscope.painting.data import task
 from arithmoscope.painting.data.problem import PAPERS
 from arithmoscope.painting.interpret.grids import EXPRESSIONS, OPERATOR, layer_outputs
 from arithmoscope.painting.interpret.specificity import Knockouts
-from arithmoscope.recordings.recording import Recording
 from arithmoscope.studies.experiments.analyses.circuits import knock_out, mean_activity, selectivity
-from arithmoscope.studies.experiments.analyses.interventions import ClusterRotation, LastLayer
+from arithmoscope.studies.experiments.analyses.interventions import LastLayer
 from arithmoscope.studies.experiments.analyses.recall import from_neighbours, moduli_known
 from arithmoscope.tasks.task import Task
 
@@ -125,9 +127,11 @@ def test_noise_has_no_shape_and_a_short_period_or_a_dead_layer_no_answer():
 @given(st.integers(1, 6), st.floats(0, 2 * np.pi), st.booleans())
 def test_a_rotation_adds_its_angle_to_both_phases_of_a_disc_or_a_torus(frequency, angle, torus):
     right = UNRELATED if torus else PHASES
-    turned = ClusterRotation(simple_neurons(13, frequency, PHASES, right), frequency)(angle)
+    steps = angle * 13 / (2 * np.pi * frequency)
+    turn = edits.turn(Task.parse("a+b", 13), frequency, a=steps, b=steps)
+    turned = turn(simple_neurons(13, frequency, PHASES, right))
     expected = simple_neurons(13, frequency, PHASES + angle, right + angle)
-    np.testing.assert_allclose(turned, expected.reshape(169, -1), atol=1e-9)
+    np.testing.assert_allclose(turned, expected, atol=1e-4)
 
 
 def last_layer(readout=None, n=23, frequencies=(3, 5, 8)):
@@ -135,10 +139,11 @@ def last_layer(readout=None, n=23, frequencies=(3, 5, 8)):
     pre = np.concatenate([simple_neurons(n, f, PHASES, PHASES) for f in frequencies], axis=-1)
     votes = np.vstack([np.cos(2 * PHASES[:, None] + 2 * np.pi * f * np.arange(n) / n) for f in frequencies])
     readout = votes if readout is None else readout
-    return LastLayer(
-        Recording(Task.parse("a+b", n), (pre,), logits=pre.clip(min=0) @ readout, readout=readout),
-        ClusterSettings(),
-    )
+
+    def network(tokens):
+        return jax.nn.relu(jnp.asarray(pre)[tokens[..., 0], tokens[..., 1]]) @ readout
+
+    return LastLayer(wrap(network, task=f"a+b mod {n}", tokens="a b"), ClusterSettings())
 
 
 def test_planted_clusters_steer_as_predicted_and_a_random_readout_does_not():

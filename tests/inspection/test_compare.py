@@ -31,7 +31,7 @@ MLP = {
 }
 RECIPES = {
     "sparse": MLP | {"steps": 1000},
-    "dense": MLP | {"steps": 1000, "loss": "squared_error", "weight_decay": 0.1},
+    "dense": MLP | {"steps": 1000, "loss": "squared_error", "weight_decay": 1.0},
     "attention": MLP | {"recipe": "zhong", "hidden_width": 128, "learning_rate": 3e-3, "steps": 2000},
 }
 SPREADS = np.array([measure.spread for measure in MEASURES.values()])

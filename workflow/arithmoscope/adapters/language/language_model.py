@@ -72,11 +72,15 @@ class LanguageModel:
         What the visitor writes there, the model goes on with.
         """
 
+        rows_and_positions: list[int] = []  # which some models flatten for their MLPs
+
         def before(_: nn.Module, args: Any, kwargs: Any) -> None:
-            visit("stream 0", next(tensors_in((args, kwargs))))
+            stream = next(tensors_in((args, kwargs)))
+            rows_and_positions[:] = stream.shape[:2]
+            visit("stream 0", stream)
 
         def after(site: str, _: nn.Module, __: Any, output: Any) -> None:
-            visit(site, next(tensors_in(output)))
+            visit(site, next(tensors_in(output)).view(*rows_and_positions, -1))
 
         with ExitStack() as hooks:
             hooks.enter_context(self._blocks[0].register_forward_pre_hook(before, with_kwargs=True))

@@ -43,12 +43,12 @@ def load_language_model(model: Any, tokenizer: Any = None) -> Loaded:
     config = _config(place)
     device, kind = _device_and_type(place, config)
     opened = _tokenizer(tokenizer or place)
-    return Loaded(Path(place).resolve().name, _weights(place, config, kind).to(device), opened)
+    return Loaded(Path(model).resolve().name, _weights(place, config, kind).to(device), opened)
 
 
 def _locate(model: str | os.PathLike[str]) -> str:
-    """Give a folder, or a name that the hub or its cache has."""
-    from huggingface_hub import errors, hf_hub_download
+    """Give a folder, or a name that the hub has. It is asked once, since a download retries for long."""
+    from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
     name, folder = os.fspath(model), Path(model).expanduser()
     if (folder / "config.json").is_file():
@@ -56,19 +56,21 @@ def _locate(model: str | os.PathLike[str]) -> str:
     if folder.exists():
         raise UserError(f"{name} is no folder with a config.json. Give what `save_pretrained` wrote.")
     try:
-        hf_hub_download(name, "config.json")
+        get_hf_file_metadata(hf_hub_url(name, "config.json"))
     except errors.GatedRepoError:
         raise UserError(
             f"{name} is gated. Accept its terms on Hugging Face, and then run `hf auth login`."
         ) from None
-    except errors.LocalEntryNotFoundError:
-        raise UserError(
-            f"{name} is not in the cache, and Hugging Face could not be reached or refused it. Check the "
-            "name and the network, or give a folder."
-        ) from None
-    except (errors.HfHubHTTPError, errors.HFValidationError, errors.EntryNotFoundError):
+    except (errors.HfHubHTTPError, errors.HFValidationError):
         raise UserError(
             f"There is no folder {name}, nor a model of that name on Hugging Face that you may read."
+        ) from None
+    except Exception:  # a connection fails in the ways of whichever client the hub's library uses
+        if isinstance(cached := try_to_load_from_cache(name, "config.json"), str):
+            return str(Path(cached).parent)
+        raise UserError(
+            f"{name} is not in the cache, and Hugging Face could not be reached. Check the network, or give "
+            "a folder."
         ) from None
     return name
 

@@ -27,6 +27,8 @@ class TunedCluster(NamedTuple):
     form: Form
     power: float
     locking: float
+    of_operands: float
+    of_answer: float
 
     @property
     def is_real(self) -> bool:
@@ -53,7 +55,13 @@ def tuned_clusters(
         waves = ClusterWaves.of(grid[..., members], frequency)
         by_luck = int((shuffled == frequency).sum(axis=1).max())
         cluster = TunedCluster(
-            following[members], by_luck, waves.form, waves.variance, float(waves.locking.max())
+            following[members],
+            by_luck,
+            waves.form,
+            waves.variance,
+            float(waves.locking.max()),
+            waves.share("a", "b"),
+            waves.share("a+b"),
         )
         clusters[frequency] = cluster if cluster.is_real else cluster._replace(form="none")
     return clusters

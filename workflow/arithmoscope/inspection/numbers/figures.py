@@ -143,7 +143,7 @@ FIGURES = {
         "The periods by which numbers are held",
         "The colour is how well a period's wave can be read from the stream at a number's last token, on "
         "decades that the readout has not seen. A dot marks a period that passes every control there. What "
-        "a last token that numbers share says by itself is taken out first.",
+        "a shared or repeated last token says by itself is taken out first.",
     ),
     helix: (
         "The helix",

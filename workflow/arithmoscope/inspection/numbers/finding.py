@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import xarray as xr
 
 from arithmoscope.interventions.causal import percent
@@ -15,6 +16,7 @@ WORDS = {
 }
 PLURALS = {"disc": "discs", "torus": "tori", "clock": "Clocks"}
 MOST_LISTED = 8
+NEARLY = 0.9  # of the best patch. The first block that gets there is named, since the last one always does.
 
 
 def held_periods(result: xr.Dataset) -> list[float]:
@@ -80,7 +82,7 @@ def _making(result: xr.Dataset, part: str) -> str:
 
 
 def _evidence(result: xr.Dataset) -> list[str]:
-    best = result.isel(block=int(result.patched.values.argmax()))
+    best = result.isel(block=int(np.argmax(result.patched.values >= NEARLY * result.patched.values.max())))
     said = [
         f"The operands have arrived by block {int(result.arrival)}.",
         f"Patching the stream after block {int(best.block)} moves the answer where it is aimed in "

@@ -1,8 +1,10 @@
 """How numbers are held at each site: periods, a helix and linear readouts, each beside its controls."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import xarray as xr
-from jaxtyping import Float, Int
+from jaxtyping import Float
 
 from arithmoscope.measures import periods
 from arithmoscope.measures.periods import DECADES, NUMBERS, PERIODS, SCATTERED, Vectors
@@ -16,12 +18,13 @@ READOUTS = (*(f"mod {modulus}" for modulus in MODULI), "tens digit")
 
 
 def how_numbers_are_held(
-    trained: Streams, untrained: Streams, last_tokens: Int[np.ndarray, " number"]
+    trained: Streams, untrained: Streams, numerals: Sequence[Sequence[int]]
 ) -> xr.Dataset:
-    """Measure the streams of the numbers from 0 to 99, whose last tokens are given."""
+    """Measure the streams of the numbers from 0 to 99, whose tokens are given."""
+    spelling = _spelling(numerals)
     shuffles = [np.random.default_rng(seed).permutation(NUMBERS) for seed in range(SHUFFLES)]
     found, control = (
-        np.array([_periods(_without_last_token(vectors, last_tokens), shuffles) for vectors in streams])
+        np.array([_periods(_without(spelling, vectors), shuffles) for vectors in streams])
         for streams in (trained, untrained)
     )
     helices = [_helix(*both, shuffles[0]) for both in zip(trained, untrained, strict=True)]
@@ -45,7 +48,9 @@ def how_numbers_are_held(
                 "site control target", readouts, "accuracy of a linear readout on held-out numbers"
             ),
             "is_by_digit": labelled(
-                "", len({*last_tokens}) < len(NUMBERS), "whether numbers share their last tokens"
+                "",
+                len({tokens[-1] for tokens in numerals}) < len(NUMBERS),
+                "whether numbers share their last tokens",
             ),
         },
         {
@@ -58,13 +63,20 @@ def how_numbers_are_held(
     )
 
 
-def _without_last_token(vectors: Vectors, last_tokens: np.ndarray) -> Vectors:
-    """Take out what a last token that numbers share says by itself. That period is the tokenizer's."""
-    rest = vectors.astype(float)
-    for token in np.unique(last_tokens):
-        if (shares := last_tokens == token).sum() > 1:
-            rest[shares] += vectors.mean(axis=0, dtype=float) - rest[shares].mean(axis=0)
-    return rest.astype(np.float32)
+def _spelling(numerals: Sequence[Sequence[int]]) -> Float[np.ndarray, "number mark"]:
+    """Mark each last token that numbers share, and one that is repeated.
+
+    Their periods are the tokenizer's.
+    """
+    last = np.array([tokens[-1] for tokens in numerals])
+    marks = last[:, None] == np.unique(last)
+    is_repeated = [[*tokens[-2:]] == 2 * [tokens[-1]] for tokens in numerals]
+    return np.c_[np.ones(len(last)), marks[:, marks.sum(axis=0) > 1], is_repeated]
+
+
+def _without(spelling: np.ndarray, vectors: Vectors) -> Vectors:
+    rest = vectors - spelling @ np.linalg.lstsq(spelling, vectors)[0]
+    return rest * (rest.std() > 1e-9 * vectors.std())  # or rounding errors would be searched
 
 
 def _periods(vectors: Vectors, shuffles: list[np.ndarray]) -> list[np.ndarray]:

@@ -8,6 +8,8 @@ import xarray as xr
 from arithmoscope.inspection.numbers.finding import can_add, held_periods, is_verified, sentences
 from arithmoscope.inspection.parts import warnings
 
+CLUSTER_MEASURES = ("form", "cluster_power", "first_order", "second_order", "phase_locking")
+
 
 def as_json(result: xr.Dataset) -> dict[str, Any]:
     """The object that `arithmoscope numbers --json` prints.
@@ -81,7 +83,7 @@ def _block(block: xr.Dataset) -> dict[str, Any]:
             {
                 "period": round(int(block.order) / int(cluster.frequency), 2),
                 **{name: int(cluster[name]) for name in ("neurons", "shuffled_neurons")},
-                **{name: cluster[name].item() for name in ("form", "cluster_power", "phase_locking")},
+                **{name: cluster[name].item() for name in CLUSTER_MEASURES},
             }
             for cluster in tuned
         ],

@@ -1,6 +1,5 @@
 """Both halves of `numbers` on one language model, as one dataset."""
 
-import numpy as np
 import xarray as xr
 
 from arithmoscope.adapters.language.language_model import LanguageModel
@@ -29,7 +28,7 @@ def measure_language_model(loaded: Loaded, questions: Questions) -> xr.Dataset:
     with progress_bar(before_patching + to_patch * model.depth) as show:
         show(0, "holding numbers")
         streams = [last_streams(variant, numerals) for variant in (model, model.untrained())]
-        result = how_numbers_are_held(streams[0], streams[1], np.array([tokens[-1] for tokens in numerals]))
+        result = how_numbers_are_held(streams[0], streams[1], numerals)
         gathered, done = Gathered(questions, written.given_answers), TOKENS_TO_HOLD
         for answered in answer(model, written):
             gathered.add(*answered)

@@ -73,10 +73,10 @@ def _site_row(site: xr.Dataset) -> dict[str, object]:
 
 
 def _block_row(block: xr.Dataset) -> dict[str, object]:
-    real = [block.isel(frequency=index) for index in np.flatnonzero(block.form != "none")]
+    beyond_luck = np.flatnonzero(block.neurons > block.shuffled_neurons)
     forms = [
-        f"{int(block.order) / int(each.frequency):.3g}: {each.form.item()} of {int(each.neurons)}"
-        for each in real
+        f"{int(block.order) / int(each.frequency):.3g}: {int(each.neurons)}, {each.form.item()}"
+        for each in (block.isel(frequency=index) for index in beyond_luck)
     ]
     return {
         "block": f"{int(block.block)}{' *' if block.is_making else ''}",
@@ -84,5 +84,5 @@ def _block_row(block: xr.Dataset) -> dict[str, object]:
         "patched": percent(float(block.patched)),
         "control": percent(float(block.patch_control)),
         "form": block.block_form.item(),
-        "by period, with its neurons": "; ".join(forms) or None,
+        "period: its tuned neurons, their form": "; ".join(forms) or None,
     }
