@@ -17,6 +17,7 @@ ON_ANY_MACHINE = (
     "recipes",
     "optimiser",
     "interventions",
+    "language",
     "symmetricity",
     "mmd",
     "homology",

@@ -129,11 +129,17 @@ def test_the_pipeline_trains_and_measures_them_and_only_it_imports_the_class(tmp
     checkout = Checkout(tmp_path)
     none = dict.fromkeys(["depth_1", "depth_2"], 0)
     modular = bring_models(tmp_path) | {"seeds": none, "training": {"max_epochs": 2}, "block": 2}
-    checkout.snakemake("results/smoke/datasets/modular/geometry.nc", "--cores", 1, modular=modular)
+    difference = np.eye(17)[arithmoscope.Task.parse("a-b mod 17").table]
+    np.savez(tmp_path / "minus.npz", pre=DISC[:, -np.arange(17)], logits=difference)
+    modular["outside_models"].append({"name": "minus", "file": "minus.npz"})
+    datasets = (f"results/smoke/datasets/modular/{name}.nc" for name in ("geometry", "behaviour"))
+    checkout.snakemake(*datasets, "--cores", 1, modular=modular)
+    behaviour = arithmoscope.load_results(checkout.results, "modular/behaviour")
+    assert behaviour.accuracy.sel(network="outside/minus") == 1
     geometry = arithmoscope.load_results(checkout.results, "modular/geometry").sel(stage="layer 1")
-    assert geometry.network.values.tolist() == ["own_product/seed_0", "outside/mine"]
+    assert geometry.network.values.tolist() == ["own_product/seed_0", "outside/mine", "outside/minus"]
     assert geometry.neurons.sel(network="outside/mine", frequency=4) == len(PHASES)
-    assert geometry.untrained_simple_r2.notnull().values.tolist() == [True, False]
+    assert geometry.untrained_simple_r2.notnull().values.tolist() == [True, False, False]
     with pytest.raises(UserError, match="never imported on a file's word"):
         arithmoscope.inspect(checkout.results / TRAINED)
     assert "product" not in sys.modules

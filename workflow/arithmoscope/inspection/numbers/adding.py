@@ -1,7 +1,7 @@
 """Where in a language model the operands arrive and the answer is made, and in what form."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -83,7 +83,7 @@ def how_it_adds(gathered: Gathered) -> Adding:
         for site in (f"layer {block}" for block in range(1, depth + 1))
     ]
 
-    def by_cluster(measure: str, long_name: str, empty: object = np.nan) -> xr.Variable:
+    def by_cluster(measure: str, long_name: str, empty: Any = np.nan) -> xr.Variable:
         values = [[getattr(block.get(f), measure, empty) for f in frequencies] for block in blocks]
         return labelled("block frequency", values, long_name)
 
