@@ -108,7 +108,7 @@ def test_a_bad_entry_is_refused_before_anything_runs(models, key, change, messag
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("class Product(Network)", "class Product(eqx.Module)", "as a subclass of arithmoscope.Network"),
+        ("class Product(Network)", "class Product(eqx.Module)", "be a subclass of arithmoscope.Network"),
         ("import jax\n", "import no_such_library\n", "line 3: ModuleNotFoundError"),
         ("gain=1.0", "scale=1.0", "unexpected keyword argument 'gain'"),
         ("def readout", "def other", "must define readout"),

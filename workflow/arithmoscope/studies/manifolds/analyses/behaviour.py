@@ -20,4 +20,5 @@ def analyse(recording_with_gradients: Recording, history: History | None) -> xr.
     }
     facts = network_facts(recording_with_gradients, history)
     metrics = older_metrics(recording_with_gradients)
+    del training["accuracy"]  # which is here that of the final network
     return metrics.assign(facts | training).assign_coords(epoch=curves["epoch"])
