@@ -188,6 +188,7 @@ def test_user_models_take_their_place_in_the_figures(name):
     figure = call(module("figures", name).draw, **with_user_models(True))
     plt.close(figure)
     titles = [text for axes in figure.axes for text in (axes.title, axes.yaxis.label)]
+    titles += [text for axes in figure.axes for text in axes.get_yticklabels()]
     words = " ".join(text.get_text() for text in titles + [t for key in figure.legends for t in key.texts])
     shown = {name for name in ("deep", "theirs", "saved") if name in words}
     assert shown == ({"deep"} if name == "training_curves" else {"deep", "theirs", "saved"})

@@ -131,6 +131,7 @@ def test_the_default_figure_fits_the_sweep_and_averages_in_no_failure(varied):
             "outcome": by_seed.copy(data=outcomes[by_seed]),
             "diverged": by_seed == 3,
             "held_out": by_seed + 50,
+            "final_test_accuracy": by_seed / 10,
             "train_accuracy": curve,
             "test_accuracy": curve,
         },

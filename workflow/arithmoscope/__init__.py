@@ -13,8 +13,9 @@ if TYPE_CHECKING:
     from arithmoscope.errors import UserError
     from arithmoscope.inspection.api import inspect
     from arithmoscope.inspection.comparison.api import compare
-    from arithmoscope.inspection.notebook import plot, show
+    from arithmoscope.inspection.notebook import show
     from arithmoscope.inspection.numbers.api import numbers
+    from arithmoscope.inspection.plotting import plot
     from arithmoscope.inspection.presentation import as_json, summary, write_page
     from arithmoscope.inspection.tracking.api import track
     from arithmoscope.inspection.tracking.recorder import Recorder
@@ -67,7 +68,8 @@ _HOMES = {
     "errors": "UserError",
     "inspection.api": "inspect",
     "inspection.numbers.api": "numbers",
-    "inspection.notebook": "plot show",
+    "inspection.notebook": "show",
+    "inspection.plotting": "plot",
     "inspection.comparison.api": "compare",
     "instruments.similarity": "cka",
     "studies.sweeps.training_run": "train",

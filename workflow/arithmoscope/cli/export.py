@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +17,8 @@ def export(
     name: Annotated[
         str,
         Argument(
-            help="A sweep's name; or STUDY/NAME, as under figures/ and tables/; or the start of a NAME."
+            help="A sweep's name; STUDY/NAME, as under figures/ and tables/; the start of a NAME; or a "
+            "folder that --out wrote, alone or as FOLDER/FIGURE."
         ),
     ],
     width: Annotated[
@@ -29,16 +31,33 @@ def export(
 
     It prints a paragraph of methods. Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
+    from arithmoscope.inspection.exporting import export_result, result_methods, written_result
+    from arithmoscope.report.export.layout import parse_width
+
+    inches = None if width is None else parse_width(width)
+    if out.expanduser().is_file():
+        raise UserError(f"--out must be a folder, and {out} is a file.")
+    if written := written_result(name):
+        if context.args:
+            raise UserError(f"{name} is no result of the pipeline, so it takes no {context.args[0]}.")
+        lines, methods = export_result(*written, out.expanduser(), inches, style), result_methods(written[0])
+    else:
+        lines, methods = _of_a_study(name, context.args, out.expanduser(), inches, style)
+    for line in lines:
+        print(line, file=sys.stderr)
+    print(textwrap.fill(methods, 100, break_on_hyphens=False))
+
+
+def _of_a_study(
+    name: str, arguments: list[str], out: Path, inches: float | None, style: str | None
+) -> tuple[Iterator[str], str]:
     from arithmoscope.config.files import config_from_arguments
     from arithmoscope.pipeline.dataset_jobs import study_datasets
-    from arithmoscope.report.export.layout import parse_width
     from arithmoscope.studies.export.files import find_exhibit, write_exhibit
     from arithmoscope.studies.export.methods import methods_paragraph
 
-    inches = None if width is None else parse_width(width)
-    plan = plan_for(config_from_arguments(context.args))
-    root = plan.root
-    exhibit = find_exhibit(name, plan.studies.values(), root)
+    plan = plan_for(config_from_arguments(arguments))
+    exhibit = find_exhibit(name, plan.studies.values(), plan.root)
     datasets = study_datasets(plan, exhibit.study.name, exhibit.reads)
     if not all(plan.staleness.is_current(file.job) for file in datasets):
         print(
@@ -46,8 +65,5 @@ def export(
             f"{exhibit.study.name}` renews them.",
             file=sys.stderr,
         )
-    if out.expanduser().is_file():
-        raise UserError(f"--out must be a folder, and {out} is a file.")
-    for line in write_exhibit(exhibit, root, out.expanduser(), inches, style):
-        print(line, file=sys.stderr)
-    print(textwrap.fill(methods_paragraph(exhibit.study, exhibit.reads, root), 100, break_on_hyphens=False))
+    methods = methods_paragraph(exhibit.study, exhibit.reads, plan.root)
+    return write_exhibit(exhibit, plan.root, out, inches, style), methods

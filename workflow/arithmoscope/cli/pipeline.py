@@ -50,15 +50,16 @@ def run(context: typer.Context) -> None:
 
     For example: arithmoscope run modular --config scale=smoke
     """
-    from arithmoscope.cli.snakemake_calls import check_target, snakemake_command
+    from arithmoscope.cli.snakemake_calls import check_target, progress_options, snakemake_command
     from arithmoscope.config.files import split_arguments, with_default_file
     from arithmoscope.config.load import load_settings
 
     config, arguments = split_arguments(context.args)
     settings = load_settings(with_default_file(config))
-    for target in takewhile(lambda word: not word.startswith("-"), arguments):
+    targets = [*takewhile(lambda word: not word.startswith("-"), arguments)]
+    for target in targets:
         check_target(target, settings, config)
-    command = snakemake_command(config, arguments)
+    command = snakemake_command(config, arguments, progress_options(targets, settings))
     if "SNAKEMAKE_PROFILE" not in os.environ and not any(
         word.startswith(CHOSEN_ELSEWHERE) for word in arguments
     ):

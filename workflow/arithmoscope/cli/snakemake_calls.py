@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from arithmoscope.config.load import results_root
 from arithmoscope.config.settings import Settings
 from arithmoscope.config.studies import EXPERIMENTS, OTHER_RECIPES, PAPERS
 from arithmoscope.errors import UserError
@@ -17,13 +18,22 @@ from arithmoscope.store.memo import SCRATCH
 from arithmoscope.validation import did_you_mean
 
 
-def snakemake_command(config: Mapping[str, Any], arguments: Sequence[str]) -> list[str]:
+def snakemake_command(
+    config: Mapping[str, Any], arguments: Sequence[str], options: Sequence[str] = ()
+) -> list[str]:
     """Spell out the command. Snakemake gets the config as JSON, since its reader can run templates."""
     text = json.dumps(config)
     file = SCRATCH / "configs" / f"{digest(text)}.json"
     write_atomically(file, text)
     ours = ["--configfile", str(file), "--snakefile", str(WORKFLOW / "Snakefile")]
-    return [sys.executable, "-m", "snakemake", *ours, *arguments]
+    return [sys.executable, "-m", "snakemake", *options, *ours, *arguments]
+
+
+def progress_options(targets: Sequence[str], settings: Settings) -> list[str]:
+    """Ask for our progress bar, which ends on the targets' pages. A user's own `--logger` replaces it."""
+    reports = results_root(settings) / "report"
+    pages = [reports / ("" if target == "all" else target) / "index.html" for target in targets or ["all"]]
+    return ["--logger", "arithmoscope", "--logger-arithmoscope-pages", *map(str, pages)]
 
 
 def ask_snakemake(config: Mapping[str, Any], *arguments: str) -> str:

@@ -9,9 +9,9 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from arithmoscope.report.canvas import Canvas
 from arithmoscope.report.style import CONTROL
 
 # Cyclic, and of even lightness, so that no small point fades into the page.
@@ -52,7 +52,7 @@ def component_plane(
 
 
 def phase_bar(
-    figure: Figure,
+    figure: Canvas,
     axes: Iterable[Axes],
     label: str = "phase of the sum, f·(a + b) mod n",
     fraction: float = 0.15,

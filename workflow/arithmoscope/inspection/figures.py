@@ -2,6 +2,7 @@
 
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
@@ -9,16 +10,16 @@ from arithmoscope.inspection import cluster_panels
 from arithmoscope.inspection.parts import cluster_harmonic, cluster_name, is_cyclic, stages
 from arithmoscope.inspection.summary import has_shapes
 from arithmoscope.instruments.alignment import phase_density
+from arithmoscope.report.canvas import Canvas, new_axes, new_canvas, whole
 from arithmoscope.report.style import CONTROL, PALETTE, nothing_to_show
 
 MOST_TICKS = 30
 
 
-def logit_harmonics(inspection: xr.Dataset) -> Figure | None:
+def logit_harmonics(inspection: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if "logit_similarity" not in inspection:
         return None
-    figure = Figure(figsize=(7, 2.4))
-    axes = figure.subplots()
+    axes = new_axes(ax, (7, 2.4))
     numbers = inspection.frequency.values
     axes.bar(
         numbers,
@@ -33,14 +34,13 @@ def logit_harmonics(inspection: xr.Dataset) -> Figure | None:
     axes.set(
         xlabel="frequency" if is_cyclic(inspection) else "representation", ylabel="similarity to the logits"
     )
-    return figure
+    return whole(axes)
 
 
-def cosets(inspection: xr.Dataset) -> Figure | None:
+def cosets(inspection: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if "coset_concentration" not in inspection:
         return None
-    figure = Figure(figsize=(5, 3))
-    axes = figure.subplots()
+    axes = new_axes(ax, (5, 3))
     purity = inspection.neuron_purity
     for variable, colour, label in (
         ("shuffled", CONTROL, "elements shuffled"),
@@ -55,43 +55,43 @@ def cosets(inspection: xr.Dataset) -> Figure | None:
         ylim=(0, None),
     )
     axes.legend()
-    return figure
+    return whole(axes)
 
 
-def cluster_pca(inspection: xr.Dataset) -> Figure | None:
+def cluster_pca(inspection: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if "neurons" not in inspection or not inspection.neurons.count():
         return None
-    figure, cells = _by_cluster(inspection, 2)
+    figure, cells = _by_cluster(inspection, 2, ax)
     for (top, bottom), cluster in cells:
         turns = None if is_cyclic(inspection) else inspection.answer.values / int(inspection.modulus)
         for axes, plane in ((top, [1, 2]), (bottom, [3, 4])):
             cluster_panels.component_plane(axes, cluster, int(cluster.frequency), plane, turns)
     label = "phase of the answer c, f·c mod n" if is_cyclic(inspection) else "the answer, by its number"
     cluster_panels.phase_bar(figure, figure.axes, label, fraction=0.05)
-    return figure
+    return whole(figure)
 
 
-def persistence_diagrams(inspection: xr.Dataset) -> Figure | None:
+def persistence_diagrams(inspection: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if not has_shapes(inspection):
         return None
-    figure, cells = _by_cluster(inspection, 1)
+    figure, cells = _by_cluster(inspection, 1, ax)
     for (axes,), cluster in cells:
         if not cluster.manifold.item():
             nothing_to_show(axes, "not a frequency")
             continue
         cluster_panels.persistence_diagram(axes, cluster)
         axes.set(xlabel="birth", ylabel="death")
-    legends = [axes.get_legend_handles_labels() for axes in figure.axes]
+    legends = [axes.get_legend_handles_labels() for (axes,), _ in cells]
     handles, labels = max(legends, key=lambda legend: len(legend[0]))
     figure.legend(handles, labels, loc="outside lower center", ncols=4)
-    return figure
+    return whole(figure)
 
 
-def phase_alignment(inspection: xr.Dataset) -> Figure | None:
+def phase_alignment(inspection: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if "phase" not in inspection or not has_shapes(inspection):
         return None
     positions = inspection.attrs.get("group_order", int(inspection.modulus))
-    figure = Figure(figsize=(9, 2.9))
+    figure = new_canvas(ax, (9, 2.9))
     *squares, profile = figure.subplots(1, 3)
     for axes, estimator in zip(squares, inspection.estimator.values, strict=True):
         density = phase_density(
@@ -111,7 +111,7 @@ def phase_alignment(inspection: xr.Dataset) -> Figure | None:
     profile.set(
         title="summed activation", xlabel="torus distance", ylabel="activation / mean", ylim=(0, None)
     )
-    return figure
+    return whole(figure)
 
 
 FIGURES = {
@@ -145,11 +145,13 @@ FIGURES = {
 }
 
 
-def _by_cluster(inspection: xr.Dataset, rows: int) -> tuple[Figure, list[tuple[np.ndarray, xr.Dataset]]]:
+def _by_cluster(
+    inspection: xr.Dataset, rows: int, ax: Axes | None
+) -> tuple[Canvas, list[tuple[np.ndarray, xr.Dataset]]]:
     """A column of `rows` panels for each drawn cluster, with the stages one under another."""
     shown = [stage for stage in stages(inspection) if stage.drawn_frequency.any()]
     columns = int((inspection.drawn_frequency > 0).sum("drawn").max())
-    figure = Figure(figsize=(max(2.4 * columns + 1.3, 4), 2.1 * rows * len(shown) + 0.4))
+    figure = new_canvas(ax, (max(2.4 * columns + 1.3, 4), 2.1 * rows * len(shown) + 0.4))
     grid = figure.subplots(rows * len(shown), columns, squeeze=False).reshape(len(shown), rows, columns)
     cells = []
     for stage, band in zip(shown, grid, strict=True):

@@ -1,44 +1,15 @@
-"""Figures and pages of results, for a notebook."""
+"""A result's page, for a notebook."""
 
 import base64
 import html
 import re
 from dataclasses import dataclass
-from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
 
 import xarray as xr
 
-from arithmoscope.errors import UserError
-from arithmoscope.inspection.presentation import presenter, write_page
-from arithmoscope.report.style import paper_style
-from arithmoscope.validation import did_you_mean
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-
-
-def plot(result: xr.Dataset, name: str, ax: "Axes | None" = None) -> "Figure":
-    """Draw one figure of a result's page, by the name of its file there.
-
-    Args:
-        result: What `inspect`, `track`, `compare` or `numbers` returned.
-        name: The figure, such as `blocks`. A wrong name is answered with those that there are.
-        ax: Your own axes, for a figure that has one panel.
-    """
-    figures = {draw.__name__: draw for draw in presenter(result, "figures").FIGURES}
-    if name not in figures:
-        raise UserError(f"This result has no figure {name!r}; {did_you_mean(name, figures)}")
-    if ax is not None and "ax" not in signature(figures[name]).parameters:
-        raise UserError(f"The figure {name} has several panels, so it cannot be drawn on one axes.")
-    with paper_style():
-        figure = figures[name](result) if ax is None else figures[name](result, ax)
-    if figure is None:
-        raise UserError(f"This result has nothing for the figure {name} to show.")
-    return figure
+from arithmoscope.inspection.presentation import write_page
 
 
 @dataclass(frozen=True, repr=False)

@@ -17,11 +17,20 @@ KINDS = {
     "circuit_formed": "inspection.tracking",
     "modulus": "inspection",
 }
+OF_ONE_MODEL = ("inspection", "tracking", "numbers")
+WRITTEN = (*OF_ONE_MODEL, "comparison")  # the stems of the datasets that --out writes
+
+
+class Lines(str):
+    """Text that a notebook displays as it would be printed, and not as one quoted line."""
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(self)
 
 
 def summary(result: xr.Dataset) -> str:
     """What the command that gives this result prints. Warnings come first."""
-    return presenter(result, "summary").summary(result)
+    return Lines(presenter(result, "summary").summary(result))
 
 
 def as_json(result: xr.Dataset) -> dict[str, Any]:

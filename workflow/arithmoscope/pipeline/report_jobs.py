@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from arithmoscope.config.studies import PAPERS
 from arithmoscope.pipeline.dataset_jobs import study_datasets
@@ -11,6 +11,7 @@ from arithmoscope.pipeline.exhibit_jobs import BRIEF, CLAIMS
 from arithmoscope.pipeline.job import File, Job, with_suffixes
 from arithmoscope.report.sources import METHODS, TEMPLATES
 from arithmoscope.schema import plain_settings
+from arithmoscope.studies.recorded_settings import shared_and_varied
 
 if TYPE_CHECKING:
     from arithmoscope.pipeline.plan import Plan
@@ -35,8 +36,6 @@ def verdicts(plan: Plan) -> Job:
 def html_report(plan: Plan, target: str | None) -> Job:
     """Describe a target's report. The main one has both papers, and whichever other studies are ready."""
     studies = plan.studies_of(target) if target else [*dict.fromkeys([*PAPERS, *plan.ready_studies])]
-    sections = {plan.studies[study].family for study in studies}
-    sections |= {"sweeps" if study in plan.sweeps else "experiments" for study in {*studies} - {*PAPERS}}
     name = f"report/{target}/index" if target else "report/index"
     datasets = [study_datasets(plan, study, plan.studies[study].datasets) for study in studies]
     return Job(
@@ -48,7 +47,7 @@ def html_report(plan: Plan, target: str | None) -> Job:
         settings={
             "scale": plan.settings.scale,
             "studies": [plan.studies[study].description for study in studies],
-            "sections": plain_settings({section: getattr(plan.settings, section) for section in sections}),
+            "sections": plain_settings({study: _settings_of(plan, study) for study in studies}),
         },
         inputs={
             "scoreboard": [] if target else [File(plan.job("tables/claims"), "tables/claims.csv")],
@@ -57,6 +56,15 @@ def html_report(plan: Plan, target: str | None) -> Job:
         },
         files={"templates": sorted(TEMPLATES.glob("report.*")), "methods": METHODS},
     )
+
+
+def _settings_of(plan: Plan, name: str) -> Any:
+    """Give a paper's section of the config. Any other study's networks have settings of their own."""
+    if name in PAPERS:
+        return getattr(plan.settings, name)
+    study = plan.studies[name]
+    recorded = [{"seed": training.seed, **training.design.plain} for training in study.trainings]
+    return shared_and_varied(recorded) | {"analysis": study.sections}
 
 
 def publication(plan: Plan) -> Job:

@@ -12,7 +12,6 @@ import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cbook import is_math_text
-from matplotlib.figure import Figure
 
 SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
@@ -67,14 +66,6 @@ def _missing_letters_as_one_warning() -> Iterator[None]:
             "Cyrillic letters.",
             " ".join(letters),
         )
-
-
-def new_axes(given: Axes | None, size: tuple[float, float]) -> tuple[Figure, Axes]:
-    """Give a user's axes with their figure, or else new ones of this size."""
-    axes = given or Figure(figsize=size).subplots()
-    figure = axes.get_figure(root=True)
-    assert figure is not None
-    return figure, axes
 
 
 def wrap_name(name: str, width: int = 18) -> str:

@@ -65,7 +65,7 @@ class Study:
         self.members = [member for member in members if member.name not in exclude]
         self._excluded = {member.name: member for member in members if member.name in exclude}
         self._exclude = exclude
-        self._sections = sections
+        self.sections = sections
         self._entries = {analysis.dataset_name: analysis for analysis in catalogue.analyses}
 
         self.analyses: dict[str, Product] = {}
@@ -109,7 +109,7 @@ class Study:
 
     def analysis_cost(self, analysis: str, member: Member) -> Cost:
         cost = self._entries[analysis].cost
-        cost = cost(self._sections, member.labels) if callable(cost) else cost
+        cost = cost(self.sections, member.labels) if callable(cost) else cost
         return Cost(cost.minutes * member.size, round(cost.mem_mb * max(1, member.size / 2)), cost.disk_mb)
 
     def _add_users(self, file: Path) -> None:
@@ -148,7 +148,7 @@ class Study:
         return Product(module, self._reads(module, names), self._settings(module, names))
 
     def _settings(self, module: str, names: Iterable[str]) -> dict[str, Any]:
-        sections = vars(self._sections)
+        sections = vars(self.sections)
         asked = {name: name.removesuffix(SETTINGS) for name in names if name.endswith(SETTINGS)}
         if unknown := [section for section in asked.values() if section not in sections]:
             raise UserError(f"{module} asks for {self.family}.analysis.{unknown[0]}, which is not a setting.")

@@ -1,19 +1,20 @@
 """The figure of a comparison."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from arithmoscope.inspection.comparison.profile import MEASURES
 from arithmoscope.inspection.comparison.summary import groups_of
+from arithmoscope.report.canvas import new_canvas, whole
 from arithmoscope.report.style import PALETTE
 
 COLUMNS = 3
 
 
-def profiles(comparison: xr.Dataset) -> Figure | None:
+def profiles(comparison: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     solving = comparison.value.where(comparison.solves)
     known = [name for name in MEASURES if solving.sel(measure=name).count()]
     if not known:
@@ -21,7 +22,8 @@ def profiles(comparison: xr.Dataset) -> Figure | None:
     groups = groups_of(comparison.assign(value=solving))
     rows = -(-len(known) // COLUMNS)
     size = (8, rows * (0.75 + 0.25 * len(groups)))
-    figure, panels = plt.subplots(rows, COLUMNS, figsize=size, sharey=True, squeeze=False)
+    figure = new_canvas(ax, size)
+    panels = figure.subplots(rows, COLUMNS, sharey=True, squeeze=False)
     for axes in panels.flat[len(known) :]:
         axes.remove()
     for axes, name in zip(panels.flat, known, strict=False):
@@ -37,7 +39,7 @@ def profiles(comparison: xr.Dataset) -> Figure | None:
         axes.set_yticks(range(len(groups)), [*groups], parse_math=False)
         if is_share:
             axes.xaxis.set_major_formatter(PercentFormatter(1))
-    return figure
+    return whole(figure)
 
 
 FIGURES = {

@@ -14,10 +14,8 @@ from arithmoscope.adapters.saved.files import READERS
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.api import inspect
 from arithmoscope.inspection.numbers.json_object import as_inspection
-from arithmoscope.inspection.presentation import as_json
+from arithmoscope.inspection.presentation import OF_ONE_MODEL, as_json
 from arithmoscope.inspection.tracking.file_names import IRRELEVANT, steps_in_names
-
-WRITTEN = ("inspection", "tracking", "numbers")  # the stems of what --out writes
 
 
 def named_paths(arguments: Sequence[str]) -> dict[str, str]:
@@ -43,7 +41,7 @@ def members_of(group: Any) -> list[Any]:
     if not isinstance(group, str | os.PathLike):
         return [group]
     path = Path(group).expanduser()
-    if written := [file for stem in WRITTEN if (file := path / f"{stem}.nc").is_file()]:
+    if written := [file for stem in OF_ONE_MODEL if (file := path / f"{stem}.nc").is_file()]:
         return written[:1]
     if path.is_file():
         return [path]
@@ -59,7 +57,7 @@ def members_of(group: Any) -> list[Any]:
 
 def inspection_of(member: Any, options: Mapping[str, Any]) -> dict[str, Any]:
     """Give a network's object of `inspect --json`. That of a run is of its last checkpoint."""
-    if isinstance(member, Path) and member.suffix == ".nc" and member.stem in WRITTEN:
+    if isinstance(member, Path) and member.suffix == ".nc" and member.stem in OF_ONE_MODEL:
         member = xr.load_dataset(member)
     elif hasattr(member, "curves"):  # what `train` returns
         member = inspect(member.network, **{"gradients": False, **options, "task": member.task})
@@ -73,6 +71,6 @@ def inspection_of(member: Any, options: Mapping[str, Any]) -> dict[str, Any]:
 def _model_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
-            yield from (file for stem in WRITTEN if (file := path / f"{stem}.nc").is_file())
+            yield from (file for stem in OF_ONE_MODEL if (file := path / f"{stem}.nc").is_file())
         elif path.suffix.lower() in READERS and not IRRELEVANT.search(path.name):
             yield path

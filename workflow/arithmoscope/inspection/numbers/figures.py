@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from arithmoscope.inspection.numbers.finding import can_add, held_periods
-from arithmoscope.report.style import CONTROL, DIVERGING, PALETTE, new_axes
+from arithmoscope.report.canvas import new_axes, new_canvas, whole
+from arithmoscope.report.style import CONTROL, DIVERGING, PALETTE
 
 ALWAYS_SHOWN = (20, 10, 5, 4, 3.33, 2.5, 2, 7.14, 3.03)  # those of base ten, and two that are not
 LETTERS = {"disc": "D", "torus": "T", "clock": "C", "mixed": "M"}
@@ -15,16 +16,16 @@ LETTERS = {"disc": "D", "torus": "T", "clock": "C", "mixed": "M"}
 
 def periods(result: xr.Dataset, ax: Axes | None = None) -> Figure:
     shown = result.sel(period=sorted({*ALWAYS_SHOWN, *held_periods(result)}, reverse=True))
-    figure, axes = new_axes(ax, (8, 1.2 + 0.22 * shown.sizes["period"]))
+    axes = new_axes(ax, (8, 1.2 + 0.22 * shown.sizes["period"]))
     _map(axes, shown.wave_r2.clip(0).T, shown.site.values, shown.period.values, "R² on held-out decades", 1)
     sites, rows = np.nonzero(shown.is_held.values)
     axes.plot(sites, rows, "o", color="white", markeredgecolor="black", markersize=4)
     axes.set_xlabel("after block (0 is the embedding)")
-    return figure
+    return whole(axes)
 
 
 def helix(result: xr.Dataset, ax: Axes | None = None) -> Figure:
-    figure, axes = new_axes(ax, (8, 3))
+    axes = new_axes(ax, (8, 3))
     lines = {
         "helix": ("the helix", PALETTE[0], "-"),
         "components": ("principal components", PALETTE[1], "-"),
@@ -36,13 +37,13 @@ def helix(result: xr.Dataset, ax: Axes | None = None) -> Figure:
         axes.plot(result.site, result.helix_r2.sel(fit=fit), style, color=colour, label=label)
     axes.set(xlabel="after block (0 is the embedding)", ylabel="R² on held-out numbers")
     _finish(axes)
-    return figure
+    return whole(axes)
 
 
 def blocks(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if not can_add(result):
         return None
-    figure, axes = new_axes(ax, (8, 3))
+    axes = new_axes(ax, (8, 3))
     for part, colour in zip(result.part.values, PALETTE, strict=False):
         axes.plot(
             result.block,
@@ -58,13 +59,13 @@ def blocks(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     axes.set(xlabel="after block", ylabel="share", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     _finish(axes)
-    return figure
+    return whole(axes)
 
 
 def forms(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if not can_add(result):
         return None
-    figure, axes = new_axes(ax, (8, 2.4))
+    axes = new_axes(ax, (8, 2.4))
     shares = result.period_share.sel(part="answer").T
     _map(
         axes,
@@ -80,15 +81,15 @@ def forms(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
             column + 1, row, LETTERS[result.form.values[column, row]], color=colour, ha="center", va="center"
         )
     axes.set_xlabel("block")
-    return figure
+    return whole(axes)
 
 
-def neurons(result: xr.Dataset) -> Figure | None:
+def neurons(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
     if "picture" not in result:
         return None
     count = result.sizes["drawn"]
     rows, columns = -(-count // 4), min(count, 4)
-    figure = Figure(figsize=(2.1 * columns + 0.3, 2.2 * rows + 0.2))
+    figure = new_canvas(ax, (2.1 * columns + 0.3, 2.2 * rows + 0.2))
     panels = figure.subplots(rows, columns, squeeze=False)
     for axes in panels.flat[count:]:
         axes.remove()
@@ -102,7 +103,7 @@ def neurons(result: xr.Dataset) -> Figure | None:
         axes.set(title=title, xlabel="b", ylabel="a", aspect="equal")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 5, 10]))
-    return figure
+    return whole(figure)
 
 
 def _map(

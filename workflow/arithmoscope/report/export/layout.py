@@ -16,6 +16,7 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 from arithmoscope.errors import UserError
+from arithmoscope.option_names import option
 from arithmoscope.report.export.style import enlarge_small_text
 from arithmoscope.report.style import has_mathtext
 
@@ -41,8 +42,8 @@ def parse_width(text: str) -> float:
     inches = float(match[1].replace(",", ".")) * INCHES[match[2] or "in"] if match else 0
     if not NARROWEST <= inches <= WIDEST:
         raise UserError(
-            f"--width must be from {NARROWEST} to {WIDEST} inches, such as 3.25in, 8.5cm, 85mm or 234pt, "
-            f"and it is {text!r}."
+            f"{option('width')} must be from {NARROWEST} to {WIDEST} inches, such as 3.25in, 8.5cm, "
+            f"85mm or 234pt, and it is {text!r}."
         )
     return inches
 

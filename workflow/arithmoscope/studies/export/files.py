@@ -1,17 +1,15 @@
 """Finding a figure or a table by name, and writing it out for a paper."""
 
-import warnings
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from arithmoscope.errors import UserError
 from arithmoscope.report import tables
-from arithmoscope.report.export.layout import fit_to_width
-from arithmoscope.report.export.plotted import plotted_rows
-from arithmoscope.report.export.style import SMALLEST, apply_colour_cycle, print_style
-from arithmoscope.store.atomic import atomic_path, write_atomically
-from arithmoscope.studies.calls import Datasets, call_by_names, read_datasets, without_networks
+from arithmoscope.report.export.files import write_figure
+from arithmoscope.store.atomic import write_atomically
+from arithmoscope.studies.calls import call_by_names, read_datasets, without_networks
 from arithmoscope.studies.drawing import draw_figure
 from arithmoscope.studies.own_analysis import load_module
 from arithmoscope.studies.study import Product, Study
@@ -86,30 +84,13 @@ def write_exhibit(
     if empty := without_networks(datasets):
         raise UserError(f"No network of this run has the analysis {empty[0]}, so there is nothing to export.")
     texts = {}
-    if exhibit.figure:
-        texts[".csv"] = yield from _write_figure(exhibit.figure, datasets, stem, width, style)
+    if figure := exhibit.figure:
+        draw = partial(draw_figure, load_module(figure.module), figure.settings, datasets)
+        yield from write_figure(draw, stem, width, style)
     if table := exhibit.table:
         its_datasets = {name: datasets[name] for name in table.reads}
         rows = call_by_names(load_module(table.module).tabulate, table.settings, its_datasets)
-        texts = {".csv": tables.as_csv(rows), **texts, ".tex": tables.as_latex(rows)}
+        texts = {".tex": tables.as_latex(rows)} | ({} if figure else {".csv": tables.as_csv(rows)})
     for suffix, text in texts.items():
         write_atomically(stem.with_suffix(suffix), text)
         yield f"Wrote {stem.with_suffix(suffix)}"
-
-
-def _write_figure(
-    product: Product, datasets: Datasets, stem: Path, width: float | None, style: str | None
-) -> Generator[str, None, str]:
-    """Write a figure as PDF and PNG, and return the CSV of what it plots."""
-    module = load_module(product.module)
-    with print_style(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "constrained_layout not applied")
-        figure, clashes = fit_to_width(lambda: draw_figure(module, product.settings, datasets), width)
-        apply_colour_cycle(figure)
-        for kind, metadata in (("pdf", {"CreationDate": None}), ("png", None)):
-            with atomic_path(path := stem.with_suffix(f".{kind}")) as scratch:
-                figure.savefig(scratch, format=kind, metadata=metadata)
-            yield f"Wrote {path}"
-        if clashes:
-            yield f"WARNING: some text overlaps, as none is under {SMALLEST} points. Try a wider figure."
-        return tables.as_csv(plotted_rows(figure))

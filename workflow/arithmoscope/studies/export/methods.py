@@ -20,6 +20,7 @@ PAINTING = (
     "(2026)",
     "LeCun, Cortes and Burges, The MNIST Database of Handwritten Digits",
 )
+TRAINED_ELSEWHERE = ("outside", "published")
 KINDS = {
     "mlp_add": "an MLP on summed embeddings",
     "mlp_concat": "an MLP on concatenated embeddings",
@@ -53,9 +54,11 @@ def methods_paragraph(study: Study, datasets: Iterable[str], root: Path) -> str:
         read_provenance(root / "datasets" / study.name / f"{name}.nc")
         for name in _with_sources(study, datasets)
     ]
-    networks = {
+    measured = {
         labels["network"]: labels for record in records for labels in record.settings.get("networks", ())
     }
+    elsewhere = [name for name, labels in measured.items() if labels.get("population") in TRAINED_ELSEWHERE]
+    networks = {name: labels for name, labels in measured.items() if name not in elsewhere}
     recipes = [*dict.fromkeys(labels["recipe"] for labels in networks.values())]
     is_modular = study.family == "modular"
     sentences = []
@@ -68,6 +71,12 @@ def methods_paragraph(study: Study, datasets: Iterable[str], root: Path) -> str:
         if loops := [settings for settings in stored if "loop" in settings]:
             tasks = _either(settings["given"]["task"] for settings in loops)
             sentences.append(f"The task was {tasks}, and the model and its training were our own.")
+    if elsewhere:
+        names = ", ".join(name.partition("/")[2] for name in elsewhere)
+        also = "also " if networks else ""
+        sentences.append(
+            f"We {also}measured {_counted([len(elsewhere)], 'model')} trained elsewhere ({names})."
+        )
     sentences.append(_versions(records))
     cited: Sequence[str] = PAINTING
     if is_modular:

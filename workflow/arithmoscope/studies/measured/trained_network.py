@@ -25,6 +25,7 @@ class TrainedNetwork:
 
     `source` is the file of a user's own architecture. The config names it, never the checkpoint.
     With `stopped`, it is the network as the stopping rule would have left it, and the history up to then.
+    A network of fixed length had no rule to fail, so it is never `capped`. Its stopped twin may be.
     """
 
     def __init__(self, path: Path, source: Path | None, stopped: bool = False) -> None:
@@ -42,6 +43,8 @@ class TrainedNetwork:
             }
         elif stopped and not self.failure and "stopped_at" not in checkpoint.about:
             self.failure = "Its checkpoint is of format version 1, which did not keep the stopped network."
+        if "capped" in self.history and not (stopped or self._settings["training"]["early_stop"]):
+            self.history["capped"] = np.zeros_like(self.history["capped"])
 
     @cached_property
     def task(self) -> Task:

@@ -30,7 +30,7 @@ def sweep_study(name: str, sweep: Sweep, networks: Networks, user_analyses: Sequ
     varied = varied_names(sweep)
     catalogue = Catalogue(
         analyses=[Analysis(f"sweeps.{family}_outcome", cost=Cost(0.15, 1200), dataset="outcome")],
-        figures=["sweeps.learning", "sweeps.structure"] if family == "modular" else ["sweeps.learning"],
+        figures=[f"sweeps.{figure}" for figure in _figures(family, varied)],
         by_value=["outcome"],
         user_analyses=user_analyses if family == "modular" else (),
     )
@@ -44,6 +44,18 @@ def sweep_study(name: str, sweep: Sweep, networks: Networks, user_analyses: Sequ
         question=_describe(cells, varied, sweep.seeds),
         dimensions=[*varied, "seed"],
     )
+
+
+def _figures(family: str, varied: Sequence[str]) -> list[str]:
+    """With up to one varied setting, the first figure has the curves and what was learned in it."""
+    is_modular, is_crossed = family == "modular", len(varied) > 1
+    shown = {
+        "learning": True,
+        "curves": is_crossed,
+        "learned": is_crossed and is_modular,
+        "structure": is_modular,
+    }
+    return [name for name, is_shown in shown.items() if is_shown]
 
 
 def _checked_cells(name: str, sweep: Sweep, networks: Networks) -> list[Cell]:

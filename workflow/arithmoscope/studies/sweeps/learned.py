@@ -1,14 +1,40 @@
-"""The panel that shows what each network of a sweep learned."""
+"""What each network of a sweep learned, as a panel or as a figure of its own."""
 
 from collections import Counter
 from collections.abc import Mapping
 
+import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from arithmoscope.studies.sweeps.panels import COLOURS
+from arithmoscope.report.style import nothing_to_show
+from arithmoscope.studies.grid import varied_settings
+from arithmoscope.studies.sweeps.panels import COLOURS, cells_of
+
+TITLE = "What each cell learned"
+CAPTION = (
+    "Each thin row is a seed, and its colours are the shares of its final logits that each harmonic "
+    "explains. Beside each cell are the forms of its first layers."
+)
+TALLEST = 40  # inches
+
+
+def draw(outcome: xr.Dataset) -> Figure:
+    if "logit_similarity" not in outcome:
+        figure, axes = plt.subplots(figsize=(6, 1))
+        nothing_to_show(axes, "These networks have no harmonics to show.")
+        return figure
+    figure, axes = plt.subplots(figsize=(8, height_of(outcome)))
+    draw_what_was_learned(axes, "", cells_of(outcome, varied_settings(outcome)))
+    return figure
+
+
+def height_of(outcome: xr.Dataset) -> float:
+    seeds = outcome.sizes["seed"]
+    return min(TALLEST, 0.9 + outcome.diverged.size / seeds * np.clip(0.16 * seeds, 0.25, 0.6))
 
 
 def draw_what_was_learned(axes: Axes, setting: str, cells: Mapping[str, xr.Dataset]) -> None:

@@ -6,40 +6,39 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.typing import ColorType
 
-from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL, over_networks
-from arithmoscope.claims.intervals import Range
-from arithmoscope.report.style import CONTROL, nothing_to_show
 from arithmoscope.studies.grid import varied_settings
-from arithmoscope.studies.sweeps.learned import draw_what_was_learned
-from arithmoscope.studies.sweeps.panels import (
-    along_one_setting,
-    cell_colours,
-    phase_diagrams,
-    plain_log_ticks,
-    words,
-)
+from arithmoscope.studies.sweeps import learned
+from arithmoscope.studies.sweeps.curves import describe_curves, draw_curves, key_of_sides, sides_of
+from arithmoscope.studies.sweeps.finding import sweep_finding
+from arithmoscope.studies.sweeps.panels import along_one_setting, cell_colours, phase_diagrams, words
 
 TITLE = "How each cell learned"
-CAPTION = (
-    "With one varied setting: accuracy on the training pairs (dashed) and on the test pairs, as the mean "
-    "over seeds with its 95% interval, or a line a seed below three; the step at which each seed "
-    "generalised; and the share of each seed's final logits that each harmonic explains, beside the form of "
-    "its first layer. A seed that stopped early stays in the mean at its last value. "
-    "With more: the median step among the seeds that generalised, and what became of any that "
-    "did not, which are never averaged in. Painters show their accuracy on validation digits instead, "
-    "a phase after the other, and their test accuracy at the end."
-)
 STEPS = "steps_to_generalise"
-STYLES: dict[str, Any] = {"train": "--", "test": "-", "validation": "-"}
 SUCCESS = ("generalised", "solved", "trained")
+
+
+def finding(outcome: xr.Dataset) -> str:
+    return sweep_finding(outcome)
+
+
+def caption(outcome: xr.Dataset) -> str:
+    verb = "generalised" if _measure(outcome) == STEPS else "solved the task"
+    if len(varied_settings(outcome)) < 2:
+        ends = f"the step at which each seed {verb}" if STEPS in outcome else "each seed's test accuracy"
+        below = (
+            f" The map shows what each learned. {learned.CAPTION}" if "logit_similarity" in outcome else ""
+        )
+        return f"{describe_curves(outcome)} The dots are {ends}.{below}"
+    if STEPS not in outcome:
+        return "Each cell has the median test accuracy of its seeds."
+    said = f"Each cell has the median step of the seeds that {verb}, and what became of any that did not."
+    if _unfinished(outcome).count():
+        said += " A cell in which none did is grey by its median test accuracy at the end, which it gives."
+    return said
 
 
 def draw(outcome: xr.Dataset) -> Figure:
@@ -51,14 +50,14 @@ def draw(outcome: xr.Dataset) -> Figure:
 
 def _draw_diagrams(outcome: xr.Dataset) -> Figure:
     measure = _measure(outcome)
-    known = outcome[measure].count("seed") > 0
-    median = outcome[measure].where(known, 0).median("seed").where(known)
+    median = _median(outcome[measure])
     scale = Normalize(0, 1)
     if STEPS in outcome:
         low = float(np.nan_to_num(median.min(), nan=1))
         high = float(np.nan_to_num(median.max(), nan=1))
         scale = LogNorm(max(low, 1), max(high, 2 * low, 2), clip=True)
-    return phase_diagrams(outcome, median, partial(_cell_text, measure), scale, words(measure))
+    text = partial(_cell_text, measure)
+    return phase_diagrams(outcome, median, text, scale, words(measure), greys=_unfinished(outcome))
 
 
 def _draw_curves(outcome: xr.Dataset) -> Figure:
@@ -66,17 +65,16 @@ def _draw_curves(outcome: xr.Dataset) -> Figure:
     name, cells = along_one_setting(outcome)
     if "logit_similarity" in outcome:
         rows: Any = [["curves", "ends"], ["learned", "learned"]]
-        heights = (3, min(6, 0.9 + 0.16 * outcome.diverged.size))
+        heights = (3, learned.height_of(outcome))
         figure, panels = plt.subplot_mosaic(
             rows, figsize=(8, sum(heights)), width_ratios=(3, 2), height_ratios=heights
         )
-        draw_what_was_learned(panels["learned"], name, cells)
+        learned.draw_what_was_learned(panels["learned"], name, cells)
     else:
         figure, panels = plt.subplot_mosaic([["curves", "ends"]], figsize=(8, 3), width_ratios=(2, 1))
-    curves, ends = panels["curves"], panels["ends"]
-    colours = cell_colours(outcome)
-    for at, ((value, cell), colour) in enumerate(zip(cells.items(), colours, strict=True)):
-        _curves(curves, cell.isel(seed=~cell.diverged.values), _sides(outcome), colour, value)
+    draw_curves(panels["curves"], outcome)
+    ends = panels["ends"]
+    for at, ((value, cell), colour) in enumerate(zip(cells.items(), cell_colours(outcome), strict=True)):
         apart = np.linspace(-0.25, 0.25, cell.sizes["seed"] + 2)[1:-1]  # so that equal steps do not hide
         ends.plot(cell[measure], at + apart, "o", color=colour, alpha=0.8, label=value)
         beside = ends.get_yaxis_transform()
@@ -85,59 +83,27 @@ def _draw_curves(outcome: xr.Dataset) -> Figure:
     ends.set_yticks(range(len(cells)), [*cells])
     if not outcome[measure].count():
         ends.set_xticks([])
-    if outcome.diverged.all():
-        nothing_to_show(curves, "Every network diverged.")
-        return figure
-    curves.set(
-        xlabel="step", ylabel="accuracy", xscale="log" if STEPS in outcome else "linear", ylim=(-0.02, 1.02)
-    )
-    if STEPS in outcome:
-        plain_log_ticks(curves.xaxis)
-    styles = [
-        Line2D([], [], linestyle=STYLES.get(side, "-"), color=CONTROL, label=side) for side in _sides(outcome)
-    ]
-    dots = ends.lines[: len(cells)] if name else []
-    figure.legend(handles=[*dots, *styles], loc="outside upper center", ncols=6)
+    if not outcome.diverged.all():
+        dots = ends.lines[: len(cells)] if name else []
+        figure.legend(handles=[*dots, *key_of_sides(outcome)], loc="outside upper center", ncols=6)
     return figure
+
+
+def _median(values: xr.DataArray) -> xr.DataArray:
+    known = values.count("seed") > 0
+    return values.where(known, 0).median("seed").where(known)
+
+
+def _unfinished(outcome: xr.Dataset) -> xr.DataArray:
+    """Give the median final accuracy of each cell in which no seed succeeded, and NaN for the others."""
+    return _median(outcome.final_test_accuracy).where(outcome[_measure(outcome)].count("seed") == 0)
 
 
 def _measure(outcome: xr.Dataset) -> str:
     """The variable that sums a network up. A painter sees every expression, so it never generalises."""
     if STEPS not in outcome:
         return "final_test_accuracy"
-    return "steps_to_solve" if "all pairs" in _sides(outcome) else STEPS
-
-
-def _sides(outcome: xr.Dataset) -> dict[str, str]:
-    """The variable of each set of pairs that has an accuracy. A user's own loop need not say its split."""
-    sides = {side: f"{side}_accuracy" for side in STYLES if f"{side}_accuracy" in outcome}
-    if "accuracy" in outcome and not outcome.test_accuracy.count():
-        return {"all pairs": "accuracy"}
-    return sides
-
-
-def _curves(axes: Axes, cell: xr.Dataset, sides: dict[str, str], colour: ColorType, value: str) -> None:
-    """Draw one cell's accuracies: a line for each seed, or with enough seeds their mean and its interval."""
-    if not cell.sizes["seed"]:
-        return
-    cell = cell[[*sides.values(), "held_out"]].dropna("step", how="all", subset=[*sides.values()][-1:])
-    cell = cell.sel(step=slice(1, None)).transpose("step", "seed", ...)
-    for side, variable in sides.items():
-        accuracy = cell[variable]
-        style = STYLES.get(side, "-")
-        label = f"{side} {value}".strip()
-        if cell.sizes["seed"] < FEWEST_FOR_INTERVAL:
-            axes.plot(cell.step, accuracy, style, color=colour, linewidth=1, label=label)
-            continue
-        accuracy = accuracy.copy(data=pd.DataFrame(accuracy.values).ffill())
-        axes.plot(cell.step, accuracy.mean("seed"), style, color=colour, label=label)
-        if side != "train":
-            within = Range(0, 1, int(cell.held_out.min()))
-            means = [over_networks(row, within) for row in accuracy.values]
-            low, high = np.array([(mean.low, mean.high) for mean in means], float).T
-            axes.fill_between(
-                cell.step, low, high, color=colour, alpha=0.2, linewidth=0, label=f"{label}, interval"
-            )
+    return "steps_to_solve" if "all pairs" in sides_of(outcome) else STEPS
 
 
 def _failures(cell: xr.Dataset) -> str:
@@ -153,4 +119,6 @@ def _cell_text(measure: str, cell: xr.Dataset) -> str:
     values = cell[measure].dropna("seed")
     form = ",.0f" if STEPS in cell else ".1%"
     median = format(float(values.median()), form) if values.size else ""
+    if (accuracy := _unfinished(cell)).notnull():
+        median = f"{float(accuracy):.0%}"
     return "\n".join(filter(None, [median, _failures(cell)]))

@@ -12,11 +12,13 @@ from arithmoscope.studies.grid import varied_settings
 from arithmoscope.studies.sweeps.panels import along_one_setting, phase_diagrams
 
 TITLE = "$name"
-CAPTION = (
-    "The first number that this analysis gives for each network. With one varied setting, dots are seeds "
-    "and a bar is the mean's 95% interval. With more, each cell has the mean over its seeds. Networks that "
-    "diverged are left out."
-)
+
+
+def caption(dataset: xr.Dataset) -> str:
+    marks = "Dots are seeds, and a bar is the mean's 95% interval."
+    if len(varied_settings(dataset)) > 1:
+        marks = "Each cell has the mean over its seeds."
+    return f"The first number that this analysis gives for each network that did not diverge. {marks}"
 
 
 def draw(dataset: xr.Dataset) -> Figure:

@@ -1,7 +1,7 @@
 """The panels that a sweep's figures are made of: curves, dots, and phase diagrams."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from itertools import product
 
 import matplotlib as mpl
@@ -12,7 +12,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import Colormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 from matplotlib.typing import ColorType
@@ -21,6 +21,8 @@ from arithmoscope.report.style import PALETTE, SEQUENTIAL, escape_mathtext, wrap
 from arithmoscope.studies.grid import varied_settings
 
 COLOURS = mpl.colormaps[SEQUENTIAL].with_extremes(bad="0.9")
+GREYS = mpl.colormaps["Greys"].with_extremes(bad=(0, 0, 0, 0))
+GREY_SCALE = Normalize(-0.15, 1.7)  # on which a share is never white, nor too dark for black text
 CellText = Callable[[xr.Dataset], str]
 
 
@@ -38,9 +40,17 @@ def tick_labels(values: xr.DataArray) -> list[str]:
 
 
 def phase_diagrams(
-    grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize, label: str
+    grid: xr.Dataset,
+    colours: xr.DataArray,
+    text: CellText,
+    scale: Normalize,
+    label: str,
+    greys: xr.DataArray | None = None,
 ) -> Figure:
-    """Draw the first two varied settings as axes, with a facet for each combination of any others."""
+    """Draw the first two varied settings as axes, with a facet for each combination of any others.
+
+    `greys` are shares, for the cells that have no colour.
+    """
     y, x, *others = varied_settings(grid)
     places = product(*(range(grid.sizes[name]) for name in others))
     facets = [dict(zip(others, place, strict=True)) for place in places]
@@ -53,6 +63,8 @@ def phase_diagrams(
         axes.set_axis_off()
     for axes, at in zip(panels.flat, facets, strict=False):
         _cells(axes, grid.isel(at), colours.isel(at).transpose(y, x), text, scale)
+        if greys is not None and greys.isel(at).count():
+            _paint(axes, greys.isel(at).transpose(y, x), GREY_SCALE, GREYS)
         axes.set_title(
             ", ".join(f"{words(name)} {tick_labels(grid[name][index])[0]}" for name, index in at.items())
         )
@@ -73,8 +85,7 @@ def plain_log_ticks(axis: Axis) -> None:
 def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, scale: Normalize) -> None:
     """Draw one phase diagram, with its text in each cell."""
     y, x = colours.dims
-    edges = (np.arange(colours.sizes[name] + 1) - 0.5 for name in (x, y))
-    axes.pcolormesh(*edges, colours, norm=scale, cmap=COLOURS, edgecolors="white", linewidth=0.8)
+    _paint(axes, colours, scale, COLOURS)
     for (row, column), value in np.ndenumerate(colours.values):
         ink = "white" if np.isfinite(value) and scale(value) < 0.55 else "black"
         cell = grid.isel({y: row, x: column})
@@ -84,6 +95,20 @@ def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, 
     axes.set(xlabel=words(x), ylabel=words(y))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
+
+
+def _paint(axes: Axes, values: xr.DataArray, scale: Normalize, colours: Colormap) -> None:
+    edges = (np.arange(size + 1) - 0.5 for size in values.shape[::-1])
+    axes.pcolormesh(*edges, values, norm=scale, cmap=colours, edgecolors="white", linewidth=0.8)
+
+
+def cells_of(grid: xr.Dataset, settings: Sequence[str]) -> dict[str, xr.Dataset]:
+    """Give the part of a sweep at each combination of some settings, under a label that names it."""
+    cells = {}
+    for place in product(*(range(grid.sizes[name]) for name in settings)):
+        cell = grid.isel(dict(zip(settings, place, strict=True)))
+        cells[", ".join(f"{words(name)} {tick_labels(cell[name])[0]}" for name in settings)] = cell
+    return cells
 
 
 def along_one_setting(grid: xr.Dataset) -> tuple[str, dict[str, xr.Dataset]]:

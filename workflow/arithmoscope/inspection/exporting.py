@@ -1,0 +1,44 @@
+"""Exporting the figures of a folder that `inspect`, `track`, `compare` or `numbers` wrote."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from arithmoscope.errors import UserError
+from arithmoscope.inspection.plotting import draw_named, figures_of
+from arithmoscope.inspection.presentation import WRITTEN, presenter
+from arithmoscope.report.export.files import write_figure
+from arithmoscope.store.datasets import read_dataset
+from arithmoscope.store.records import read_provenance
+
+
+def written_result(name: str) -> tuple[Path, str | None] | None:
+    """Read a name as FOLDER or FOLDER/FIGURE, and give its dataset's file and that figure."""
+    path = Path(name).expanduser()
+    places = [(path, None), (path.parent, path.stem)] if len(path.parts) > 1 or path.exists() else []
+    for folder, figure in places:
+        for stem in WRITTEN:
+            if (folder / f"{stem}.nc").is_file():
+                return folder / f"{stem}.nc", None if figure == stem else figure
+    return None
+
+
+def export_result(
+    file: Path, figure: str | None, folder: Path, width: float | None, style: str | None
+) -> Iterator[str]:
+    """Write one figure, or all of the page's, and yield a line for each file and any warning."""
+    result = read_dataset(file)
+    names = [figure] if figure else [name for name, draw in figures_of(result).items() if draw(result)]
+    if not names:
+        raise UserError(f"{file} has nothing to draw.")
+    for name in names:
+        draw = partial(draw_named, {result.attrs["source"]: result}, name)
+        yield from write_figure(draw, folder / f"{file.resolve().parent.name}_{name}", width, style)
+
+
+def result_methods(file: Path) -> str:
+    """Say what measured a result. How its model was trained is not known."""
+    result = read_dataset(file)
+    command = presenter(result, "contents").page_of(result).command
+    version = read_provenance(file).libraries["arithmoscope"]
+    return f"We measured {result.attrs['source']} with the command “{command}” of arithmoscope {version}."
