@@ -1,6 +1,7 @@
 """Outside models and a user's own architecture, in the pipeline and in its figures."""
 
 import sys
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from arithmoscope.recordings.recording import Recording
 from arithmoscope.report.tables import as_text
 from arithmoscope.source import digests, syntax
 from arithmoscope.source.user_code import UserCode
+from arithmoscope.studies.export.methods import methods_paragraph
 from arithmoscope.studies.gather import gather_datasets
 from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 from arithmoscope.tasks.task import Task
@@ -136,6 +138,11 @@ def test_the_pipeline_trains_and_measures_them_and_only_it_imports_the_class(tmp
     checkout.snakemake(*datasets, "--cores", 1, modular=modular)
     behaviour = arithmoscope.load_results(checkout.results, "modular/behaviour")
     assert behaviour.accuracy.sel(network="outside/minus") == 1
+    with chdir(tmp_path):
+        study = Studies(load_settings({"scale": "smoke", "modular": modular}))["modular"]
+    methods = methods_paragraph(study, ["behaviour"], checkout.results)
+    assert methods.startswith("We measured 1 network, with 1 seed")
+    assert "We also measured 2 models trained elsewhere (mine, minus)." in methods
     geometry = arithmoscope.load_results(checkout.results, "modular/geometry").sel(stage="layer 1")
     assert geometry.network.values.tolist() == ["own_product/seed_0", "outside/mine", "outside/minus"]
     assert geometry.neurons.sel(network="outside/mine", frequency=4) == len(PHASES)

@@ -19,8 +19,13 @@ def test_the_tutorial_goes_from_init_to_a_pdf_one_column_wide(tmp_path):
     call(tmp_path, first)
     (tmp_path / "config.yaml").write_text(config)
     (tmp_path / "spectrum.py").write_text(code)
-    status, _, methods, _ = (call(tmp_path, command) for command in others)
+    status, ran, methods, _ = (call(tmp_path, command) for command in others)
     assert "core-hours" in status
+    assert ran.splitlines()[-1] == "Open results/quick/report/sweep_grokking/index.html"
+    assert "localrule" not in ran
+    page = (tmp_path / "results/quick/report/sweep_grokking/index.html").read_text()
+    assert "of 18 networks generalised" in page
+    assert re.findall(r"hidden_width: (\d+)", page) == ["128"]
     for words in (
         "18 networks",
         "2 seeds",
@@ -40,7 +45,9 @@ def test_the_tutorial_goes_from_init_to_a_pdf_one_column_wide(tmp_path):
         facts = pdf_facts(tmp_path / f"export/{name}.pdf")
         assert (facts.inches, facts.fonts, facts.smallest >= 7) == (3.25, {"TrueType"}, True)
     cells = (
-        pd.read_csv(tmp_path / "export/grokking.csv").query("kind == 'cell'").set_index(["y name", "x name"])
+        pd.read_csv(tmp_path / "export/grokking.csv")
+        .query("kind == 'cell' and series.isna()")
+        .set_index(["y name", "x name"])
     )
     assert (
         cells.value[1.5, 0.8] == grid.steps_to_generalise.sel(weight_decay=1.5, train_fraction=0.8).median()

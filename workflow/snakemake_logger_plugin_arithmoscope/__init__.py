@@ -23,9 +23,7 @@ ROUTINE = {
 
 @dataclass
 class LogHandlerSettings(LogHandlerSettingsBase):
-    pages: list[str] = field(
-        default_factory=list, metadata={"help": "The pages to name at the end.", "nargs": "+", "type": str}
-    )
+    pages: str = field(default="", metadata={"help": "The pages to name at the end, one a line."})
 
 
 class LogHandler(LogHandlerBase):
@@ -41,7 +39,7 @@ class LogHandler(LogHandlerBase):
         self._bar = Progress(*columns, console=self._console, redirect_stdout=False, redirect_stderr=False)
         self._task = self._bar.add_task("", total=None)
         self._shows_all = self.common_settings.dryrun or self.common_settings.verbose
-        self._pages = [] if self.common_settings.dryrun else [*map(Path, self.settings.pages)]
+        self._pages = [] if self.common_settings.dryrun else [*map(Path, self.settings.pages.splitlines())]
 
     def emit(self, record: logging.LogRecord) -> None:
         event = getattr(record, "event", None)

@@ -56,10 +56,9 @@ def run(context: typer.Context) -> None:
 
     config, arguments = split_arguments(context.args)
     settings = load_settings(with_default_file(config))
-    targets = [*takewhile(lambda word: not word.startswith("-"), arguments)]
-    for target in targets:
+    for target in takewhile(lambda word: not word.startswith("-"), arguments):
         check_target(target, settings, config)
-    command = snakemake_command(config, arguments, progress_options(targets, settings))
+    command = snakemake_command(config, arguments, progress_options(arguments, settings))
     if "SNAKEMAKE_PROFILE" not in os.environ and not any(
         word.startswith(CHOSEN_ELSEWHERE) for word in arguments
     ):

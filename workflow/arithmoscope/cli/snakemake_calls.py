@@ -29,11 +29,16 @@ def snakemake_command(
     return [sys.executable, "-m", "snakemake", *options, *ours, *arguments]
 
 
-def progress_options(targets: Sequence[str], settings: Settings) -> list[str]:
+def progress_options(arguments: Sequence[str], settings: Settings) -> list[str]:
     """Ask for our progress bar, which ends on the targets' pages. A user's own `--logger` replaces it."""
+    if any(word.startswith("--logger") for word in arguments):
+        return []
+    targets = [word for word in arguments if word in _our_targets(settings)]
+    if not targets and all(word.startswith("-") for word in arguments[:1]):
+        targets = ["all"]
     reports = results_root(settings) / "report"
-    pages = [reports / ("" if target == "all" else target) / "index.html" for target in targets or ["all"]]
-    return ["--logger", "arithmoscope", "--logger-arithmoscope-pages", *map(str, pages)]
+    pages = (reports / ("" if target == "all" else target) / "index.html" for target in targets)
+    return ["--logger", "arithmoscope", "--logger-arithmoscope-pages", "\n".join(map(str, pages))]
 
 
 def ask_snakemake(config: Mapping[str, Any], *arguments: str) -> str:
@@ -47,8 +52,16 @@ def ask_snakemake(config: Mapping[str, Any], *arguments: str) -> str:
 
 def check_target(target: str, settings: Settings, config: Mapping[str, Any]) -> None:
     """Refuse a word that names no rule. Snakemake would take it for a file, and suggest nothing."""
+    ours = _our_targets(settings)
+    if target in ours or not re.fullmatch(r"\w[\w-]*", target):
+        return
+    if not re.search(rf"^{target}\b(?!-)", ask_snakemake(config, "--list-rules"), re.MULTILINE):
+        raise UserError(f"There is no target {target}; {did_you_mean(target, ours)}")
+
+
+def _our_targets(settings: Settings) -> list[str]:
     sweeps = [f"sweep_{name}" for name in settings.sweeps]
-    ours = [
+    return [
         "all",
         *PAPERS,
         "networks",
@@ -59,7 +72,3 @@ def check_target(target: str, settings: Settings, config: Mapping[str, Any]) -> 
         "sweeps",
         *sweeps,
     ]
-    if target in ours or not re.fullmatch(r"\w[\w-]*", target):
-        return
-    if not re.search(rf"^{target}\b(?!-)", ask_snakemake(config, "--list-rules"), re.MULTILINE):
-        raise UserError(f"There is no target {target}; {did_you_mean(target, ours)}")

@@ -90,7 +90,7 @@ def _networks(names: Collection[str], recipes: Iterable[str]) -> str:
     seeds = _counted(Counter(map(group_of, names)).values(), "seed")
     quoted = _either(f"“{recipe}”" for recipe in recipes)
     return (
-        f"We measured {len(names):,} networks, with {seeds} for each configuration, "
+        f"We measured {_counted([len(names)], 'network')}, with {seeds} for each configuration, "
         f"trained by the recipe {quoted}."
     )
 

@@ -12,6 +12,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import Colormap, LogNorm, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
@@ -22,7 +23,7 @@ from arithmoscope.studies.grid import varied_settings
 
 COLOURS = mpl.colormaps[SEQUENTIAL].with_extremes(bad="0.9")
 GREYS = mpl.colormaps["Greys"].with_extremes(bad=(0, 0, 0, 0))
-GREY_SCALE = Normalize(-0.15, 1.7)  # on which a share is never white, nor too dark for black text
+GREY_SCALE = Normalize(-0.2, 2.1)  # on which a share is never white, nor too dark for black text
 CellText = Callable[[xr.Dataset], str]
 
 
@@ -64,7 +65,7 @@ def phase_diagrams(
     for axes, at in zip(panels.flat, facets, strict=False):
         _cells(axes, grid.isel(at), colours.isel(at).transpose(y, x), text, scale)
         if greys is not None and greys.isel(at).count():
-            _paint(axes, greys.isel(at).transpose(y, x), GREY_SCALE, GREYS)
+            _paint(axes, greys.isel(at).transpose(y, x), GREY_SCALE, GREYS).set_label(words(greys.name))
         axes.set_title(
             ", ".join(f"{words(name)} {tick_labels(grid[name][index])[0]}" for name, index in at.items())
         )
@@ -97,9 +98,9 @@ def _cells(axes: Axes, grid: xr.Dataset, colours: xr.DataArray, text: CellText, 
     axes.tick_params(length=0)
 
 
-def _paint(axes: Axes, values: xr.DataArray, scale: Normalize, colours: Colormap) -> None:
+def _paint(axes: Axes, values: xr.DataArray, scale: Normalize, colours: Colormap) -> QuadMesh:
     edges = (np.arange(size + 1) - 0.5 for size in values.shape[::-1])
-    axes.pcolormesh(*edges, values, norm=scale, cmap=colours, edgecolors="white", linewidth=0.8)
+    return axes.pcolormesh(*edges, values, norm=scale, cmap=colours, edgecolors="white", linewidth=0.8)
 
 
 def cells_of(grid: xr.Dataset, settings: Sequence[str]) -> dict[str, xr.Dataset]:
