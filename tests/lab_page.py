@@ -7,6 +7,8 @@ import numpy as np
 SUMS = 150
 SLATE_RED, CHALK_RED = 19, 246
 PIXELS = "(c) => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]"
+KEY_CLOCK = """window.keyTime = 0;
+    Object.defineProperty(KeyboardEvent.prototype, "timeStamp", { get: () => window.keyTime });"""
 
 
 class LabPage:
@@ -16,6 +18,7 @@ class LabPage:
         page.add_init_script(
             "(navigator.clipboard ?? {}).writeText = async (text) => { window.copied = text; }"
         )
+        page.add_init_script(KEY_CLOCK)
         page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.context.on("request", lambda request: self.requests.append(request.url))
@@ -47,10 +50,24 @@ class LabPage:
         return self.page.inner_text("#story")
 
     def struck_out(self):
-        marks = self.page.locator("#units button").evaluate_all(
-            "(all) => all.map((c) => c.matches('.edited'))"
-        )
-        return np.flatnonzero(marks).tolist()
+        return self.units_matching(".edited")
+
+    def units_matching(self, selector):
+        matches = "(cells, selector) => cells.map((cell) => cell.matches(selector))"
+        return np.flatnonzero(self.page.locator("#units button").evaluate_all(matches, selector)).tolist()
+
+    def written(self):
+        """The sum on the slates, with _ for one that holds no sample."""
+        symbols = "(lists) => lists.map((list) => (list.value ? list.selectedOptions[0].text : '_')).join('')"
+        return self.page.locator("#pads select").evaluate_all(symbols)
+
+    def type(self, keys):
+        """Type at an even pace, whatever the machine's load. ⌫ is Backspace, and … a pause."""
+        for key in keys:
+            self.page.evaluate("(wait) => (window.keyTime += wait)", 5000 if key == "…" else 200)
+            if key != "…":
+                self.page.keyboard.press("Backspace" if key == "⌫" else key)
+        self.settle()
 
     def choose(self, panel, **controls):
         """Click a panel's name, then set its radio buttons and sliders."""

@@ -16,13 +16,14 @@ from arithmoscope.lab.server import address_of, server_of
 
 
 @contextmanager
-def opened(browser, root, depth, **device):
+def opened(browser, root, depths, **device):
     try:
         runtime_files()
     except UserError as error:
         unavailable(str(error))
-    checkpoint = saved(root, small_painter(depth))
-    arguments = ["lab", "--checkpoint", str(checkpoint), "--no-serve", "--samples", str(SUMS)]
+    arguments = ["lab", "--no-serve", "--samples", str(SUMS)]
+    for depth in depths:
+        arguments += ["--checkpoint", str(saved(root, small_painter(depth), f"depth_{depth}/seed_0"))]
     with chdir(root):  # away from the checkout's config
         assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
     # The lab is served from a subfolder, as it would be on a static host.
@@ -35,7 +36,7 @@ def opened(browser, root, depth, **device):
 @pytest.fixture(scope="module")
 def one_layer(browser, tmp_path_factory):
     device = {"viewport": {"width": 1280, "height": 1000}}
-    with opened(browser, tmp_path_factory.mktemp("one_layer"), 1, **device) as lab:
+    with opened(browser, tmp_path_factory.mktemp("one_layer"), [1], **device) as lab:
         yield lab
 
 
@@ -47,11 +48,16 @@ def lab(one_layer):
     one_layer.assert_clean()
 
 
-@pytest.fixture
-def phone(browser, tmp_path):
-    """The two-layer painter's lab on a touch screen."""
+@pytest.fixture(scope="module")
+def two_painters(browser, tmp_path_factory):
     device = {"viewport": {"width": 320, "height": 740}, "has_touch": True}
-    with opened(browser, tmp_path, 2, **device) as lab:
-        lab.open("")
+    with opened(browser, tmp_path_factory.mktemp("two_painters"), [2, 1], **device) as lab:
         yield lab
-        lab.assert_clean()
+
+
+@pytest.fixture
+def phone(two_painters):
+    """A lab on a touch screen, which opens on the two-layer painter and also offers the one-layer one."""
+    two_painters.open("")
+    yield two_painters
+    two_painters.assert_clean()

@@ -134,6 +134,81 @@ def test_a_sum_can_be_typed_anywhere_and_a_drawing_says_how_to_start_afresh(lab)
 
 
 @pytest.mark.parametrize(
+    ("keys", "written", "note"),
+    [
+        ("3X4", "3×4", ""),
+        ("3 + 4 =", "3+4", ""),
+        ("3+4-", "3−4", ""),
+        ("+-/", "7÷6", ""),
+        ("1…2", "2×6", ""),
+        ("3+4…5", "5+4", ""),
+        ("3+45-1", "5−1", ""),
+        ("12+3", "_×6", "“12+3” does not fit"),
+        ("3^4", "_×6", "“3^4” does not fit"),
+        ("1+2+3", "___", "“1+2+3” does not fit"),
+        ("3+12", "2__", "2 begins a new sum"),
+        ("12⌫4", "4×6", ""),
+        ("3⌫", "_×6", ""),
+        ("3+4…⌫", "3+_", ""),
+        ("3+4⌫5", "3+5", ""),
+        ("3+4⌫⌫", "3__", ""),
+    ],
+)
+def test_typing_gives_the_sum_that_was_meant_or_none_and_says_why(lab, keys, written, note):
+    lab.page.focus("#shuffle")
+    lab.type(keys)
+    said = lab.page.inner_text("#typing-note")
+    assert lab.written() == written
+    assert note in said if note else said == ""
+    assert ("A slate is blank" in lab.page.inner_text("#verdict")) == ("_" in written)
+
+
+def test_a_typed_digit_goes_to_the_second_slate_once_that_is_wiped_or_picked(lab):
+    lab.page.click("#pad-b button[title^=Wipe]")
+    lab.type("4")
+    assert lab.written() == "7×4"
+    lab.page.select_option("#pad-b select", "2")
+    lab.type("9")
+    assert lab.written() == "7×9"
+
+
+def test_a_space_in_a_sum_does_not_scroll(lab):
+    lab.page.focus("#shuffle")
+    lab.type("3")
+    lab.page.evaluate("addEventListener('keydown', (key) => (window.scrolls = !key.defaultPrevented))")
+    lab.type(" ")
+    assert lab.page.evaluate("window.scrolls") is False
+
+
+def test_picked_units_are_shown_with_the_edit_off(lab):
+    lab.open("panel=units&silenced=3.5&edit=0")
+    assert lab.units_matching("[aria-pressed=true]") == [3, 5]
+    assert lab.struck_out() == []
+    picked, other = (lab.unit(unit).evaluate("(cell) => getComputedStyle(cell).boxShadow") for unit in (3, 4))
+    assert picked != other
+
+
+@pytest.mark.parametrize(
+    ("known", "words"),
+    [
+        ([7, 12, 6], "It read 7 × 6 rightly, so the mistake is the painter's own."),
+        ([7, 12, None], "It read 7 × 6. If that is what you drew, the mistake is the painter's own."),
+        ([None, 12, 5], "It misread the 5 as 6."),
+    ],
+)
+def test_a_mistake_is_laid_on_the_reading_or_on_the_painter(lab, known, words):
+    assert call(lab, "answer.js", "blame", known, [7, 12, 6]) == words
+
+
+def test_only_a_mistake_of_the_intact_painter_is_explained(lab):
+    seen = set()
+    for digit in range(task.DIGITS):
+        lab.open(f"panel=operator&a=s{digit}.0&op=s{task.DIGITS + digit % 4}.0&b=s2.0")
+        seen.add((lab.page.inner_text("#verdict span")[0], bool(lab.page.inner_text("#blame"))))
+    assert seen - {("✓", False)} == {("✗", True)}
+
+
+@pytest.mark.parametrize(
     ("file", "fault", "words"),
     [
         ("runtime/ort.wasm", lambda route: route.abort(), "ort.wasm did not arrive"),

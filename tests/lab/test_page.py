@@ -251,3 +251,35 @@ def test_a_two_layer_painter_on_a_phone(phone):
     for kind, at in zip(kinds, [*points, []], strict=True):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
     expect(page).to_have_url(re.compile(r"&a=d[\w-]{6,10}&"))
+
+
+def test_the_painter_can_be_switched_under_the_same_sum_and_back(phone):
+    page = phone.page
+    phone.open("panel=units&silenced=3")
+    assert page.locator("#painters label").all_inner_texts() == ["depth_2", "depth_1"]
+    page.click("label:has(#painter-1)")
+    phone.settle()
+    assert "depth_1/seed_0" in page.inner_text("#credit")
+    assert (phone.written(), phone.struck_out()) == ("7×6", [])
+    page.go_back()
+    expect(page.locator("#credit")).to_contain_text("depth_2/seed_0")
+    assert phone.struck_out() == [3]
+    phone.open("painter=1")
+    check_weights(phone, Reference(1))
+
+
+def test_a_lab_of_one_painter_has_no_switch(lab):
+    expect(lab.page.locator("#painters")).to_be_hidden()
+
+
+@pytest.mark.parametrize("control", ["#pad-b .slate", "#wake", "#units button:last-child"])
+def test_on_a_phone_both_paintings_are_in_sight_of_what_is_touched(phone, control):
+    phone.open("panel=units")
+    phone.page.focus(control)
+    uncovered = """(e) => {
+        const { left, right, top, bottom } = e.getBoundingClientRect();
+        const shows = (y) => e.contains(document.elementFromPoint((left + right) / 2, y));
+        return shows(top + 2) && shows(bottom - 2);
+    }"""
+    for selector in (control, "#painting", "#edited-painting"):
+        assert phone.page.locator(selector).evaluate(uncovered), selector

@@ -90,4 +90,4 @@ def test_the_server_listens_on_loopback_alone_and_names_a_busy_port(registry, tm
 def test_a_lab_is_not_built_over_other_files(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(UserError, match="something other than a lab"):
-        build(tmp_path, None, None, None, [])
+        build(tmp_path, [], [])

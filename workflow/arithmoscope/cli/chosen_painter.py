@@ -1,4 +1,4 @@
-"""The painter that a command is to use: the one that the user names, this folder's, or a shipped one."""
+"""The painters that a command is to use: those that the user names, this folder's, or shipped ones."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,6 +30,10 @@ class ChosenPainter:
     data: PaintingData
     whose: str  # a sentence
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.path.is_relative_to(SHIPPED_PAINTERS)
+
 
 def choose_painter(checkpoint: Path | None, preferred: Sequence[str]) -> ChosenPainter:
     """Load a painter with the images of its own run, or else with the default ones."""
@@ -40,6 +44,14 @@ def choose_painter(checkpoint: Path | None, preferred: Sequence[str]) -> ChosenP
     root = next((folder for folder in path.absolute().parents[3:4] if (folder / IMAGES).is_file()), None)
     data = load_data(root / IMAGES) if root else prepare(DataSettings())
     return ChosenPainter(path, root, model, data, whose)
+
+
+def choose_painters(checkpoints: Sequence[Path], names: Sequence[str]) -> list[ChosenPainter]:
+    """Load every checkpoint, or else a painter for each of `names`, with this folder's own first."""
+    if checkpoints:
+        return [choose_painter(checkpoint, ()) for checkpoint in checkpoints]
+    painters = [choose_painter(None, [name]) for name in names]
+    return sorted(painters, key=lambda painter: painter.is_shipped)
 
 
 def settings_here() -> Settings:

@@ -6,8 +6,6 @@ from typing import Annotated
 
 import typer
 
-from arithmoscope.report.sources import SHIPPED_PAINTERS
-
 
 def paint(
     expression: Annotated[
@@ -33,11 +31,15 @@ def paint(
 
 def lab(
     checkpoint: Annotated[
-        Path | None,
-        typer.Option(help="A painter. By default, this folder's phased one, or else the shipped one."),
+        list[Path] | None,
+        typer.Option(
+            help="A painter; repeat it to offer several. By default, this folder's joint and phased ones, "
+            "or else the shipped ones."
+        ),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(help="The folder to build. By default, lab/ in the painter's results.")
+        Path | None,
+        typer.Option(help="The folder to build. By default, lab/ in the first painter's results."),
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
     serve: Annotated[bool, typer.Option(help="Serve the folder on loopback once it is built.")] = True,
@@ -49,21 +51,28 @@ def lab(
     ] = None,
 ) -> None:
     """Build the browser lab, where a reader edits a painter and watches its answers change, and serve it."""
-    from arithmoscope.cli.chosen_painter import JOINT, PHASED, choose_painter, settings_here
+    from arithmoscope.cli.chosen_painter import JOINT, PHASED, choose_painters, settings_here
     from arithmoscope.lab.assets import assets_of
-    from arithmoscope.lab.build import build
+    from arithmoscope.lab.build import Exhibit, build
+    from arithmoscope.lab.names import full_name, labels_of
     from arithmoscope.lab.runtime import runtime_files
     from arithmoscope.lab.server import address_of, server_of
 
-    painter = choose_painter(checkpoint, (PHASED, JOINT))
-    folder = out or (painter.root or Path()) / "lab"
-    name = f"{painter.path.absolute().parent.name}/{painter.path.stem}"
-    if painter.path.is_relative_to(SHIPPED_PAINTERS):
-        name += ", which comes with arithmoscope and was trained by the paper's recipe"
-    print(f"{painter.whose}\nBuilding the lab…", flush=True)
+    painters = choose_painters(checkpoint or [], (JOINT, PHASED))
+    folder = out or (painters[0].root or Path()) / "lab"
+    labels = labels_of([painter.path for painter in painters])
+    print(painters[0].whose)
+    if len(painters) > 1:
+        print(f"The page can switch to: {', '.join(labels[1:])}.")
+    print("Building the lab…", flush=True)
     files = runtime_files(runtime)
-    assets = assets_of(painter.model, painter.data, settings_here().painting.analysis, name, samples)
-    build(folder, painter.model, painter.data, assets, files)
+    analysis = settings_here().painting.analysis
+    exhibits = []
+    for label, painter in zip(labels, painters, strict=True):
+        name = full_name(painter.path, painter.is_shipped)
+        assets = assets_of(painter.model, painter.data, analysis, name, samples)
+        exhibits.append(Exhibit(label, painter.model, painter.data, assets))
+    build(folder, exhibits, files)
     print(f"Built {folder}, which any static host can serve.")
     if serve:
         with server_of(folder, port) as server, contextlib.suppress(KeyboardInterrupt):

@@ -24,8 +24,29 @@ export function judge(answer, symbols, goal) {
   return { right, remark: `${outcome}${sum} is ${signed(truth)}` };
 }
 
+/**
+ * Why the intact painter's answer is wrong. `read` has the symbols that it read, and `known` those on the slates,
+ * with a null for a drawing, whose meaning only the reader knows.
+ */
+export function blame(known, read) {
+  const misread = known.findIndex((symbol, place) => symbol !== null && symbol !== read[place]);
+  if (misread >= 0) return `It misread the ${SYMBOLS[known[misread]]} as ${SYMBOLS[read[misread]]}.`;
+  const sum = read.map((symbol) => SYMBOLS[symbol]).join(" ");
+  if (known.includes(null)) return `It read ${sum}. If that is what you drew, the mistake is the painter's own.`;
+  return `It read ${sum} rightly, so the mistake is the painter's own.`;
+}
+
 export const mark = ({ right }) => (right === null ? "" : right ? "✓" : "✗");
 export const tone = ({ right }) => (right === null ? "" : right ? "good" : "bad");
+
+/** Take away the answers of a painter that is no longer the chosen one. */
+export function clearAnswers() {
+  for (const prefix of ["", "edited-"]) {
+    showInk(byId(`${prefix}painting`), new Float32Array(28 * 84));
+    byId(`${prefix}verdict`).textContent = "Loading the painter…";
+  }
+  byId("blame").textContent = "";
+}
 
 /** `shown` is the place of the edit that is on, or 0. */
 export function showAnswers(variants, verdicts, labels, shown) {

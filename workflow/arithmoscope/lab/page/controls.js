@@ -39,7 +39,7 @@ export function unitSet(name, units) {
   const make = (set) => {
     const wake = element("button", { id: "wake", click: () => set("") }, "Wake them all");
     const count = element("span");
-    const show = (value) => (count.textContent = `${value.length} silenced`);
+    const show = (value) => (count.textContent = `${value.length} picked`);
     return [element("div", { class: "control" }, count, wake), show];
   };
   return { name, shape: units, read, make };

@@ -22,10 +22,10 @@ export class Grid {
       return element("button", { ...attributes, click: () => pressed(unit), keydown, focus }, element("span", {}, unit));
     });
     byId("units").style.setProperty("--columns", columns);
-    byId("units").append(...this.cells);
+    byId("units").replaceChildren(...this.cells);
     const key = (tag, name) =>
       element("span", { style: hue(tag) }, `${lab.tags.filter((t) => t === tag).length} ${name}`);
-    byId("legend").append(...OPERATORS.map((sign, op) => key(op, `tagged ${sign}`)), key(-1, "untagged"));
+    byId("legend").replaceChildren(...OPERATORS.map((sign, op) => key(op, `tagged ${sign}`)), key(-1, "untagged"));
     this.subject = lab.depth > 1 ? "unit of the trunk's first layer" : "unit";
   }
 
@@ -36,17 +36,22 @@ export class Grid {
     });
   }
 
-  /** Strike out the units that an edit touches, and say what a click does. */
-  showEdit({ silenced = [], rows = [], slots = [] }, panel) {
+  /** Strike out the units that an edit touches, frame those that the reader `picked`, and say what a click does. */
+  showEdit({ silenced = [], rows = [], slots = [] }, panel, picked = []) {
     const toggles = panel === "units";
     byId("units").classList.toggle("picking", toggles || panel === "unit");
     const edited = new Set([...silenced, ...rows, ...slots]);
     this.cells.forEach((cell, unit) => {
       cell.classList.toggle("edited", edited.has(unit));
-      cell.ariaPressed = toggles ? String(edited.has(unit)) : null;
+      cell.classList.toggle("picked", picked.includes(unit));
+      cell.ariaPressed = toggles ? String(picked.includes(unit)) : null;
     });
+    const waiting = picked.length && !edited.size;
+    const marks = waiting
+      ? "Those that you picked are framed, and awake while the edit is off"
+      : "Those that the edit touches are struck out";
     byId("units-note").textContent =
-      `Each square is a ${this.subject}, and glows as it responds to your sum. Those that the edit touches are struck out. ` +
+      `Each square is a ${this.subject}, and glows as it responds to your sum. ${marks}. ` +
       `Click one to ${toggles ? "silence it, or to wake it" : "see what it looks for and what it paints"}.`;
   }
 }

@@ -1,18 +1,18 @@
 // Starts the lab, and keeps everything on the page in step with its state.
 
 import { readAddress, writeAddress } from "./address.js";
-import { judge, showAnswers } from "./answer.js";
-import { loadArrays, loadJson } from "./assets.js";
+import { blame, clearAnswers, judge, showAnswers } from "./answer.js";
 import { radio, resolved, showControls } from "./controls.js";
 import { byId, element } from "./dom.js";
-import { Engine } from "./engine/client.js";
 import { Grid } from "./grid.js";
-import { Pad, listenForTyping } from "./pad.js";
+import { Pad } from "./pad.js";
+import { loadPainters, painterSwitch } from "./painters.js";
 import { GROUPS, PANELS } from "./panels/all.js";
 import { showPortrait } from "./portrait.js";
 import { Results } from "./results.js";
 import { story } from "./story.js";
 import { DIGITS } from "./task.js";
+import { Typing, sayOfTyping } from "./typing.js";
 
 const INITIAL = { a: "s7.0", op: "s12.0", b: "s6.0", panel: PANELS[0].id };
 const PADS = { a: "first digit", op: "operator", b: "second digit" };
@@ -24,19 +24,16 @@ class Page {
   #behind = false;
   #running = false;
 
-  constructor(lab, engine) {
-    Object.assign(this, { lab, engine, results: new Results(lab.expressions) });
-    this.pads = Object.entries(PADS).map(
-      ([name, label]) => new Pad(name, label, lab.samples, (text) => this.update({ [name]: text })),
-    );
-    listenForTyping(this.pads);
-    this.grid = new Grid(lab, (unit) => this.#press(unit));
+  constructor(painters) {
+    this.painters = painters;
+    this.switch = painterSwitch(painters, (changes) => this.update(changes));
+    this.pads = Object.entries(PADS).map(([name, label]) => new Pad(name, label, (text) => this.update({ [name]: text })));
+    this.typing = new Typing(this.pads);
     byId("pads").append(...this.pads.map((pad) => pad.element));
     for (const [title, panels] of Object.entries(GROUPS)) {
       const radios = panels.map(({ id, name }) => radio("panel", id, name, () => this.update({ panel: id, edit: "" })));
       byId("chooser").append(element("p", {}, title), ...radios);
     }
-    byId("credit").textContent = `This painter is ${lab.name}.`;
     byId("shuffle").addEventListener("click", () => this.#shuffle());
     byId("share").addEventListener("click", () => this.#share());
     addEventListener("hashchange", () => this.open());
@@ -49,12 +46,24 @@ class Page {
 
   update(changes) {
     const [names, time] = [Object.keys(changes).join(), performance.now()];
-    const step = "panel" in changes || names !== this.#last.names || time - this.#last.time > GESTURE_MS;
+    const leaps = "panel" in changes || "painter" in changes;
+    const step = leaps || names !== this.#last.names || time - this.#last.time > GESTURE_MS;
     [this.state, this.#last] = [{ ...this.state, ...changes }, { names, time }];
     this.#show(step);
   }
 
+  #usePainter({ lab, engine }) {
+    if (lab === this.lab) return;
+    Object.assign(this, { lab, engine, results: new Results(lab.expressions) });
+    this.grid = new Grid(lab, (unit) => this.#press(unit));
+    byId("credit").textContent = `This painter is ${lab.name}.`;
+    byId("portrait").replaceChildren();
+    clearAnswers();
+  }
+
   #show(step) {
+    const painter = this.switch.read(this.state.painter);
+    this.#usePainter(this.painters[painter]);
     const { state, lab } = this;
     const panel = PANELS.find(({ id }) => id === state.panel) ?? PANELS[0];
     const { controls, values } = resolved(panel, lab, state);
@@ -63,10 +72,12 @@ class Page {
     const chance = (values.edit && panel.chance?.(lab, values)) || [];
     this.#view = { panel, values, labels, edits, chance };
     // The address keeps what was set on other panels too.
-    const shown = { panel: panel.id, ...values };
+    const shown = { painter, panel: panel.id, ...values };
     this.address = writeAddress({ ...shown, ...state, ...shown }, step);
 
-    Object.keys(PADS).forEach((name, place) => this.pads[place].hold(state[name]));
+    this.switch.show(painter);
+    Object.keys(PADS).forEach((name, place) => this.pads[place].hold(state[name], lab.samples));
+    sayOfTyping("");
     byId(`panel-${panel.id}`).checked = true;
     byId("panel-title").textContent = panel.title;
     byId("panel-about").textContent = panel.about;
@@ -74,9 +85,10 @@ class Page {
     byId("share").textContent = "Copy a link to this";
     showControls(panel, controls, values, (change) => this.#control(change));
     this.results.layOut(labels, values.edit, panel.measure?.(lab, values));
-    this.grid.showEdit(edits[values.edit], panel.id);
+    this.grid.showEdit(edits[values.edit], panel.id, panel.picked?.(values));
     this.#showScores();
     this.#behind = true;
+    document.querySelector("main").ariaBusy = "true";
     if (!this.#running) this.#catchUp().catch(fail);
   }
 
@@ -114,15 +126,23 @@ class Page {
   }
 
   async #showSum({ panel, values, labels, edits }) {
-    const { readings, variants } = await this.engine.call("look", this.pads.map((pad) => pad.image), edits);
-    if (labels.join() !== this.#view.labels.join()) return; // the table now has other rows
+    const { lab, engine } = this;
+    await engine.start();
+    const { readings, variants } = await engine.call("look", this.pads.map((pad) => pad.image), edits);
+    if (lab !== this.lab || labels.join() !== this.#view.labels.join()) return; // the table now has other rows
     const symbols = this.pads.map((pad, place) => (pad.blank ? null : (pad.symbol ?? readings[place].symbol)));
     const verdicts = variants.map(({ answer }, place) => judge(answer, symbols, place ? panel.goal?.(values) : null));
     this.pads.forEach((pad, place) => pad.showReading(readings[place]));
     variants.forEach((variant, place) => this.results.showPainting(place, variant, verdicts[place]));
     this.grid.showActivity(variants[0].activity);
     showAnswers(variants, verdicts, labels, values.edit);
-    if (panel.id === "unit") await showPortrait(this.lab, this.engine, values.unit);
+    byId("blame").textContent = verdicts[0].right === false ? this.#explainMistake(readings) : "";
+    if (panel.id === "unit") await showPortrait(lab, engine, values.unit);
+  }
+
+  #explainMistake(readings) {
+    const cause = blame(this.pads.map((pad) => pad.symbol), readings.map(({ symbol }) => symbol));
+    return this.painters.length > 1 ? `${cause} Another painter may do better.` : cause;
   }
 
   #press(unit) {
@@ -159,9 +179,9 @@ function fail(error) {
 }
 
 async function start() {
-  const engine = new Engine();
-  const [facts, arrays] = await Promise.all([loadJson("lab.json"), loadArrays("page.safetensors"), engine.start()]);
-  new Page({ ...facts, ...arrays }, engine).open();
+  const page = new Page(await loadPainters());
+  page.open();
+  await page.engine.start();
   byId("notice").hidden = true;
   byId("share").hidden = document.querySelector("main").hidden = false;
 }

@@ -6,16 +6,15 @@ import { GRID, decodeStrokes, encodeStrokes, fitted } from "./strokes.js";
 import { DIGITS, SYMBOLS } from "./task.js";
 
 const SCALE = 6;
-const TYPED = { "-": "−", "*": "×", x: "×", "/": "÷", ":": "÷" };
 
 export class Pad {
   #samples;
   #changed;
   #drawing = null; // the pointer that is down
 
-  /** `samples[symbol][i]` is an image. `changed(text)` is called as the reader draws or picks. */
-  constructor(name, label, samples, changed) {
-    [this.#samples, this.#changed] = [samples, changed];
+  /** `changed(text)` is called as the reader draws or picks. */
+  constructor(name, label, changed) {
+    this.#changed = changed;
     this.side = name === "op" ? 22 : 20;
     this.choices = [...SYMBOLS.keys()].filter((symbol) => symbol >= DIGITS === (name === "op"));
     this.slate = element("canvas", {
@@ -40,9 +39,11 @@ export class Pad {
     this.seen = picture(`The ${label} as the network sees it`);
     this.reading = element("span", { class: "reading" });
     this.hint = element("p", { class: "hint small" }, "Strokes add up. ⌫ starts afresh.");
+    // Typing goes to the pad that has the focus, which Safari does not give to a clicked button.
+    const focus = ({ target }) => target.focus({ preventScroll: true });
     this.element = element(
       "div",
-      { id: `pad-${name}` },
+      { id: `pad-${name}`, click: focus, change: focus },
       this.slate,
       element("div", { class: "tools" }, this.list, this.another, tool("⌫", `Wipe the ${label}`, () => changed("d"))),
       element("div", { class: "seen" }, this.seen, this.reading),
@@ -50,9 +51,13 @@ export class Pad {
     );
   }
 
-  /** Show what `text` describes. This sets `image`, and `symbol`, which is null for a drawing. */
-  hold(text) {
-    if (text === this.text) return;
+  /**
+   * Show what `text` describes, where `samples[symbol][i]` is an image.
+   * This sets `image`, and `symbol`, which is null for a drawing.
+   */
+  hold(text, samples) {
+    if (text === this.text && samples === this.#samples) return;
+    this.#samples = samples;
     const [, symbol, index] = (/^s(\d+)\.(\d+)$/.exec(text) ?? []).map(Number);
     const sample = this.choices.includes(symbol) ? this.#samples[symbol][index] : undefined;
     [this.text, this.symbol, this.index] = sample ? [text, symbol, index] : [text, null, 0];
@@ -120,20 +125,4 @@ export class Pad {
     }
     pen.stroke();
   }
-}
-
-/** A sum may be typed anywhere on the page. Each symbol goes to the next slate that takes it. */
-export function listenForTyping(pads) {
-  addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const at = pads.findIndex((pad) => pad.slate === event.target);
-    const symbol = SYMBOLS.indexOf(TYPED[event.key] ?? event.key);
-    if (symbol >= 0) {
-      const place = symbol >= DIGITS ? 1 : at === 2 ? 2 : 0;
-      pads[place].type(symbol);
-      pads[(place + 1) % pads.length].slate.focus();
-    } else if (at >= 0 && ["Backspace", "Delete"].includes(event.key)) pads[at].type(null);
-    else return;
-    event.preventDefault();
-  });
 }

@@ -1,15 +1,28 @@
-// The page's side of the worker that runs the network, and its memory of held-out answers.
+// The page's side of the worker that runs one painter, and its memory of held-out answers.
 
 const AT_ONCE = 25; // few enough that a stroke of the pen never waits long for its turn
 const REMEMBERED = 200;
 
 export class Engine {
-  #worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  #worker;
   #waiting = []; // the worker answers in the order in which it is asked
   #answers = new Map();
+  #folder;
   #count;
+  #started;
 
-  async start() {
+  /** `folder` has the painter's files, and `count` is the number of its held-out sums. */
+  constructor(folder, count) {
+    [this.#folder, this.#count] = [folder, count];
+  }
+
+  /** Load the painter, unless that is done or under way. */
+  start() {
+    return (this.#started ??= this.#load());
+  }
+
+  #load() {
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     this.#worker.onmessage = ({ data }) => {
       const { resolve, reject } = this.#waiting.shift();
       if ("error" in data) reject(new Error(data.error));
@@ -17,7 +30,7 @@ export class Engine {
     };
     const lost = "the code that runs the network did not arrive. Check your connection, and reload the page.";
     this.#worker.onerror = () => this.#waiting.shift()?.reject(new Error(lost));
-    this.#count = await this.call("load");
+    return this.call("load", this.#folder);
   }
 
   /** Run one of the functions of network.js. */

@@ -8,17 +8,16 @@ const LOWEST_RESULT = -9;
 const sessions = {};
 let arrays;
 
-/** Returns the number of held-out sums. */
-export async function load() {
+/** Load the runtime, and the painter whose files are in `folder`. */
+export async function load(folder) {
   ort.env.wasm.numThreads = 1; // threads need headers that a static host may not send
   ort.env.wasm.wasmBinary = await loadFile("runtime/ort.wasm", (bytes) =>
     WebAssembly.validate(bytes) ? bytes : Promise.reject(),
   );
-  arrays = await loadArrays("engine.safetensors");
+  arrays = await loadArrays(`${folder}/engine.safetensors`);
   for (const name of ["encode", "trunk", "decode", "read"]) {
-    sessions[name] = await loadFile(`${name}.onnx`, (bytes) => ort.InferenceSession.create(bytes));
+    sessions[name] = await loadFile(`${folder}/${name}.onnx`, (bytes) => ort.InferenceSession.create(bytes));
   }
-  return arrays.fused.length;
 }
 
 /** The symbols read in three images, and for each edit the units' activity, the painting and its answer. */

@@ -7,6 +7,7 @@
 //   measure(lab, values)    a further column of the table, and perhaps a sentence on it
 //   chance(lab, values)     random edits of the same size, which the first edit's aim is set against
 //   aimed                   what to call that aim
+//   picked(values)          the units that the reader has picked, which the grid shows even with the edit off
 //   goal(values)            the operators that the edit should turn one into the other
 
 import { direction, rank, steering } from "./directions.js";

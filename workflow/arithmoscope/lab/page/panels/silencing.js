@@ -82,4 +82,5 @@ export const units = {
     "sum, and how many other sums go with it?",
   controls: [(lab) => unitSet("silenced", lab.units)],
   edits: (_, { silenced }) => silencing(silenced, "unit"),
+  picked: ({ silenced }) => silenced,
 };

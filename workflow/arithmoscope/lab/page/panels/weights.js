@@ -36,4 +36,5 @@ export const unit = {
     "and its footprint by switching it on alone. The table shows how much it would be missed.",
   controls: [(lab) => slider("unit", "Unit", { max: lab.units - 1, initial: tagged(lab, TIMES)[0] ?? 0 })],
   edits: (_, { unit }) => ({ [`Without unit ${unit}`]: { silenced: [unit] } }),
+  picked: ({ unit }) => [unit],
 };
