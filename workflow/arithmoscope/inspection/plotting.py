@@ -65,7 +65,7 @@ def draw_named(results: Results, name: str, ax: Axes | None = None) -> Figure:
         return alone[0] if ax is None else figures[name](first, ax)
     widths, heights = zip(*(figure.get_size_inches() for figure in alone), strict=True)
     canvas = new_canvas(ax, (max(widths), sum(heights) + 0.3 * len(results)))
-    parts = canvas.subfigures(len(results), height_ratios=heights)
+    parts = canvas.subfigures(len(results), height_ratios=heights, squeeze=False).flat
     for part, (title, result) in zip(parts, results.items(), strict=True):
         part.suptitle(escape_mathtext(title), fontweight="bold")
         figures[name](result, part.subplots())

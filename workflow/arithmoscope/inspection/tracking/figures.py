@@ -9,6 +9,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.typing import LineStyleType
 
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.tracking.events import EVENTS
@@ -48,7 +49,7 @@ ABOVE: dict[str, Any] = {
     "columnspacing": 1,
     "borderaxespad": 0,
 }
-DASHES = ("-", "--", ":", "-.")
+DASHES: tuple[LineStyleType, ...] = ("-", "--", ":", "-.")
 STYLES = dict(zip(EVENTS, (":", "-.", "--"), strict=True))
 
 
@@ -116,7 +117,7 @@ def _lines(axes: Axes, runs: Mapping[str, xr.Dataset], name: str) -> list[Line2D
     for title, run in runs.items():
         for variable in _known(run, name):
             label = f"{escape_mathtext(title)}, {labels[variable]}"
-            axes.plot(run.step, run[variable], dashes[variable], color=colours[title], label=label)
+            axes.plot(run.step, run[variable], linestyle=dashes[variable], color=colours[title], label=label)
     by_run = [Line2D([], [], color=colour, label=escape_mathtext(title)) for title, colour in colours.items()]
     by_variable = [
         Line2D([], [], color=CONTROL, linestyle=dashes[each], label=labels[each]) for each in shown
