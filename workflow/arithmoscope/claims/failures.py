@@ -21,3 +21,11 @@ def failure_note(dataset: xr.Dataset, groups: Collection[str] | None = None) -> 
     """A sentence that names the networks that were left out, or nothing if none was."""
     names = failures(dataset, groups)
     return f"{len(names)} more failed or were excluded: {', '.join(names)}." if names else ""
+
+
+def cap_note(networks: xr.Dataset) -> str:
+    """A sentence that counts the networks which had a stopping rule and never met it, if there are any."""
+    if "capped" not in networks or not networks["capped"].any():
+        return ""
+    capped = networks["capped"]
+    return f"{int(capped.sum())} of {capped.size} networks ended at the cap with the stopping rule unmet."

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from arithmoscope.claims.claim import Control, Finding, Reference
 from arithmoscope.claims.criterion import Criterion
 from arithmoscope.claims.estimate import over_networks
-from arithmoscope.claims.failures import failure_note, group_of
+from arithmoscope.claims.failures import cap_note, failure_note, group_of
 from arithmoscope.claims.intervals import UNBOUNDED, Range
 from arithmoscope.report.style import PALETTE, PAPER
 from arithmoscope.studies.manifolds.names import NAMES
@@ -38,12 +38,8 @@ def finding(
 
     `values` has one number for each seed of `networks`.
     """
-    capped = int(networks["capped"].sum()) if "capped" in networks else 0
     groups = {group_of(str(name)) for name in networks["network"].values}
-    notes = [
-        f"{capped} of {networks.sizes['seed']} ended at the cap." if capped else "",
-        failure_note(networks, groups or None),
-    ]
+    notes = [cap_note(networks), failure_note(networks, groups or None)]
     return Finding(
         part=part,
         measure=measure,

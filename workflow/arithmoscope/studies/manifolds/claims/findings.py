@@ -10,7 +10,7 @@ import xarray as xr
 from arithmoscope.claims.claim import Claim, Control, Finding, Judge, Reference, claim
 from arithmoscope.claims.criterion import Criterion
 from arithmoscope.claims.estimate import Estimate
-from arithmoscope.claims.failures import failure_note, group_of
+from arithmoscope.claims.failures import cap_note, failure_note, group_of
 from arithmoscope.studies.manifolds.names import NAMES, PUBLISHED
 from arithmoscope.studies.manifolds.selection import OTHER_LENGTHS, as_main, at_stage, select
 
@@ -51,13 +51,12 @@ def finding(
 ) -> Finding:
     """A finding on these networks, which names their recipe and counts those that fell short."""
     count = networks.sizes["network"]
-    capped = int(networks.capped.sum())
     wrong = int((networks.accuracy < 1).sum())
     # A group whose every seed failed leaves no trace among the networks, and the row without a number.
     groups = None if estimate.value is None else {group_of(str(name)) for name in networks.network.values}
     notes = [
         note,
-        f"{capped} of {count} networks ended at the cap with the stopping rule unmet." if capped else "",
+        cap_note(networks),
         f"{wrong} of {count} networks get some pair wrong." if wrong else "",
         failure_note(networks, groups),
     ]
