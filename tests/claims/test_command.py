@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from arithmoscope.claims.glossary import ANY_TERM, term_of
 from arithmoscope.claims.readings import read_claims
 from arithmoscope.claims.scoreboard import Row
+from arithmoscope.claims.search import matches
 from arithmoscope.cli.main import app
 from arithmoscope.errors import UserError
 from arithmoscope.store.provenance import Provenance
@@ -68,6 +69,39 @@ def test_the_folders_own_verdicts_come_first(tmp_path, scale):
         )
     )
     assert len(claims("--published")[0]) == 49
+
+
+def test_a_number_finds_the_claims_that_bear_it_and_no_longer_number():
+    assert {"M13", "P13"} <= set(claims("13")[0])
+    assert "P29" not in claims("13")[0]  # which says 136
+
+
+@pytest.mark.parametrize(
+    ("query", "study", "evidence"),
+    [
+        ("betti", "modular", "figure_06_betti_numbers"),
+        ("addition", "modular", "table_1"),
+        ("knockout", "painting", "figure_08_knockouts"),
+    ],
+)
+def test_a_claim_is_found_by_its_papers_subject_and_by_its_evidence(query, study, evidence):
+    found = Row(id="M1", study=study, claim="", says="it is so", evidence=evidence)
+    other = Row(id="P2", study="painting", claim="", says="it is so", evidence="headline")
+    lines = read_claims(map(asdict, (found, other)))
+    assert [matches(query, line["words"]) for line in lines] == [True, False]
+
+
+def test_an_experiment_is_found_by_its_question_in_this_folder_or_else_as_published(tmp_path):
+    ids, output = claims("grokking")
+    assert ids == []
+    assert output.startswith("E9 What warns of grokking first?")
+    assert all(words in output for words in ("published findings", "The restricted loss warns", "E9.first."))
+    assert "E9 What warns of grokking first?" in claims()[1]
+    words = {"id": "E9.mine", "study": "early_warning", "claim": "", "says": "it warns", "evidence": ""}
+    rows = [asdict(Row(**words, test="its lead: > 0", measured=7.0, verdict="holds"))]
+    write_record(tmp_path / "results/quick/claims/early_warning/claims.json", Provenance(), rows=rows)
+    assert claims("grokking")[1].endswith("claims.csv. It warns. its lead: > 0 HOLDS. E9.mine 7")
+    assert "E9.mine" not in claims("grokking", "--published")[1]
 
 
 def test_a_term_is_found_only_as_a_whole_word():

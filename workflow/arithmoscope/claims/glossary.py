@@ -48,6 +48,11 @@ TERMS = {
     "torus": Term(
         "torus(?! distance)|tori", "A circle for a and another for b, kept apart: a doughnut.", "tori"
     ),
+    "Betti numbers": Term(
+        "Betti numbers?",
+        "How many pieces, loops and hollows a shape has. They tell a disc, a circle and a torus apart.",
+        "homology topology",
+    ),
     "Clock": Term("Clock", "A circle on which all pairs with the same sum lie at the same point."),
     "logits": Term("[Ll]ogits", "The network's outputs: one score for each possible answer."),
     "simple neuron": Term(
@@ -78,7 +83,9 @@ TERMS = {
         "stopped on purity",
         "Our shortcut: training ends once the neurons are nearly pure waves, far sooner than the paper's.",
     ),
-    "capped": Term("capped", "A network whose training reached its limit of epochs before it became pure."),
+    "capped": Term(
+        "capped", "A network that was to stop once it became pure, and reached its limit of epochs first."
+    ),
     "painter": Term(
         "painters?", "The network that reads three pictures (digit, operator, digit) and paints the answer."
     ),
@@ -92,9 +99,13 @@ TERMS = {
         "A third of the painting (sign, tens or units), or of a unit's weights (digit, operator or digit).",
     ),
     "tagged": Term("[Tt]agged", "A unit is tagged with the operator whose pictures best match its weights."),
-    "ROW": Term("ROW", "Setting all the weights of an operator's tagged units to zero.", "ablation knockout"),
+    "ROW": Term(
+        "ROW", "Setting all the weights of an operator's tagged units to zero.", "ablation knockout knock-out"
+    ),
     "SLOT": Term(
-        "SLOT", "Zeroing only the third of those units' weights that reads the operator.", "ablation knockout"
+        "SLOT",
+        "Zeroing only the third of those units' weights that reads the operator.",
+        "ablation knockout knock-out",
     ),
     "RANDOM": Term("RANDOM", "ROW on as many units, drawn at random."),
     "Spec": Term(
@@ -124,44 +135,9 @@ TERMS = {
         "control", "The same measure where the answer is known, such as on an untrained network."
     ),
 }
-OPERATIONS = {
-    r"\+": "addition plus",
-    "−": "subtraction minus",
-    "×": "multiplication multiply times",
-    "÷": "division divide",
-}
 ANY_TERM = re.compile("|".join(rf"(?<![\w-])({term.pattern})(?![\w-])" for term in TERMS.values()))
-TYPED = {"*": "×", "x": "×", "/": "÷", "-": "−"}
-CLAIM_ID = re.compile(r"[mpe]\d+")
 
 
 def term_of(match: re.Match[str]) -> str:
     """The name of the term that `ANY_TERM` found."""
     return next(name for name, text in zip(TERMS, match.groups(), strict=True) if text)
-
-
-def search_words(*texts: str) -> str:
-    """The words of the texts in lower case, with the everyday words for their terms and operators."""
-    text = " ".join(texts)
-    also = [TERMS[term_of(match)].also for match in ANY_TERM.finditer(text)]
-    # An operator counts where it is named, and not inside a formula such as a − b.
-    also += [words for sign, words in OPERATIONS.items() if re.search(rf"(?<![abr] ){sign}(?![\w\d])", text)]
-    return " ".join(dict.fromkeys(split_words(" ".join([text, *also]))))
-
-
-def split_words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+|[+−×÷]", text.lower())
-
-
-def matches(query: str, words: str) -> bool:
-    """Whether a search finds the claim that has these `words`, of which the first is its id.
-
-    Each word of the query must begin one of them. If the query has ids such as P1, one must be the claim's.
-    """
-    claim_words = words.split()
-    asked = split_words(" ".join(TYPED.get(word, word) for word in query.lower().split()))
-    ids = [word for word in asked if CLAIM_ID.fullmatch(word)]
-    if ids and claim_words[0] not in ids:
-        return False
-    prefixes = [word for word in asked if word not in ids]
-    return all(any(word.startswith(prefix) for word in claim_words) for prefix in prefixes)

@@ -5,7 +5,7 @@ from typing import Any
 
 from arithmoscope.claims.criterion import NOT_RUN, PROVISIONAL
 from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL
-from arithmoscope.claims.glossary import search_words
+from arithmoscope.claims.search import search_words
 
 Row = Mapping[str, Any]  # the fields of `scoreboard.Row`, as a study's claims.json holds them
 Line = dict[str, Any]
@@ -68,7 +68,7 @@ def _line(name: str, rows: Sequence[Row]) -> Line:
         because += f" With our corrections to the method, {failed[0]['id']} differs."
     says = rows[0]["says"].rstrip(".")
     says = f"{says[:1].upper()}{says[1:]}."
-    texts = (row[field] for row in rows for field in ("id", "test", "recipe"))
+    texts = (row[field] for row in rows for field in ("id", "test", "recipe", "evidence"))
     return {
         **{column: shown[column] for column in ("paper", "measured", "low", "high", "networks", "recipe")},
         "id": name,
