@@ -68,9 +68,13 @@ def report(tmp_path_factory):
             *(f"tables/{study}/wide.{s}" for s in ("csv", "md", "tex")),
         ):
             (root / name).write_text("| × | ÷ |", encoding="utf-8")
+    findings = [row(f"E9.{number}", "warning", "") for number in range(30)]
+    write_record(root / "claims/warning/claims.json", Provenance(), rows=findings)
+    (root / "claims/warning/claims.csv").touch()
     inputs = {kind: [*root.glob(f"{kind}/*/*")] for kind in ("claims", "figures", "tables", "datasets")}
     inputs |= {"scoreboard": [root / "claims/modular/claims.csv"], "methods": METHODS}
     studies = [{"name": name, "title": name, "question": "", "repeats": ""} for name in STUDIES]
+    studies += [{"name": "warning", "title": "What warns of grokking?", "question": "Which?", "repeats": ""}]
     settings = {"scale": "standard", "studies": studies, "sections": {"modular": {"modulus": 59}}}
     write_report(root / "report/index.html", inputs, Provenance(settings=settings, libraries={"jax": "0.1"}))
     return root / "report/index.html"
@@ -98,7 +102,7 @@ def test_the_first_screen_says_what_held_and_how_surely(page):
         expect(card.locator(".sure")).to_contain_text(
             "not trained by the paper's recipe, but by ours: pooled"
         )
-    assert (len(shown(page)), page.locator(".rows:visible").count()) == (48, 0)
+    assert (len(shown(page)), page.locator(".claim .rows:visible").count()) == (48, 0)
 
 
 def test_a_filter_counts_provisional_readings_and_can_be_cleared(page):
@@ -114,11 +118,14 @@ def test_a_filter_counts_provisional_readings_and_can_be_cleared(page):
     ("words", "claims"),
     [
         ("P1", ["P1"]),
-        ("pizza", ["M2"]),
+        ("disk", ["M2"]),
         ("Multiplication", ["P13"]),
         ("p6", ["P6"]),
         ("M2 p1", ["M2", "P1"]),
         ("*", ["P13"]),
+        ("13", ["M13", "P13"]),
+        ("13 knock-out", ["M13", "P13"]),
+        ("13 addition", ["M13"]),
     ],
 )
 def test_search(page, words, claims):
@@ -160,6 +167,69 @@ def test_an_address_lands_on_its_claim_and_a_figure_links_back(page, report):
     expect(page.locator("#painting-painted_answers summary")).to_be_in_viewport()
     page.click("#painting-painted_answers a:text-is('P13')")
     expect(page.locator("#P13 .rows")).to_be_in_viewport()
+
+
+def is_uncovered(locator):
+    """Whether an element's corner is on the screen, with nothing drawn over it."""
+    return locator.evaluate(
+        """(element) => {
+          const { left, top } = element.getBoundingClientRect();
+          return element.contains(document.elementFromPoint(left + 2, top + 2));
+        }"""
+    )
+
+
+def scroll_to(page, selector):
+    page.locator(selector).evaluate("(element) => element.scrollIntoView()")
+
+
+def test_a_search_finds_an_experiment_and_leads_to_it(page):
+    page.fill("[name=find]", "grokking")
+    assert shown(page) == []
+    page.click(".answer a")
+    expect(page.locator("#warning h2")).to_be_in_viewport()
+    page.select_option("[name=reading]", "differs")
+    expect(page.locator(".answer")).to_be_hidden()
+
+
+@pytest.mark.parametrize("width", [1280, 820, 390])
+def test_matches_are_in_view_however_far_the_list_was_scrolled(page, width):
+    page.set_viewport_size({"width": width, "height": 600})
+    scroll_to(page, "#P20")
+    page.locator("[name=find]").evaluate("(field) => field.focus({ preventScroll: true })")
+    page.keyboard.insert_text("painting")
+    assert is_uncovered(page.locator("#P1 > summary"))
+    scroll_to(page, "#P20")
+    page.select_option("[name=reading]", "differs")
+    assert is_uncovered(page.locator("#P3 > summary"))
+
+
+def test_the_focus_follows_a_link_within_the_page(page):
+    page.press("#overview a[href='#P13']", "Enter")
+    expect(page.locator("#P13 > summary")).to_be_focused()
+    assert is_uncovered(page.locator("#P13 > summary"))
+    page.press("nav a[href='#scoreboard']", "Enter")
+    page.keyboard.press("Tab")
+    expect(page.locator("#scoreboard a").first).to_be_focused()
+
+
+@pytest.mark.parametrize("place", ["P15", "E9.10.one"])
+def test_a_copied_address_keeps_its_place(page, place):
+    page.click("#overview a[href='#M9']")
+    page.click("#M10 > summary b >> nth=0")
+    scroll_to(page, f"[id='{place}']")
+    page.wait_for_url(f"**near={place}")
+    copy = page.context.new_page()
+    copy.goto(page.url)
+    assert copy.evaluate("scrollY") == pytest.approx(page.evaluate("scrollY"), abs=2)
+    assert copy.locator(".claim[open]").evaluate_all("(all) => all.map((claim) => claim.id)") == ["M9", "M10"]
+
+
+def test_column_heads_stay_in_view(page):
+    scroll_to(page, "#P15")
+    assert is_uncovered(page.locator(".columns").last)
+    scroll_to(page, "[id='E9.15.one']")
+    assert is_uncovered(page.locator("#warning th").first)
 
 
 def test_a_term_explains_itself_and_the_settings_are_a_click_away(page):

@@ -12,7 +12,16 @@ from arithmoscope.report import origin
 from arithmoscope.report.markup import templates
 from arithmoscope.report.methods import as_html, method_anchors
 from arithmoscope.report.overview import OVERVIEWS, how_sure
-from arithmoscope.report.parts import VERDICTS, Part, Row, claim_id, read_part, readings_of, repeated_rows
+from arithmoscope.report.parts import (
+    VERDICTS,
+    Part,
+    Row,
+    answers_of,
+    claim_id,
+    read_part,
+    readings_of,
+    repeated_rows,
+)
 from arithmoscope.report.tables import verdicts_csv
 from arithmoscope.store.atomic import link_atomically, write_atomically
 from arithmoscope.store.provenance import Provenance, mixed_versions
@@ -56,6 +65,7 @@ def render(
             scale=scale,
             parts=parts,
             papers=[_with_claims(part, lines) for part in parts if not part["question"]],
+            answers=answers_of(parts),
             methods=methods,
             readings=READINGS,
             by_reading=claims_by_reading(lines),

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from arithmoscope.claims.estimate import Estimate
+from arithmoscope.claims.experiments import Answer
 from arithmoscope.claims.readings import Line, read_claims
 from arithmoscope.store.records import read_record
 
@@ -57,6 +58,12 @@ def readings_of(parts: Sequence[Part]) -> list[Line]:
     papers = [part["name"] for part in parts if not part["question"]]
     counted = [part for part in parts if part["name"] in papers or part["repeats"] in papers]
     return read_claims(row for part in counted for row in part["rows"])
+
+
+def answers_of(parts: Iterable[Part]) -> list[Answer]:
+    """What each experiment among the parts found. A part that repeats a paper is no experiment."""
+    experiments = [part for part in parts if part["question"] and part["rows"] and not part["repeats"]]
+    return [Answer(part["name"], part["title"], part["question"], part["rows"]) for part in experiments]
 
 
 def repeated_rows(part: Part, parts: Iterable[Part]) -> dict[str, Row]:

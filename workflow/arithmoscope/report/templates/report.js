@@ -1,10 +1,13 @@
 // The page is a function of its address: #find=…&reading=…&study=…&open=…&at=…, or just #P13.
-// Each entry of the history also keeps how far the page was scrolled.
+// `at` is where a link led, which is opened and takes the focus. Once the reader moves on, `near` says where to.
+// Each entry of the history also keeps exactly how far the page was scrolled.
 
 const FILTERS = ["find", "reading", "study"];
 const TYPED = new Map(Object.entries({ "*": "×", x: "×", "/": "÷", "-": "−" }));
 const form = document.getElementById("filter");
 const claims = [...document.querySelectorAll(".claim")];
+const entries = [...document.querySelectorAll("#claim-list [data-words]")];
+const landmarks = [...document.querySelectorAll(":is(section, details, tr)[id]")];
 const folds = [...document.querySelectorAll("details[id]")];
 const openAtFirst = new Set(folds.filter((fold) => fold.open));
 
@@ -14,37 +17,54 @@ function parse(hash) {
 }
 
 /** What is on the screen now, as an address. `open` lists the folds that are not as they were at first. */
-function address(at) {
+function address(place) {
   const toggled = folds.filter((fold) => fold.open !== openAtFirst.has(fold)).map((fold) => fold.id);
   const filters = FILTERS.map((name) => [name, form?.elements[name].value]);
-  const state = [...filters, ["open", toggled.join(" ")], ["at", at]].filter(([, value]) => value);
+  const state = [...filters, ["open", toggled.join(" ")], ...Object.entries(place)].filter(([, value]) => value);
   return `#${new URLSearchParams(state)}`;
 }
 
-function remember() {
-  history.replaceState({ y: scrollY }, "", address());
+/** The landmark that, scrolled to, would move the page least. */
+function nearestLandmark() {
+  const distance = (mark) => Math.abs(mark.getBoundingClientRect().top - parseFloat(getComputedStyle(mark).scrollMarginTop));
+  const visible = landmarks.filter((mark) => mark.checkVisibility());
+  return visible.reduce((nearest, mark) => (distance(mark) < distance(nearest) ? mark : nearest));
 }
 
-// As `matches` in claims/glossary.py.
+function remember() {
+  history.replaceState({ y: scrollY }, "", address({ near: scrollY > 0 && nearestLandmark().id }));
+}
+
+// As `matches` in claims/search.py.
 function matches(query, words) {
   const claimWords = words.split(" ");
   const typed = query.toLowerCase().split(/\s+/).map((word) => TYPED.get(word) ?? word);
   const asked = typed.join(" ").match(/[\p{L}\p{N}]+|[+−×÷]/gu) ?? [];
   const ids = asked.filter((word) => /^[mpe]\d+$/.test(word));
-  const isFound = (word) => ids.includes(word) || claimWords.some((known) => known.startsWith(word));
-  return (!ids.length || ids.includes(claimWords[0])) && asked.every(isFound);
+  if (ids.length && !ids.includes(claimWords[0])) return false;
+  return asked.every((word) => ids.includes(word) || isFound(word, claimWords));
+}
+
+function isFound(word, claimWords) {
+  if (/^\d+$/.test(word)) return word === claimWords[0].slice(1) || claimWords.includes(word);
+  return claimWords.some((known) => known.startsWith(word));
+}
+
+function measureBar() {
+  document.documentElement.style.setProperty("--bar", `${form.getBoundingClientRect().height}px`);
 }
 
 function filter() {
   if (!form) return;
   const { find, reading, study, shown, clear } = form.elements;
-  const chosen = (claim, menu) => !menu.value || claim.dataset[menu.name].split("|").includes(menu.value);
-  for (const claim of claims) {
-    claim.hidden = !(chosen(claim, reading) && chosen(claim, study) && matches(find.value, claim.dataset.words));
+  const chosen = (entry, menu) => !menu.value || entry.dataset[menu.name].split("|").includes(menu.value);
+  for (const entry of entries) {
+    entry.hidden = !(chosen(entry, reading) && chosen(entry, study) && matches(find.value, entry.dataset.words));
   }
   clear.disabled = FILTERS.every((name) => !form.elements[name].value);
-  for (const group of document.querySelectorAll(".group")) group.hidden = !group.querySelector(".claim:not([hidden])");
+  for (const group of document.querySelectorAll(".group")) group.hidden = !group.querySelector("[data-words]:not([hidden])");
   shown.value = `${claims.filter((claim) => !claim.hidden).length} of ${claims.length} claims`;
+  measureBar();
 }
 
 function setFilters(state) {
@@ -55,6 +75,19 @@ function setFilters(state) {
 /** A claim that was not run is folded away, unless the reader is looking for something. */
 function unfoldMatches() {
   for (const fold of document.querySelectorAll(".absent-claims")) fold.open = !form.elements.clear.disabled;
+}
+
+/** Bring the bar to the top with the list's start under it, unless that start is well in view already. */
+function revealMatches() {
+  const start = document.getElementById("claim-list").getBoundingClientRect().top;
+  const bar = form.getBoundingClientRect().height;
+  if (start < bar || start > innerHeight / 2) scrollBy(0, start - bar);
+}
+
+function focusOn(target) {
+  const handle = target.matches("details") ? target.querySelector("summary") : target;
+  if (handle === target) handle.tabIndex = -1;
+  handle.focus({ preventScroll: true });
 }
 
 function show() {
@@ -68,8 +101,10 @@ function show() {
   for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   document.querySelector(".reached")?.classList.remove("reached");
   target?.classList.add("reached");
+  if (target) focusOn(target);
   if (history.state) scrollTo(0, history.state.y);
-  else if (target) target.scrollIntoView();
+  else (target ?? document.getElementById(state.get("near")))?.scrollIntoView();
+  history.replaceState({ y: scrollY }, "");
 }
 
 function follow(event) {
@@ -77,16 +112,17 @@ function follow(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   remember();
   const href = link.getAttribute("href");
-  if (href.startsWith("files/methods/")) link.search = address(link.closest(".claim, [id]").id).slice(1);
+  if (href.startsWith("files/methods/")) link.search = address({ at: link.closest(".claim, [id]").id }).slice(1);
   if (!href.startsWith("#")) return;
   event.preventDefault();
-  history.pushState(null, "", href.includes("=") ? href : address(href.slice(1)));
+  history.pushState(null, "", href.includes("=") ? href : address({ at: href.slice(1) }));
   show();
 }
 
 function refilter() {
   filter();
   unfoldMatches();
+  revealMatches();
   remember();
 }
 
@@ -99,7 +135,9 @@ addEventListener("click", (event) => {
 let resting;
 addEventListener("scroll", () => {
   clearTimeout(resting);
-  resting = setTimeout(() => history.replaceState({ y: scrollY }, ""), 200);
+  resting = setTimeout(() => {
+    if (scrollY !== history.state?.y) remember(); // a link's own jump leaves its address alone
+  }, 200);
 });
 if (form) {
   form.addEventListener("input", refilter);
@@ -109,5 +147,6 @@ if (form) {
     refilter();
   });
   form.hidden = false;
+  new ResizeObserver(measureBar).observe(form);
 }
 show();
