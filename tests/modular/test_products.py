@@ -1,3 +1,4 @@
+import re
 from inspect import signature
 
 import matplotlib.pyplot as plt
@@ -33,6 +34,30 @@ def test_figures_draw_whatever_networks_there_are(name, which):
     if which == "complete":
         assert all(axes.has_data() for axes in panels)
         assert NO_CLUSTER not in words
+
+
+def drawn(name):
+    plt.switch_backend("agg")
+    figure = call(module("figures", name).draw, **as_the_paper_says())
+    plt.close(figure)
+    return figure
+
+
+def test_figure_5_says_how_many_neurons_lie_on_the_diagonal():
+    add, _, _, concat = (axes.get_xlabel() for axes in drawn("figure_05_phase_alignment").axes[:4])
+    assert add == "100% on a = b"
+    assert int(re.search(r"\d+", concat)[0]) < 25
+
+
+def test_figure_6_names_each_architectures_shape_on_its_bar():
+    first, later, _ = drawn("figure_06_betti_numbers").axes[:3]
+    names = [[text.get_text() for text in axes.texts if text.get_text().isalpha()] for axes in (first, later)]
+    assert names == [["disc", "disc", "disc", "torus"], ["circle"] * 4]
+
+
+def test_the_training_curves_have_two_panels_for_an_architecture_however_many_kinds_there_are():
+    figure = drawn("training_curves")
+    assert [len(axes.lines) for axes in figure.axes] == [8] * 8  # two curves for each of four seeds
 
 
 def table(name, which="complete"):

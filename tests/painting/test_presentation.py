@@ -251,6 +251,33 @@ def test_a_figure_says_where_no_units_are_tagged(name):
     assert not re.search(r"\bnan\b", texts)
 
 
+def drawn(name, **changed):
+    plt.switch_backend("agg")
+    figure = call(module("figures", name).draw, datasets() | changed)
+    plt.close(figure)
+    return figure
+
+
+def test_figure_4_says_which_slot_a_footprint_paints():
+    atlas = datasets()["atlas"].copy(deep=True)
+    atlas["footprint"][:] = np.repeat([0, 3, -1], 28)
+    footprint = drawn("figure_04_decoder_atlas", atlas=atlas).axes[2]
+    assert [text.get_text() for text in footprint.get_xticklabels()] == [
+        "sign\n0%",
+        "tens\n90%",
+        "units\n10%",
+    ]
+
+
+def test_figure_10_counts_only_the_pushes_that_clearly_pass_both_controls():
+    flips = datasets()["flips"].copy(deep=True)
+    flips["rate"][:], flips["random_rate"][:], flips["constant_rate"][:] = 40, 10, 10
+    flips["random_rate"][{"pair": 0}] = 39.8
+    flips["constant_rate"][{"pair": 1, "version": 0}] = 50
+    titles = [axes.get_title() for axes in drawn("figure_10_steering", flips=flips).axes[2:]]
+    assert titles == ["10 of 12 pass both controls", "11 of 12 pass both controls"]
+
+
 @pytest.mark.parametrize("variant", ["v2", "v3"])
 def test_clean_and_noisy_accuracy_are_those_of_separate_runs(variant):
     model = initial_painter(replace(SIZES, variant=variant), 1)

@@ -1,4 +1,4 @@
-"""Figure 6 of Manifolds: the shapes of clusters, stage by stage."""
+"""Figure 6 of Manifolds: the shapes of clusters, from the first layer to the logits."""
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -10,57 +10,67 @@ from matplotlib.ticker import PercentFormatter
 
 from arithmoscope.instruments.shapes import SHAPES
 from arithmoscope.studies.manifolds.figures import panels
-from arithmoscope.studies.manifolds.names import NAMES
-from arithmoscope.studies.manifolds.selection import DEEP, select, stage_names, user_model_names
+from arithmoscope.studies.manifolds.selection import DEEP, architecture_names, select
 
 TITLE = "Figure 6. Betti number distributions"
 CAPTION = (
-    "The paper expects discs in layer 1, or tori in MLP-Concat, and circles in the logits. The share of "
-    "clusters with each shape, in each layer's pre-activations and in the logits, by depth. Each stage has "
-    "two bars. The left is by the paper's method: the Betti numbers of the graph of nearest neighbours. The "
-    "right is ours: those of landmarks, and “other” where the cluster's waves deny them. The number of "
-    "clusters is above the bars."
+    "Read each row from left to right. The paper expects a disc in the first layer, or a torus in "
+    "MLP-Concat, that becomes a circle by the logits. A bar divides an architecture's clusters by their "
+    "shape, over networks of every depth, and the number beside it counts them. The key gives each shape's "
+    "Betti numbers. The paper's method takes those of the graph of nearest neighbours. Ours takes those of "
+    "landmarks, and says “other” where the cluster's waves deny them. Layers are read before their "
+    "activation. The table of Betti numbers has each depth and layer apart."
 )
-METHODS = {"neighbour_manifold": -0.2, "manifold": 0.2}
+METHODS = {"neighbour_manifold": "the paper's method", "manifold": "our method"}
 LABELS = ("disc (1, 0, 0)", "circle (1, 1, 0)", "torus (1, 2, 1)", "other")
-SHADES = ("#c9d1d9", "#6e7f91", "#1f2a37", "#e8c9a0")  # none is an architecture's colour
+SHADES = ("#f2d680", "#3f3d7a", "#a8322d", "#d9d9d9")  # none is an architecture's colour
+INKS = ("black", "white", "white", "black")
+NAMED_FROM = 0.5  # the share of a bar that has room for its shape's name
 
 
 def draw(topology: xr.Dataset) -> Figure:
-    depths = sorted({1, *select(topology, None, DEEP).depth.values.tolist()})
-    user_models = user_model_names(topology)
-    width = len(NAMES)
-    rows = [(f"depth {depth}", depth, [*NAMES]) for depth in depths]
-    rows += [("yours", 1, user_models[first : first + width]) for first in range(0, len(user_models), width)]
-    figure, grid = plt.subplots(
-        len(rows), width, figsize=(9, 2 * len(rows) + 0.7), sharey=True, squeeze=False
-    )
-    for row, (label, depth, architectures) in zip(grid, rows, strict=True):
-        row[0].set_ylabel(f"{label}\nshare of clusters")
-        for axes in row[len(architectures) :]:
-            axes.set_axis_off()
-        for axes, architecture in zip(row, architectures, strict=False):
-            networks = select(topology, architecture, depth)
-            panels.set_heading(axes, architecture, panels.count_caption(networks))
-            stages = stage_names(int(networks.hidden_layers.values.max(initial=depth)))
-            shown = stages[:-1] if networks.recorded.any() else stages
-            _stacks(axes, networks[[*METHODS]].reindex(stage=shown, fill_value=""))
+    networks = {name: select(topology, name, (1, *DEEP)) for name in architecture_names(topology)}
+    columns = _columns(topology)
+    size = (2.1 * len(columns) + 1.6, 0.64 * len(networks) + 1.4)
+    figure, grid = plt.subplots(len(METHODS), len(columns), figsize=size, sharex=True, sharey=True)
+    for row, (method, label) in zip(grid, METHODS.items(), strict=True):
+        row[0].set_ylabel(label)
+        for axes, stages in zip(row, columns.values(), strict=True):
+            _bars(axes, np.array([_count_shapes(group, method, stages) for group in networks.values()]))
+    for axes, title in zip(grid[0], columns, strict=True):
+        axes.set_title(title)
+    grid[-1, len(columns) // 2].set_xlabel("share of clusters")
+    grid[0, 0].set_yticks(range(len(networks)), map(panels.display_name, networks))
+    grid[0, 0].set_ylim(len(networks) - 0.5, -0.5)
     handles = [Patch(color=shade, label=label) for shade, label in zip(SHADES, LABELS, strict=True)]
     figure.legend(handles=handles, loc="outside lower center", ncols=len(handles))
     return figure
 
 
-def _stacks(axes: Axes, networks: xr.Dataset) -> None:
-    """Draw a stacked bar of the shapes' shares, for each stage and method."""
-    places = np.arange(networks.sizes["stage"])
-    for method, offset in METHODS.items():
-        counts = np.array([(networks[method] == shape).sum(["network", "frequency"]) for shape in SHAPES])
-        shares = counts / counts.sum(axis=0).clip(min=1)
-        for share, bottom, shade in zip(shares, shares.cumsum(axis=0) - shares, SHADES, strict=True):
-            axes.bar(places + offset, share, 0.36, bottom=bottom, color=shade, linewidth=0)
-    for x, total in enumerate(counts.sum(axis=0)):
-        axes.text(x, 1.01, str(total), ha="center", va="bottom", fontsize="small")
-    axes.set_xticks(places, networks.stage.values)
-    axes.set(ylim=(0, 1.12), yticks=[0, 0.5, 1])
-    axes.tick_params(axis="x", labelsize="small")
-    axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
+def _columns(topology: xr.Dataset) -> dict[str, list[str]]:
+    """Each column's title, and the stages that it pools."""
+    later = [stage for stage in topology.stage.values.tolist() if stage not in ("layer 1", "logits")]
+    columns = {"First layer": ["layer 1"], "Later layers": later, "Logits": ["logits"]}
+    return {title: stages for title, stages in columns.items() if stages}
+
+
+def _count_shapes(networks: xr.Dataset, method: str, stages: list[str]) -> list[int]:
+    """How many clusters have each shape. A model without weights has no logits by cluster."""
+    counted = networks.stage.isin(stages) & ~(networks.recorded & (networks.stage == "logits"))
+    return [int(((networks[method] == shape) & counted).sum()) for shape in SHAPES]
+
+
+def _bars(axes: Axes, counts: np.ndarray) -> None:
+    """Draw a stacked bar for each row of counts, with its main shape named and its total beside it."""
+    totals = counts.sum(axis=1)
+    shares = counts.T / totals.clip(min=1)
+    starts = shares.cumsum(axis=0) - shares
+    for shape, share, start, shade, ink in zip(SHAPES, shares, starts, SHADES, INKS, strict=True):
+        bars = axes.barh(range(len(counts)), share, 0.8, left=start, color=shade, linewidth=0)
+        names = np.where(share > NAMED_FROM, shape, "")
+        axes.bar_label(bars, names, label_type="center", color=ink, fontsize="small")
+    axes.bar_label(bars, totals, padding=3, color="0.35", fontsize="small")
+    axes.set(xlim=(0, 1), xticks=[0, 0.5, 1])
+    axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)

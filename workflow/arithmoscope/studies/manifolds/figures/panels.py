@@ -74,11 +74,14 @@ def example_caption(network: xr.Dataset) -> str:
     return caption
 
 
-def plot_network_lines(axes: Axes, values: xr.DataArray, architecture: str, linestyle: str = "-") -> None:
-    """Draw a line for each network along the array's other dimension, fainter the more there are."""
+def plot_network_lines(axes: Axes, values: xr.DataArray, architecture: str, ink: str = "") -> None:
+    """Draw a line for each network along the array's other dimension, fainter the more there are.
+
+    The lines take the architecture's colour, unless `ink` gives another.
+    """
     count = values.sizes["network"]
     along = next(values[dim].values for dim in values.dims if dim != "network")
     for line in values.transpose("network", ...).values:
         known = np.isfinite(line)
-        style = {"color": colour(architecture), "alpha": max(0.05, count**-0.5), "rasterized": count > 50}
-        axes.plot(along[known], line[known], linestyle, linewidth=1.1, **style)
+        style = {"alpha": max(0.05, count**-0.5), "rasterized": count > 50}
+        axes.plot(along[known], line[known], color=ink or colour(architecture), linewidth=1.1, **style)

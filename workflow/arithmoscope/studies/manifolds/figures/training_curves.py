@@ -1,9 +1,12 @@
-"""How each group of modular networks trained."""
+"""How each architecture trained: its answers are right long before its neurons are pure."""
 
 import matplotlib.pyplot as plt
+import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import EngFormatter, NullLocator, PercentFormatter
 
 from arithmoscope.studies.manifolds.figures import panels
 from arithmoscope.studies.manifolds.names import NAMES
@@ -11,39 +14,46 @@ from arithmoscope.studies.manifolds.selection import network_kinds, select, user
 
 TITLE = "Training curves"
 CAPTION = (
-    "Compare when accuracy reaches 1 with when purity levels off. A line for each network, at the checks of "
-    "the stopping rule. Test accuracy is complete well before the first layer is pure, which is why training "
-    "stops on purity: the median share of a live neuron's power at its key frequency. The loss leaves out "
-    "the weight penalty."
+    "Where red lags behind black, a network already answers rightly but its neurons are not yet the clean "
+    "waves that the claims are about. Purity is the median share of a live first-layer neuron's power at its "
+    "key frequency. Each line is one network, and epochs are on a logarithmic scale after the first check. "
+    "The loss leaves out the weight penalty. The table of networks says how the kinds that are not drawn "
+    "here ended, and behaviour.nc has their curves."
 )
-ROWS = ("cross-entropy", "accuracy", "median purity")
+# Each curve's row, label and colour.
+CURVES = {
+    "test_accuracy": (0, "test accuracy", "black"),
+    "median_purity": (0, "purity of the neurons", "#b2182b"),
+    "train_loss": (1, "training loss", "0.65"),
+    "test_loss": (1, "test loss", "#3f3d7a"),
+}
 
 
 def draw(behaviour: xr.Dataset) -> Figure:
-    columns = network_kinds(behaviour) or [("depth 1", 1, "main")]
-    columns += [(name, 1, "own") for name in user_model_names(behaviour, ("own",))]
-    size = (max(2.5 * len(columns) + 0.8, 6.5), 6)
-    figure, grid = plt.subplots(
-        len(ROWS), len(columns), figsize=size, sharex="col", sharey="row", squeeze=False
-    )
-    for (loss, accuracy, purity), (kind, depth, population) in zip(grid.T, columns, strict=True):
-        for architecture in [kind] if population == "own" else NAMES:
-            networks = select(behaviour, architecture, depth, population)
-            for axes, name in ((loss, "loss"), (accuracy, "accuracy")):
-                panels.plot_network_lines(axes, networks[f"train_{name}"], architecture, ":")
-                panels.plot_network_lines(axes, networks[f"test_{name}"], architecture)
-            panels.plot_network_lines(purity, networks.median_purity, architecture)
-        shown = select(behaviour, kind if population == "own" else None, depth, population)
-        loss.set(title=f"{kind}\n{panels.count_caption(shown)}", yscale="log")
-        purity.set_xlabel("epoch")
-    for axes, label in zip(grid[:, 0], ROWS, strict=True):
-        axes.set_ylabel(label)
-    handles = [
-        Line2D([], [], color=panels.colour(architecture), label=name) for architecture, name in NAMES.items()
-    ]
-    handles += [
-        Line2D([], [], color="0.3", label="test"),
-        Line2D([], [], color="0.3", ls=":", label="training"),
-    ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=3)
+    kind, depth, population = (network_kinds(behaviour) or [("depth 1", 1, "main")])[0]
+    architectures = [*NAMES, *user_model_names(behaviour, ("own",))]
+    size = (1.8 * len(architectures) + 0.8, 4.4)
+    figure, grid = plt.subplots(2, len(architectures), figsize=size, sharex="col", sharey="row")
+    for column, architecture in zip(grid.T, architectures, strict=True):
+        networks = select(behaviour, architecture, depth, population)
+        detail = f"{kind}\n" if architecture in NAMES else ""
+        panels.set_heading(column[0], architecture, detail + panels.count_caption(networks))
+        for name, (row, _, colour) in CURVES.items():
+            panels.plot_network_lines(column[row], networks[name], architecture, colour)
+        _epoch_axis(column[-1], networks.test_accuracy.dropna("epoch", how="all").epoch.values)
+    grid[0, 0].set(ylabel="accuracy and purity", ylim=(0, 1.04))
+    grid[0, 0].yaxis.set_major_formatter(PercentFormatter(1, 0))
+    grid[1, 0].set(ylabel="cross-entropy", yscale="log")
+    handles = [Line2D([], [], color=colour, label=label) for _, label, colour in CURVES.values()]
+    figure.legend(handles=handles, loc="outside lower center", ncols=2)
     return figure
+
+
+def _epoch_axis(axes: Axes, epochs: np.ndarray) -> None:
+    """Stretch the early epochs, in which accuracy rises."""
+    first_check = epochs[1] if len(epochs) > 1 else 1
+    axes.set_xscale("symlog", linthresh=first_check, linscale=0.4)
+    powers = [10**power for power in range(9) if first_check < 10**power <= epochs.max(initial=0)]
+    axes.set(xlabel="epoch", xticks=[0, *(powers or epochs[-1:])])
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.xaxis.set_minor_locator(NullLocator())

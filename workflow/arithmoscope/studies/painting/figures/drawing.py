@@ -50,8 +50,8 @@ def show_pair(axes: Axes, inputs: np.ndarray, painted: np.ndarray) -> None:
 
 def show_footprints(
     figure: Figure | SubFigure, images: np.ndarray, units: np.ndarray, columns: int, label: str
-) -> None:
-    """Signed images of the answer's three slots, on one colour scale."""
+) -> np.ndarray:
+    """Draw signed images of the answer's three slots on one colour scale, and return their grid of axes."""
     limit = float(np.quantile(abs(images), 0.999)) or 1.0
     grid = figure.subplots(math.ceil(len(images) / columns), columns, squeeze=False)
     for axes in grid.flat[len(images) :]:
@@ -64,6 +64,7 @@ def show_footprints(
         for slot in range(1, len(SLOTS)):
             axes.axvline(slot * SIDE - 0.5, color="0.75", linewidth=0.5)
     figure.colorbar(shown, ax=grid, label=label, shrink=0.85, pad=0.015, extend="both")
+    return grid
 
 
 def heatmap(

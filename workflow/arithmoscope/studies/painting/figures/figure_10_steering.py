@@ -1,68 +1,68 @@
-"""Figure 10, with the controlled sweep beside it."""
+"""Figure 10: how often steering turns one operator into another, as published and controlled."""
 
 import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
-from matplotlib.lines import Line2D
+from matplotlib.figure import Figure
 
 from arithmoscope.report.style import CONTROL
-from arithmoscope.studies.painting.figures.drawing import COLOUR, name_of_mean
+from arithmoscope.studies.painting.figures.drawing import TRAINED, name_of_mean
 from arithmoscope.studies.painting.selection import SIGN
 
 TITLE = "Figure 10. Steering"
+MARGIN = 5  # points by which a push must pass its controls to be drawn dark
 CAPTION = (
-    "Steering works where the thick line rises above both grey ones, and not merely where the dotted one "
-    "falls. The painted answer as λ times the operator direction is added to the trunk vector, for each "
-    "source (rows) and target (columns). Lines take the colour of the operator whose answer is painted, and "
-    "titles give the flip rate at the chosen λ. As published, the direction is fitted and scored on the same "
-    "images, and λ has a fixed range. Controlled, it is scored on other handwriting, without the cells where "
-    "both operators agree, and λ's range follows the distance between the operators' means, since nothing "
-    "fixes the scale of the trunk."
+    "Steering pushes the trunk from one operator towards another, so that 7 + 2 should be painted as 5 when "
+    "+ is pushed to −. Top: that push, as its strength λ grows. Bottom: every push, at its chosen λ. A bar "
+    f"is dark if it passes both controls by {MARGIN} points: a push in a random direction, and always "
+    "painting the new operator's commonest answer. As published, the direction is fitted and scored on the "
+    "same images, and λ has a fixed range. Controlled, it is scored on other handwriting, without the cells "
+    "where both operators agree, and λ's range follows the distance between the operators' means, since "
+    "nothing fixes the scale of the trunk."
 )
-
-LINES: dict[str, dict] = {
-    "target's answer": {"linewidth": 2},
-    "source's answer": {"linewidth": 1.2, "linestyle": ":"},
-    "target's answer along a random direction": {"linewidth": 1.2, "color": CONTROL},
-    "best constant answer": {"linewidth": 1, "linestyle": "--", "color": CONTROL},
-}
+CONTROLS = {"random_rate": ("o", "a random push"), "constant_rate": ("D", "the commonest answer")}
+PALE = "#c9c8e3"  # a push that does little better than a control
 
 
 def draw(flips: xr.Dataset) -> Figure:
-    figure = plt.figure(figsize=(12, 7.4))
     mean = flips.mean("network")
-    halves = figure.subfigures(1, 2, wspace=0.04, squeeze=False).flat
-    for half, version in zip(halves, mean["version"].values, strict=True):
-        _half(half, mean.sel(version=version))
-        half.suptitle(f"{version.replace('_', ' ')} ({name_of_mean(flips)})")
-    handles = [Line2D([], [], **{"color": "black", **style}, label=label) for label, style in LINES.items()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=len(LINES))
+    figure, grid = plt.subplots(
+        2, mean.sizes["version"], figsize=(7.5, 6), height_ratios=(1, 2.2), sharey="row"
+    )
+    for (top, bottom), version in zip(grid.T, mean["version"].values, strict=True):
+        pairs = mean.sel(version=version)
+        example = pairs.isel(pair=0)
+        _sweep(top, example)
+        top.set_title(f"{version.replace('_', ' ').capitalize()}\nOne push: {_name(example)}")
+        _rates(bottom, pairs.sortby("target"))
+    grid[0, 0].set_ylabel("answers (%)")
+    grid[0, -1].legend(loc="upper right", fontsize="small")
+    grid[1, 0].invert_yaxis()
+    figure.legend(*grid[1, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    figure.suptitle(f"Does a push change the operator? ({name_of_mean(flips)})", wrap=True)
     return figure
 
 
-def _half(figure: SubFigure, flips: xr.Dataset) -> None:
-    grid = figure.subplots(len(SIGN), len(SIGN), sharey=True)
-    names = [*SIGN]
-    for index in range(flips.sizes["pair"]):
-        pair = flips.isel(pair=index)
-        _sweep(grid[names.index(pair["source"].item()), names.index(pair["target"].item())], pair)
-    for axes, (op, sign) in zip(grid.diagonal(), SIGN.items(), strict=True):
-        axes.text(
-            0.5, 0.5, sign, color=COLOUR[op], size=30, ha="center", va="center", transform=axes.transAxes
-        )
-        axes.set_axis_off()
-    grid[0, 1].tick_params(labelleft=True)
-    figure.supxlabel("λ", fontsize="medium")
-    figure.supylabel("share of the answers (%), on a square-root scale", fontsize="medium")
+def _name(pair: xr.Dataset) -> str:
+    return f"{SIGN[pair['source'].item()]} to {SIGN[pair['target'].item()]}"
 
 
 def _sweep(axes: Axes, pair: xr.Dataset) -> None:
-    source, target = pair["source"].item(), pair["target"].item()
-    curves = {"flipped": COLOUR[target], "kept": COLOUR[source], "random": CONTROL, "constant_rate": CONTROL}
-    for (name, colour), style in zip(curves.items(), LINES.values(), strict=True):
-        axes.plot(pair["strength"], pair[name].broadcast_like(pair["strength"]), **{"color": colour, **style})
-    axes.set(title=f"{SIGN[source]} to {SIGN[target]}: {pair['rate'].item():.0f}%", ylim=(0, 104))
-    axes.set_yscale("function", functions=(lambda y: np.sqrt(np.maximum(y, 0)), np.square))
-    axes.set_yticks([0, 5, 20, 50, 100])
+    """Draw the old operator's answer giving way to the new one's."""
+    axes.plot(pair["strength"], pair["kept"], ":", color=CONTROL, label="old operator's")
+    axes.plot(pair["strength"], pair["flipped"], color=TRAINED, linewidth=2, label="new operator's")
+    axes.set(xlabel="strength λ", ylim=(0, 100))
+
+
+def _rates(axes: Axes, pairs: xr.Dataset) -> None:
+    """Draw a bar for each pair of operators, with a mark for each control."""
+    places = np.arange(pairs.sizes["pair"])
+    best_control = np.maximum(pairs["random_rate"].values, pairs["constant_rate"].values)
+    works = pairs["rate"].values >= best_control + MARGIN
+    axes.barh(places, pairs["rate"], 0.7, color=np.where(works, TRAINED, PALE))
+    for control, (marker, label) in CONTROLS.items():
+        axes.plot(pairs[control], places, marker, color="black", markerfacecolor="white", label=label)
+    axes.set_yticks(places, [_name(pairs.isel(pair=place)) for place in places])
+    axes.set(xlim=(0, 100), xlabel="new operator's answers (%)")
+    axes.set_title(f"{works.sum()} of {len(works)} pass both controls")
