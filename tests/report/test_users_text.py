@@ -172,6 +172,8 @@ def test_a_sweeps_figures_draw_and_export_text_as_written(module, settings):
     variables = {
         "steps_to_generalise": ones.assign_attrs(long_name="cost $_$"),
         "test_accuracy": ones.expand_dims(step=[1, 10]),
+        "final_test_accuracy": ones,
+        "held_out": ones,
         "outcome": ones.astype(str),
         "diverged": ones == 0,
     }
@@ -180,8 +182,8 @@ def test_a_sweeps_figures_draw_and_export_text_as_written(module, settings):
     plt.close(figure)
     figure.draw_without_rendering()
     rows = plotted_rows(figure)
-    assert {row["x name"] for row in rows if row.get("x name")} == set(values)
-    assert {row["x axis"] for row in rows} & set(settings)
+    assert {row.get(f"{side} name") for row in rows for side in "xy"} - {None, ""} == set(values)
+    assert {row[f"{side} axis"] for row in rows for side in "xy"} & set(settings)
     if module is measure_figure:
         assert figure.axes[-1].get_ylabel() == r"cost \$_\$"
 
