@@ -214,3 +214,11 @@ def test_user_models_have_rows_in_the_tables_and_change_no_claim():
         name: (row.verdict, row.networks) for name, row in without.items()
     }
     xr.testing.assert_allclose(with_user_models(True)["discrepancies"], study(*OURS)["discrepancies"])
+
+
+@pytest.mark.parametrize("name", ["figure_02_cluster_pca", "figure_03_summed_activations"])
+def test_a_run_of_outside_models_alone_has_no_empty_panel(name):
+    plt.switch_backend("agg")
+    figure = call(module("figures", name).draw, **with_user_models(False))
+    plt.close(figure)
+    assert all(axes.has_data() for axes in figure.axes)

@@ -25,7 +25,7 @@ CAPTION = (
 def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
     architectures = panels.shown_architectures(examples)
     size = (2.15 * len(architectures) + 0.7, 6)
-    figure, grid = plt.subplots(3, len(architectures), figsize=size, height_ratios=(1, 1, 0.8))
+    figure, grid = plt.subplots(3, len(architectures), figsize=size, height_ratios=(1, 1, 0.8), squeeze=False)
     for column, architecture in zip(grid.T, architectures, strict=True):
         network = panels.example_network(examples, architecture)
         panels.set_heading(

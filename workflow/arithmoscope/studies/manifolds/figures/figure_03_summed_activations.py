@@ -24,7 +24,9 @@ CAPTION = (
 def draw(examples: xr.Dataset, geometry: xr.Dataset) -> Figure:
     architectures = panels.shown_architectures(examples)
     size = (2 * len(architectures) + 0.9, 4.1)
-    figure, grid = plt.subplots(2, len(architectures), figsize=size, height_ratios=(1, 0.7), sharey="row")
+    figure, grid = plt.subplots(
+        2, len(architectures), figsize=size, height_ratios=(1, 0.7), sharey="row", squeeze=False
+    )
     scale = Normalize(0, 1)
     for (top, bottom), architecture in zip(grid.T, architectures, strict=True):
         network = panels.example_network(examples, architecture)

@@ -48,12 +48,9 @@ def count_caption(networks: xr.Dataset) -> str:
 
 
 def shown_architectures(examples: xr.Dataset) -> list[str]:
-    """The architectures that get a panel: ours, the paper's checkpoints that this run has, the user's."""
-    return [
-        *NAMES,
-        *(name for name in PUBLISHED if name in examples.architecture),
-        *user_model_names(examples),
-    ]
+    """The architectures that get a panel: those of the paper that this run has, and then the user's."""
+    present = [name for name in (*NAMES, *PUBLISHED) if select(examples, name).sizes["network"]]
+    return [*present, *user_model_names(examples)] or [*NAMES]
 
 
 def example_network(examples: xr.Dataset, architecture: str, depth: int = 1) -> xr.Dataset | None:
