@@ -86,4 +86,4 @@ def rows() -> Iterator[Row]:
         turns = side_by_side(
             lambda: released.inspect(network, **READ), lambda: arithmoscope.inspect(network, **READ), 2
         )
-    yield Row("inspect with its tests, against the release without", turns, target=1 / 1.5)
+    yield Row("inspect with its tests, against the release without", turns, target=0.67)
