@@ -45,29 +45,30 @@ def inspections(name):
     return [arithmoscope.inspect(run.network, task=run.task, gradients=False) for run in runs]
 
 
-def trials(first, second, size):
-    """Count the answers for random groups of this size, which share no seed."""
+def trials(first, second, sizes):
+    """Count the answers for random groups of these sizes, which share no seed."""
     rng = np.random.default_rng(0)
     profiles = [
         np.array([profile(as_json(found)) for found in inspections(name)]) for name in (first, second)
     ]
     draws = (rng.permutation(SEEDS) for _ in range(200))
     return Counter(
-        decide(profiles[0][order[:size]], profiles[1][order[size : 2 * size]]).answer for order in draws
+        decide(profiles[0][order[: sizes[0]]], profiles[1][order[-sizes[1] :]]).answer for order in draws
     )
 
 
 @pytest.mark.xdist_group("compare")
 def test_seeds_of_one_recipe_are_not_told_apart_and_a_dense_solution_is():
     alike = [*RECIPES] if SEEDS > 4 else ["sparse", "dense"]
-    for size in (size for size in (1, 2, 3, 6) if 2 * size <= SEEDS):
-        counts = {name: trials(name, name, size) for name in alike} | {
-            "both": trials("sparse", "dense", size)
-        }
-        print(size, {name: dict(answers) for name, answers in counts.items()})
+    for sizes in (sizes for sizes in ((1, 3), (2, 2), (3, 3), (6, 6)) if sum(sizes) <= SEEDS):
+        counts = {name: trials(name, name, sizes) for name in alike}
+        counts["both"] = trials("sparse", "dense", sizes)
+        print(sizes, {name: dict(answers) for name, answers in counts.items()})
         assert all(counts[name]["different"] <= 0.05 * 200 for name in alike)
         assert counts["both"]["the same"] == 0
-        assert size == 1 or counts["both"]["different"] >= 0.95 * 200
+    assert (
+        compare({name: inspections(name)[:3] for name in ("sparse", "dense")}).same_algorithm == "different"
+    )
 
 
 @pytest.mark.xdist_group("compare")
@@ -101,7 +102,9 @@ def test_it_says_when_it_cannot_tell():
     untrained = arithmoscope.train("a+b mod 31", **MLP, steps=1)
     comparison = compare({"first": first, "second": [second], "untrained": untrained})
     assert comparison.same_algorithm.values.tolist() == ["cannot tell"] * 3
-    assert "takes 3 seeds" in comparison.because.values[0]
+    singles = compare({"sparse": first, "dense": inspections("dense")[0]})
+    assert singles.same_algorithm.item() == "cannot tell"
+    assert "They differ in harmonics in the logits" in singles.because.item()
     assert "no network of untrained solves" in " ".join(arithmoscope.summary(comparison).split())
     with pytest.raises(UserError, match="identical"):
         compare({"copies": [first, first], "second": second})

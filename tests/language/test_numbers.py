@@ -12,7 +12,9 @@ from typer.testing import CliRunner
 import arithmoscope
 from arithmoscope import as_json, numbers
 from arithmoscope.cli.main import app
+from arithmoscope.inspection.numbers import measure
 from arithmoscope.inspection.numbers.holding import how_numbers_are_held
+from arithmoscope.tasks.questions import NAMES
 
 pytest.importorskip("transformers", reason="run `make .venv/frameworks-ready`")
 from planted_language import NUMBERS, PROMPT, adder, bumps, tokenizer, untrained
@@ -116,3 +118,15 @@ def test_a_real_model_by_name_has_the_published_periods_and_cannot_add():
     assert (
         readout["none"]["mod 10"] > 0.9 > 0.3 > max(readout["untrained"]["mod 10"], readout["none"]["mod 7"])
     )
+
+
+@pytest.mark.parametrize(("task", "by_digit"), [("a-b", True), ("weekdays", False), ("months", False)])
+def test_an_untrained_model_is_never_verified_even_if_it_is_taken_to_add(task, by_digit, monkeypatch):
+    monkeypatch.setattr(measure, "CAN_ADD", 0)
+    model = untrained()
+    model.resize_token_embeddings(120, mean_resizing=False)
+    result = numbers(model, tokenizer(by_digit, NAMES.get(task, ())), task=task)
+    found = as_json(result)
+    assert not found["verdict"]["verified"]
+    assert max(layer["patched"] for layer in found["layers"]) < 0.3
+    assert "through" not in arithmoscope.summary(result)

@@ -8,7 +8,14 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.errors import UserError
-from arithmoscope.inspection.comparison.decision import DIFFERENT, FEWEST_FOR_SAME, SAME, UNKNOWN, decide
+from arithmoscope.inspection.comparison.decision import (
+    DIFFERENT,
+    FEWEST_FOR_SAME,
+    SAME,
+    UNKNOWN,
+    decide,
+    far_apart,
+)
 from arithmoscope.inspection.comparison.members import inspection_of, members_of
 from arithmoscope.inspection.comparison.profile import MEASURES, described_layer, profile
 from arithmoscope.interventions.layer_tests import SOLVES
@@ -109,12 +116,17 @@ def _answer(first: Group, second: Group) -> tuple[str, str]:
     counts = len(first.profiles), len(second.profiles)
     if answer == DIFFERENT:
         gaps = "; ".join(_gap(name, first, second) for name in measures)
-        spread = "than their seeds do" if sum(counts) > 2 else "than seeds are taken to"
-        return answer, f"{both} use different algorithms. They differ by more {spread} in {gaps}."
+        return answer, f"{both} use different algorithms. They differ by more than their seeds do in {gaps}."
     if answer == SAME:
         return (
             answer,
             f"{both} use the same algorithm, as far as these measures show: each lies within its margin.",
+        )
+    if min(counts) < FEWEST_FOR_SAME and (apart := far_apart(first.profiles, second.profiles)):
+        gaps = "; ".join(_gap(name, first, second) for name in apart)
+        return (
+            answer,
+            f"{unknown}. They differ in {gaps}, but so few seeds may do that by chance.",
         )
     if min(counts) < FEWEST_FOR_SAME:
         return (

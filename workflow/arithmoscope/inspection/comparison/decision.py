@@ -12,7 +12,7 @@ Profiles = Float[np.ndarray, "network measure"]
 
 ERROR_RATE = 0.05  # for all the measures together
 MARGIN = 2  # of a measure's least spread: a smaller difference does not make another algorithm
-FEWEST_FOR_SAME = 3
+FEWEST_FOR_DIFFERENT, FEWEST_FOR_SAME = 2, 3  # a single network may be an odd seed of its recipe
 SAME, DIFFERENT, UNKNOWN = "the same", "different", "cannot tell"
 
 
@@ -30,8 +30,7 @@ def decide(first: Profiles, second: Profiles) -> Decision:
         if not all(map(len, sides)):
             continue
         shared += 1
-        if measure.is_logarithmic:
-            sides = [np.log(side) for side in sides]
+        sides = [*map(measure.on_its_scale, sides)]
         gap = abs(sides[0].mean() - sides[1].mean())
         margin = MARGIN * measure.spread
         if gap > max(margin, _half_width(sides, measure.spread, ERROR_RATE / len(MEASURES) / 2)):
@@ -43,12 +42,22 @@ def decide(first: Profiles, second: Profiles) -> Decision:
     return Decision(SAME if shared > len(MEASURES) / 2 and not uncertain else UNKNOWN, uncertain)
 
 
+def far_apart(first: Profiles, second: Profiles) -> list[str]:
+    """Name the measures in which the groups' means differ by more than the margin."""
+    return [
+        name
+        for column, (name, measure) in enumerate(MEASURES.items())
+        if np.ptp([measure.on_its_scale(side[:, column]).mean() for side in (first, second)])
+        > MARGIN * measure.spread
+    ]
+
+
 def _half_width(sides: list[np.ndarray], least_spread: float, tail: float) -> float:
     """Give the half-width of an interval for the difference of two means, from the spread between seeds."""
     size = np.sqrt(sum(1 / len(side) for side in sides))
     freedom = sum(len(side) - 1 for side in sides)
+    if min(map(len, sides)) < FEWEST_FOR_DIFFERENT:
+        return np.inf
     assumed = stats.norm.isf(tail) * least_spread
-    if not freedom:
-        return float(assumed * size)
     pooled = np.sqrt(sum(np.square(side - side.mean()).sum() for side in sides) / freedom)
     return float(max(assumed, stats.t.isf(tail, freedom) * pooled) * size)

@@ -14,6 +14,9 @@ class Measure(NamedTuple):
     spec: str = ".0%"
     is_logarithmic: bool = False
 
+    def on_its_scale(self, values: np.ndarray) -> np.ndarray:
+        return np.log(values) if self.is_logarithmic else values
+
 
 MEASURES = {
     "harmonics": Measure("harmonics in the logits", 0.3, ".1f", is_logarithmic=True),

@@ -112,8 +112,8 @@ def how_it_adds(gathered: Gathered) -> Adding:
             "form": by_cluster("form", "disc, torus, clock, mixed or none", "none"),
             "cluster_power": by_cluster("power", "those neurons' variance over the pairs of remainders"),
             "phase_locking": by_cluster("locking", "how constant φa ∓ φb is among them"),
-            "first_order": by_cluster("of_operands", "the share of that variance in waves of a and of b"),
-            "second_order": by_cluster("of_answer", "its share in a wave of the answer"),
+            "first_order": by_cluster("of_operands", "the share of their wave that follows a or b"),
+            "second_order": by_cluster("of_answer", "the share that follows the answer"),
             "block_form": labelled(
                 "block", [form_of([block], task.order) for block in blocks], "a block's form"
             ),
