@@ -52,8 +52,8 @@ def test_what_cannot_change_a_weight_leaves_every_network_current(tmp_path):
         ),
         ("modular/settings/training.py", "setting(0.999", "setting(0.99", 0),
         ("modular/settings/model.py", "biases: bool = setting(True", "biases: bool = setting(False", 0),
-        ("modular/training/optimiser.py", "1e-8", "1e-7", 0),
-        ("tasks/splits.py", "range(2)", "range(1, 3)", 0),
+        ("modular/settings/training.py", "setting(1e-8", "setting(1e-7", 0),
+        ("tasks/splits.py", "range(3)", "range(1, 4)", 0),
         ("painting/data/prepare.py", "DATA_SEED = 0", "DATA_SEED = 1", 1),
     ],
 )

@@ -31,14 +31,14 @@ def outcome():
 
 
 def test_the_page_opens_on_the_result_and_says_what_generalised_means():
-    assert learning.finding(outcome()) == (
+    assert learning.finding_for(outcome()) == (
         "4 of 8 networks generalised (4 memorised). Where every seed did, the median ran from 250 steps "
         "(weight_decay 1.0, width 64) to 1,000 steps (weight_decay 1.0, width 8). A network has generalised "
         "once it gets 99% right on its test pairs, which it never trained on. It has memorised if it does so "
         "only on its training pairs."
     )
-    assert "the median was 250 steps. " in learning.finding(outcome().sel(weight_decay=1, width=64))
-    assert learning.finding(outcome().sel(weight_decay=0)).startswith(
+    assert "the median was 250 steps. " in learning.finding_for(outcome().sel(weight_decay=1, width=64))
+    assert learning.finding_for(outcome().sel(weight_decay=0)).startswith(
         "0 of 4 networks generalised (4 memorised). A"
     )
 
@@ -49,8 +49,8 @@ def test_a_cell_at_44_percent_is_darker_than_one_at_0_and_a_caption_describes_on
     greys = axes.collections[-1].to_rgba(axes.collections[-1].get_array())
     assert greys[0, 0, 0] - greys[0, 1, 0] > 0.15
     assert not greys[1, :, 3].any()
-    assert "dashed" not in learning.caption(outcome())
-    assert "grey" not in learning.caption(outcome().sel(width=8).assign_attrs(varied="weight_decay"))
+    assert "dashed" not in learning.caption_for(outcome())
+    assert "grey" not in learning.caption_for(outcome().sel(width=8).assign_attrs(varied="weight_decay"))
     plt.close("all")
 
 

@@ -59,12 +59,12 @@ def analyse_network(
 def describe_output(module: Any, datasets: Datasets) -> dict[str, Any]:
     """What the record of a figure or a table holds. `$name` in a title is the first dataset's name.
 
-    A module may work its `caption` out from the datasets, and give a `finding` for its page to open on.
+    A module may work its caption out from the datasets, in `caption_for`. Its page opens on `finding_for`.
     """
     title = Template(module.TITLE).safe_substitute(name=next(iter(datasets), ""))
     empty = bool(without_networks(datasets))
     words = {"caption": getattr(module, "CAPTION", "")}
     for name in ("caption", "finding"):
-        if callable(function := getattr(module, name, None)) and not empty:
+        if callable(function := getattr(module, f"{name}_for", None)) and not empty:
             words[name] = call_by_names(function, {}, datasets)
     return {"title": title, **words, "datasets": [*datasets], "empty": empty}

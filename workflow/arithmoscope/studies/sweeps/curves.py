@@ -23,7 +23,7 @@ STYLES: dict[str, Any] = {"train": "--", "test": "-", "validation": "-"}
 COLUMNS = 3
 
 
-def caption(outcome: xr.Dataset) -> str:
+def caption_for(outcome: xr.Dataset) -> str:
     return (
         f"{describe_curves(outcome)} The colours are the first setting's values, and a panel fixes the rest."
     )

@@ -21,11 +21,11 @@ STEPS = "steps_to_generalise"
 SUCCESS = ("generalised", "solved", "trained")
 
 
-def finding(outcome: xr.Dataset) -> str:
+def finding_for(outcome: xr.Dataset) -> str:
     return sweep_finding(outcome)
 
 
-def caption(outcome: xr.Dataset) -> str:
+def caption_for(outcome: xr.Dataset) -> str:
     verb = "generalised" if _measure(outcome) == STEPS else "solved the task"
     if len(varied_settings(outcome)) < 2:
         ends = f"the step at which each seed {verb}" if STEPS in outcome else "each seed's test accuracy"

@@ -14,7 +14,7 @@ from arithmoscope.studies.sweeps.panels import along_one_setting, phase_diagrams
 TITLE = "$name"
 
 
-def caption(dataset: xr.Dataset) -> str:
+def caption_for(dataset: xr.Dataset) -> str:
     marks = "Dots are seeds, and a bar is the mean's 95% interval."
     if len(varied_settings(dataset)) > 1:
         marks = "Each cell has the mean over its seeds."
