@@ -47,10 +47,10 @@ def test_only_the_papers_own_recipe_is_called_paper():
     studies = Studies(load_settings({"scale": "standard", "experiments": {"paper_recipe_steps": 2}}))
     labels = {member.name: member.labels["recipe"] for study in studies.values() for member in study.members}
     expected = {
-        "mlp_add_depth2": "paper, 400 epochs",
+        "mlp_add_depth2": "paper, 1,000 epochs",
         "mlp_add_depth1_stopped": "stopped on purity",
-        "attention_1_full_length": "paper, 3,500 epochs",
-        "mlp_concat_one_hot": "one_hot, 1,000 epochs",
+        "attention_1_depth1": "paper, 5,000 epochs",
+        "mlp_concat_one_hot": "one_hot, 3,500 epochs",
         "composite_mlp_add": "modulus 60, 400 epochs",
         "subtract_mlp_add": "table_per_operand, task a-b mod 59, 400 epochs",
         "sweep_0_5": "attention_rate 0.5, 400 epochs",

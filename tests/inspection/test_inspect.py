@@ -39,6 +39,7 @@ def test_planted_shapes_are_found_at_their_frequencies(n):
     task = {"name": f"a+b mod {n}", "order": n, "source": "assumed"}
     assert answer.pop("verdict")["form"] == "mixed"
     assert {*answer.pop("progress").values()} == {None}
+    assert answer.pop("structure")["inverse_participation"] == pytest.approx(1)
     assert answer == {"task": task, "modulus": n, "read": [], "warnings": [], **unknown}
     text = arithmoscope.summary(inspection)
     assert "Layer 1: 1 disc at frequency 2; 1 torus at frequency 7" in text
@@ -71,8 +72,9 @@ def test_a_network_its_arrays_and_its_function_agree():
     assert whole.gradient_symmetricity.sel(statistic="avg") == pytest.approx(1)
     names = ["accuracy", "distance_irrelevance", "neurons", "betti", "simple_r2", "explained"]
     for other in others:
-        xr.testing.assert_allclose(other[names], whole[names].sel(stage=["layer 1"]), atol=1e-4)
-        assert other.gradient_symmetricity.isnull().all()
+        xr.testing.assert_allclose(other[names], whole[names].sel(stage=other.stage), atol=1e-4)
+    assert others[0].gradient_symmetricity.isnull().all()
+    assert others[1].gradient_symmetricity.sel(statistic="avg") == pytest.approx(1)
 
 
 def test_a_model_that_fails_the_task_is_flagged_first_and_the_page_is_whole(tmp_path):
@@ -109,7 +111,7 @@ def test_logits_alone_give_the_accuracy_and_a_page_that_overwrites_no_other(tmp_
 
 
 def test_options_for_arrays_are_not_silently_ignored_on_a_network():
-    with pytest.raises(UserError, match="are for arrays"):
+    with pytest.raises(UserError, match="`position` does not apply"):
         arithmoscope.inspect(planted("mlp_add"), position=0)
 
 
@@ -128,5 +130,5 @@ def test_the_package_and_its_command_line_load_no_library_until_asked():
 
 def test_every_public_name_is_there_and_no_other():
     assert all(getattr(arithmoscope, name).__doc__ for name in arithmoscope.__all__)
-    assert sorted(" ".join(arithmoscope._HOMES.values()).split()) == arithmoscope.__all__
+    assert sorted(["edits", *" ".join(arithmoscope._HOMES.values()).split()]) == arithmoscope.__all__
     assert not hasattr(arithmoscope, "train_alone")

@@ -21,7 +21,7 @@ def test_it_leads_with_the_verdict_and_then_the_older_metrics_even_on_a_phone(
     inspection = arithmoscope.inspect(planted(network))
     page = browser.new_page(viewport={"width": 320, "height": 640})
     page.goto(arithmoscope.write_page(inspection, tmp_path).as_uri())
-    expect(page.locator("h2").first).to_have_text(f"The first layer forms {form}")
+    expect(page.locator("h2").first).to_contain_text(f"Layer 1 computes by {form} at 5")
     expect(page.get_by_text(inspection.because.item())).to_be_in_viewport()
     assert page.locator("h2").nth(1).inner_text() == "The two older metrics"
     for name, scale in zip(MARKS, page.locator(".scale").all(), strict=True):

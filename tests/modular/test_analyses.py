@@ -24,7 +24,9 @@ def test_aligned_simple_neurons_are_measured_as_such(modulus, frequency):
     layer = geometry.sel(stage="layer 1")
     assert layer.neurons.dropna("frequency").to_series().to_dict() == {frequency: NEURONS}
     assert (layer.dead_neurons, layer.stray_neurons) == (DEAD, 0)
-    assert layer.explained.sel(frequency=frequency).values == pytest.approx([1, 1, 0, 0], abs=1e-5)
+    explained = layer.explained.sel(frequency=frequency)
+    assert explained.drop_sel(basis="aligned_disc").values == pytest.approx([1, 1, 0, 0], abs=1e-5)
+    assert explained.sel(basis="aligned_disc") == pytest.approx(1, abs=1e-5)
     assert [layer.simple_r2, geometry.embedding_share] == pytest.approx([1, 1])
     assert max(geometry.untrained_simple_r2, geometry.untrained_embedding_share) < 0.6
     assert geometry.torus_distance.values == pytest.approx([0, 0])

@@ -139,8 +139,9 @@ def _describe(depth: int, layer: LayerTests, names: Sequence[str]) -> str:
     if "cosets_only" in accuracy:
         outcome = "fails" if layer.failure_of("cosets") else "passes"
         sentences.append(
-            f"The account by cosets {outcome} the same tests: with its coset means alone "
-            f"{accuracy['cosets_only']} stays right, and without them {accuracy['cosets_removed']}."
+            f"The account by cosets {outcome}: means on cosets hold {percent(layer.coset_share)} of the "
+            f"layer, with them alone {accuracy['cosets_only']} stays right, and without them "
+            f"{accuracy['cosets_removed']}."
         )
     return " ".join(sentences)
 

@@ -14,6 +14,7 @@ from arithmoscope.recordings.recording import Layer
 
 # Each is an accuracy, or a share of the intact one. docs/causal.md has the reasons.
 SOLVES, NEEDED_DROP, ENOUGH, FALLEN, CONTROL_LEAD = 0.9, 0.1, 0.9, 0.5, 0.1
+COSETS_FIT = 0.9  # of the variance. Means on cosets keep a part of any representation, which may be enough.
 TURN = np.pi / 2
 MOST_CLUSTERS = 8  # that are tested one at a time
 FORMS = ("disc", "torus", "clock")
@@ -45,10 +46,12 @@ class LayerTests:
     """What became of a model under each edit of one layer.
 
     `account` is what was kept and removed: a form; or, where there is none, `waves` or `representations`.
+    `coset_share` is how much of the layer's variance its means on cosets hold.
     """
 
     scores: dict[str, Score]
     account: str = ""
+    coset_share: float = np.nan
     harmonics: list[int] = field(default_factory=list)
     alone: dict[int, Score] = field(default_factory=dict)
     without: dict[int, Score] = field(default_factory=dict)
@@ -79,6 +82,8 @@ class LayerTests:
         """Name the test that the `form` or the `cosets` fail, of those that any account must pass."""
         removed = self.scores[f"{kept}_removed"].accuracy
         control = self.scores["control" if kept == "form" else "cosets_control"].accuracy
+        if kept == "cosets" and self.coset_share < COSETS_FIT:
+            return "no form"
         if not self._is_enough(kept):
             return "not enough"
         if not self._falls_without(kept):
@@ -127,6 +132,9 @@ class LayerTester:
         parts = LayerParts(self._pre, task)
         if not task.harmonics.cyclic and self._stage == "layer 1":
             cosets = parts.cosets(np.flatnonzero(self._clusters.spectrum.live))
+            tests.coset_share = float(
+                parts.only(cosets).var(axis=(0, 1)).sum() / (self._pre.var(axis=(0, 1)).sum() or 1)
+            )
             self._keep_and_remove(tests, parts, cosets, "cosets", "cosets_only_control", "cosets_control")
         if not self._clusters.members:
             return tests
