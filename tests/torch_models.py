@@ -107,7 +107,7 @@ def lens(n, **config):
         "normalization_type": None,
         "device": "cpu",
     }
-    if "HookedTransformer" in transformer_lens.__all__:
+    if "HookedTransformer" in getattr(transformer_lens, "__all__", vars(transformer_lens)):
         model = transformer_lens.HookedTransformer(sizes | defaults | config)
     else:
         from transformer_lens.config import TransformerBridgeConfig
