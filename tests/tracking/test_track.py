@@ -64,7 +64,9 @@ def test_a_planted_series_gives_its_planted_events(tmp_path):
     assert restricted[3] < restricted[0] / 10
     assert excluded[2] < 0.01
     assert excluded[-1] == pytest.approx(np.log(N), abs=0.05)
-    assert "Passed over epoch_70.npz" in described["warnings"][0]
+    warnings = "\n".join(described["warnings"])
+    assert "Passed over epoch_70.npz" in warnings
+    assert "from step 1,000 to 2,000, are identical" in warnings
     assert "circuit formed" in (tmp_path / "look/index.html").read_text()
 
 
@@ -138,7 +140,8 @@ def test_an_optimisers_files_are_passed_over_and_a_split_may_be_saved_only_at_th
     save(tmp_path, "model_{}.npz", {0: {}}, train_mask=TRAINED)
     np.savez(tmp_path / "optimizer_100.npz", moments=np.ones((3, 3)))
     described = arithmoscope.as_json(arithmoscope.track(tmp_path))
-    assert (described["events"], described["warnings"]) == (EVENTS, [])
+    assert described["events"] == EVENTS
+    assert all("are identical" in warning for warning in described["warnings"])
 
 
 def test_a_mask_in_its_own_file_follows_the_checkpoints_shuffled_rows(tmp_path):

@@ -23,7 +23,7 @@ from arithmoscope.studies.grid import varied_settings
 
 COLOURS = mpl.colormaps[SEQUENTIAL].with_extremes(bad="0.9")
 GREYS = mpl.colormaps["Greys"].with_extremes(bad=(0, 0, 0, 0))
-GREY_SCALE = Normalize(-0.2, 2.1)  # on which a share is never white, nor too dark for black text
+GREY_SCALE = Normalize(-0.15, 1.7)  # on which a share is never white, nor too dark for black text
 CellText = Callable[[xr.Dataset], str]
 
 
