@@ -12,6 +12,7 @@ from manual import block, blocks
 from pdf_files import pdf_facts
 
 
+@pytest.mark.xdist_group("tutorial")
 def test_the_tutorial_goes_from_init_to_a_pdf_one_column_wide(tmp_path):
     config, code = block("tutorial.md", "yaml", "grokking:"), block("tutorial.md", "python", "def analyse")
     assert max(config.count("\n"), code.count("\n")) <= 15
@@ -88,6 +89,7 @@ def draw(dataset):
 """
 
 
+@pytest.mark.xdist_group("tiny sweeps")
 def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path, monkeypatch):
     monkeypatch.setenv("XLA_FLAGS", QUICK_COMPILING["XLA_FLAGS"])
     (tmp_path / "config.yaml").write_text(TINY)

@@ -199,6 +199,7 @@ def test_our_own_training_is_tracked():
     assert run.train_loss[-1] < run.train_loss[0]
 
 
+@pytest.mark.xdist_group("tracking tutorial")
 def test_the_tutorial_adds_five_lines_and_finds_a_circuit(tmp_path, monkeypatch):
     pytest.importorskip("torch", reason="run `make .venv/frameworks-ready`")
     monkeypatch.chdir(tmp_path)
