@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.plotting import draw_named, figures_of
-from arithmoscope.inspection.presentation import WRITTEN, presenter
+from arithmoscope.inspection.presentation import presenter, written_datasets
 from arithmoscope.report.export.files import write_figure
 from arithmoscope.store.datasets import read_dataset
 from arithmoscope.store.records import read_provenance
@@ -17,9 +17,8 @@ def written_result(name: str) -> tuple[Path, str | None] | None:
     path = Path(name).expanduser()
     places = [(path, None), (path.parent, path.stem)] if len(path.parts) > 1 or path.exists() else []
     for folder, figure in places:
-        for stem in WRITTEN:
-            if (folder / f"{stem}.nc").is_file():
-                return folder / f"{stem}.nc", None if figure == stem else figure
+        if files := written_datasets(folder):
+            return files[0], None if figure == files[0].stem else figure
     return None
 
 

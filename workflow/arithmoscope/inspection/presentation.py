@@ -1,6 +1,7 @@
 """What `inspect`, `track`, `compare` and `numbers` return: in words, as JSON, and as a page."""
 
 import os
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -44,6 +45,11 @@ def write_page(result: xr.Dataset, folder: str | os.PathLike[str]) -> Path:
 
     page = presenter(result, "contents").page_of(result)
     return write_folder(result, as_json(result), page, Path(folder).expanduser())
+
+
+def written_datasets(folder: Path, stems: Sequence[str] = WRITTEN) -> list[Path]:
+    """List the datasets that `--out` wrote into a folder."""
+    return [file for stem in stems if (file := folder / f"{stem}.nc").is_file()]
 
 
 def presenter(result: xr.Dataset, name: str) -> ModuleType:

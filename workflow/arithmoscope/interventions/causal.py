@@ -126,7 +126,7 @@ def _describe(depth: int, layer: LayerTests, names: Sequence[str]) -> str:
     sentences = [f"Layer {depth} is needed, since without it {without} stays right, but it has no clusters."]
     if layer.account:
         listed = [names[number - 1] for number in layer.harmonics]
-        what = f"{NOUNS[layer.account][len(listed) > 1]} {_listing(listed, layer.account)}"
+        what = f"{NOUNS[layer.account][len(listed) > 1]} {_name_harmonics(listed, layer.account)}"
         it = "them" if len(listed) > 1 or layer.account == "waves" else "it"
         alone, removed = accuracy["form_only"], accuracy["form_removed"]
         edits = f"with {it} alone {alone} stays right, and without {it} {removed}"
@@ -146,7 +146,12 @@ def _describe(depth: int, layer: LayerTests, names: Sequence[str]) -> str:
     return " ".join(sentences)
 
 
-def _listing(names: Sequence[str], account: str) -> str:
+def _name_harmonics(names: Sequence[str], account: str) -> str:
     if len(names) > MOST_LISTED and account != "representations":
         return f"{len(names)} frequencies"
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+    return listing(names)
+
+
+def listing(items: Sequence[str]) -> str:
+    """Join some items as a sentence does, as in `3, 15 and 17`."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]

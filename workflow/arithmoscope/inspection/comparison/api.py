@@ -1,8 +1,10 @@
 """`compare`, as both Python and the command line call it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -23,13 +25,14 @@ from arithmoscope.progress_bar import progress_bar
 from arithmoscope.store.labelled import labelled
 
 
-class Group(NamedTuple):
+@dataclass
+class Group:
     """The inspections of a group's networks, and the profiles of those that have an algorithm to compare."""
 
     name: str
     inspections: list[dict[str, Any]]
 
-    @property
+    @cached_property
     def profiles(self) -> np.ndarray:
         return np.reshape(
             [profile(found) for found in self.inspections if _solves(found)], (-1, len(MEASURES))

@@ -14,7 +14,7 @@ from arithmoscope.adapters.saved.files import READERS
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.api import inspect
 from arithmoscope.inspection.numbers.json_object import as_inspection
-from arithmoscope.inspection.presentation import OF_ONE_MODEL, as_json
+from arithmoscope.inspection.presentation import OF_ONE_MODEL, as_json, written_datasets
 from arithmoscope.inspection.tracking.file_names import IRRELEVANT, steps_in_names
 
 
@@ -41,7 +41,7 @@ def members_of(group: Any) -> list[Any]:
     if not isinstance(group, str | os.PathLike):
         return [group]
     path = Path(group).expanduser()
-    if written := [file for stem in OF_ONE_MODEL if (file := path / f"{stem}.nc").is_file()]:
+    if written := written_datasets(path, OF_ONE_MODEL):
         return written[:1]
     if path.is_file():
         return [path]
@@ -71,6 +71,6 @@ def inspection_of(member: Any, options: Mapping[str, Any]) -> dict[str, Any]:
 def _model_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
-            yield from (file for stem in OF_ONE_MODEL if (file := path / f"{stem}.nc").is_file())
+            yield from written_datasets(path, OF_ONE_MODEL)
         elif path.suffix.lower() in READERS and not IRRELEVANT.search(path.name):
             yield path

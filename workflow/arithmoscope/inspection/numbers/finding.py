@@ -1,11 +1,10 @@
 """What `numbers` found, in sentences."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import xarray as xr
 
-from arithmoscope.interventions.causal import percent
+from arithmoscope.inspection.causal_parts import PLURALS
+from arithmoscope.interventions.causal import listing, percent
 from arithmoscope.interventions.layer_tests import FORMS, NEEDED_DROP
 
 WORDS = {
@@ -14,7 +13,6 @@ WORDS = {
     "weekdays": ("questions on weekdays", "the day", "count days"),
     "months": ("questions on months", "the month", "count months"),
 }
-PLURALS = {"disc": "discs", "torus": "tori", "clock": "Clocks"}
 MOST_LISTED = 8
 NEARLY = 0.9  # of the best patch. The first block that gets there is named, since the last one always does.
 
@@ -56,7 +54,7 @@ def _holding(result: xr.Dataset) -> str:
     beyond = " beyond those of its tokens for digits" if result.is_by_digit else ""
     if not periods:
         return f"holds numbers by no period{beyond} that passes the controls"
-    listed = _listing(
+    listed = listing(
         [*periods[:MOST_LISTED], f"{len(periods) - MOST_LISTED} more"] if periods[MOST_LISTED:] else periods
     )
     return (
@@ -68,7 +66,7 @@ def _making(result: xr.Dataset, part: str) -> str:
     blocks = [str(block) for block in result.block.values[result.is_making.values]]
     if not blocks:
         return f"no block's stream clearly holds {part}"
-    made = f"makes {part} in {'blocks' if blocks[1:] else 'block'} {_listing(blocks)}"
+    made = f"makes {part} in {'blocks' if blocks[1:] else 'block'} {listing(blocks)}"
     form = result.verdict.item()
     if form not in FORMS:
         return (
@@ -97,7 +95,3 @@ def _evidence(result: xr.Dataset) -> list[str]:
             f"{control}."
         )
     return said
-
-
-def _listing(items: Sequence[str]) -> str:
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else items[0]

@@ -22,8 +22,7 @@ def sweep_finding(outcome: xr.Dataset) -> str:
     said = f"{counts[success]:,} of {total:,} {'network' if total == 1 else 'networks'} {verb}"
     if others := [f"{count:,} {word}" for word, count in counts.items() if word != success]:
         said += f" ({', '.join(others)})"
-    complete = outcome[variable].where(outcome[variable].notnull().all("seed"), 0).median("seed")
-    steps = complete.where(outcome[variable].notnull().all("seed"))
+    steps = outcome[variable].median("seed", skipna=False)
     extremes = _extremes(steps, "{:,.0f} steps")
     if len(extremes) == 1:
         said += f". Where every seed did, the median was {extremes[0]}"

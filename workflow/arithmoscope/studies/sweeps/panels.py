@@ -66,9 +66,7 @@ def phase_diagrams(
         _cells(axes, grid.isel(at), colours.isel(at).transpose(y, x), text, scale)
         if greys is not None and greys.isel(at).count():
             _paint(axes, greys.isel(at).transpose(y, x), GREY_SCALE, GREYS).set_label(words(greys.name))
-        axes.set_title(
-            ", ".join(f"{words(name)} {tick_labels(grid[name][index])[0]}" for name, index in at.items())
-        )
+        axes.set_title(_describe(grid.isel(at), others))
     if colours.notnull().any():
         bar = figure.colorbar(ScalarMappable(scale, COLOURS), ax=panels, label=label)
         if isinstance(scale, LogNorm):
@@ -108,8 +106,12 @@ def cells_of(grid: xr.Dataset, settings: Sequence[str]) -> dict[str, xr.Dataset]
     cells = {}
     for place in product(*(range(grid.sizes[name]) for name in settings)):
         cell = grid.isel(dict(zip(settings, place, strict=True)))
-        cells[", ".join(f"{words(name)} {tick_labels(cell[name])[0]}" for name in settings)] = cell
+        cells[_describe(cell, settings)] = cell
     return cells
+
+
+def _describe(cell: xr.Dataset, settings: Sequence[str]) -> str:
+    return ", ".join(f"{words(name)} {tick_labels(cell[name])[0]}" for name in settings)
 
 
 def along_one_setting(grid: xr.Dataset) -> tuple[str, dict[str, xr.Dataset]]:
