@@ -99,7 +99,7 @@ def test_an_experiment_is_found_by_its_question_in_this_folder_or_else_as_publis
     assert "E9 What warns of grokking first?" in claims()[1]
     words = {"id": "E9.mine", "study": "early_warning", "claim": "", "says": "it warns", "evidence": ""}
     rows = [asdict(Row(**words, test="its lead: > 0", measured=7.0, verdict="holds"))]
-    write_record(tmp_path / "results/quick/claims/early_warning/claims.json", Provenance(), rows=rows)
+    write_record(tmp_path / "results/quick/tables/early_warning/claims.json", Provenance(), rows=rows)
     assert claims("grokking")[1].endswith("claims.csv. It warns. its lead: > 0 HOLDS. E9.mine 7")
     assert "E9.mine" not in claims("grokking", "--published")[1]
 

@@ -84,7 +84,7 @@ def _answers(folders: Sequence[Path]) -> Iterator[tuple["Answer", str]]:
 
     for name, experiment in EXPERIMENTS.items():
         published = PUBLISHED_VERDICTS.parent / name / "run.json"
-        if record := _first_existing(folders, f"claims/{name}/claims.json"):
+        if record := _first_existing(folders, f"tables/{name}/claims.json"):
             rows = read_record(record)[0]["rows"]
             source = f"These are this folder's findings, from {record.with_suffix('.csv')}."
         elif published.exists():
