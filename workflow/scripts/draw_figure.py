@@ -7,6 +7,7 @@ from arithmoscope.pipeline.running import run_job
 snakemake: Any  # Snakemake defines it before this script runs
 
 with run_job(snakemake) as job:
+    from arithmoscope.report.sheet import Sheet
     from arithmoscope.report.style import paper_style
     from arithmoscope.store.atomic import atomic_path
     from arithmoscope.studies.calls import describe_output, read_datasets
@@ -16,7 +17,7 @@ with run_job(snakemake) as job:
     module = load_module(job.order.modules[0])
     datasets = read_datasets(job.inputs["datasets"])
     with paper_style():
-        figure = draw_figure(module, job.settings, datasets)
+        figure = draw_figure(module, job.settings, datasets, Sheet())
         with atomic_path(job.output.with_suffix(".png")) as scratch:
             figure.savefig(scratch, format="png")
         with atomic_path(job.output.with_suffix(".pdf")) as scratch:

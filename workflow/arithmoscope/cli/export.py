@@ -32,7 +32,7 @@ def export(
     It prints a paragraph of methods. Takes --config KEY=VALUE… and --configfile FILE…, as `run` does.
     """
     from arithmoscope.inspection.exporting import export_result, result_methods, written_result
-    from arithmoscope.report.export.layout import parse_width
+    from arithmoscope.report.export.width import parse_width
 
     inches = None if width is None else parse_width(width)
     if out.expanduser().is_file():

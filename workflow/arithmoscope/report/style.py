@@ -12,6 +12,7 @@ import matplotlib as mpl
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cbook import is_math_text
+from matplotlib.colors import to_hex
 
 SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
@@ -66,6 +67,13 @@ def _missing_letters_as_one_warning() -> Iterator[None]:
             "Cyrillic letters.",
             " ".join(letters),
         )
+
+
+def nth_colour(index: int) -> str:
+    """Give a colour of the style that is in force, or of our palette where the style has too few."""
+    cycle = mpl.rcParams["axes.prop_cycle"].by_key().get("color", [])
+    colours = [*cycle, *PALETTE[len(cycle) :]]
+    return to_hex(colours[index % len(colours)])
 
 
 def wrap_name(name: str, width: int = 18) -> str:

@@ -25,12 +25,18 @@ def without_networks(datasets: Datasets) -> list[str]:
 
 
 def call_by_names(
-    function: Callable[..., Any], settings: Mapping[str, Any], datasets: Datasets, network: object = None
+    function: Callable[..., Any],
+    settings: Mapping[str, Any],
+    datasets: Datasets,
+    network: object = None,
+    **given: object,
 ) -> Any:
-    """Give each parameter the settings or the dataset of its name, or else that attribute of `network`."""
+    """Give each parameter what is given, set or read by its name, or else that attribute of `network`."""
     hints = get_type_hints(function)
 
     def argument(name: str) -> Any:
+        if name in given:
+            return given[name]
         if name in settings:
             return restore_settings(hints.get(name), settings[name])
         if name in datasets:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from importlib import import_module
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -53,12 +54,15 @@ class OwnAnalysis:
             variable.attrs.setdefault("long_name", name_in_words(name))
         return dataset
 
-    def draw(self, dataset: xr.Dataset) -> Any:
-        """Call the user's `draw`, which may return its figure or its axes, or draw on pyplot's figure."""
+    def draw(self, dataset: xr.Dataset, sheet: Any) -> Any:
+        """Call the user's `draw`. It may take the sheet, return a figure or axes, or draw on pyplot's."""
         import matplotlib.pyplot as plt
 
+        asked = {"sheet": sheet} if "sheet" in signature(self._module.draw).parameters else {}
         with errors_at_users_line(self._file):
-            drawn = self._module.draw(dataset)
+            drawn = self._module.draw(dataset, **asked)
+        if not sheet.is_blank:
+            return sheet.figure
         if not (hasattr(drawn, "figure") or hasattr(drawn, "fig") or plt.get_fignums()):
             raise UserError(f"{self._file}: draw must return a Matplotlib figure.")
         return getattr(drawn, "figure", None) or getattr(drawn, "fig", None) or plt.gcf()

@@ -144,7 +144,7 @@ class Study:
 
     def _product(self, folder: str, name: str, function: str) -> Product:
         module = self._module(folder, name)
-        names = parameters(module, function)
+        names = [name for name in parameters(module, function) if name != "sheet"]
         return Product(module, self._reads(module, names), self._settings(module, names))
 
     def _settings(self, module: str, names: Iterable[str]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +10,11 @@ import matplotlib as mpl
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
-from matplotlib.collections import Collection
-from matplotlib.colors import to_hex, to_rgba, to_rgba_array
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogFormatter, NullFormatter
 
 from arithmoscope.errors import UserError
-from arithmoscope.report.style import PALETTE, paper_style
+from arithmoscope.report.style import paper_style
 from arithmoscope.validation import did_you_mean
 
 SMALLEST = 7  # points
@@ -42,12 +36,6 @@ WHATEVER_THE_STYLE: dict[str, Any] = {
     "savefig.bbox": None,
     "text.parse_math": True,
 }
-COLOURED: dict[type[Artist], tuple[str, ...]] = {
-    Line2D: ("color", "markerfacecolor", "markeredgecolor"),
-    Text: ("color",),
-    Patch: ("facecolor", "edgecolor"),
-    Collection: ("facecolor", "edgecolor"),
-}
 
 
 @contextmanager
@@ -68,23 +56,6 @@ def enlarge_small_text(figure: Artist) -> None:
     for text in figure.findobj(Text):
         has_script = re.search(r"(?<!\\)\$.*[_^].*\$", text.get_text())
         text.set_fontsize(max(float(text.get_fontsize()), SMALLEST / SCRIPT if has_script else SMALLEST))
-
-
-def apply_colour_cycle(figure: Figure) -> None:
-    """Swap our palette's colours for those of the style's cycle.
-
-    Our figures name their colours, which the cycle would otherwise not reach.
-    """
-    cycle = mpl.rcParams["axes.prop_cycle"].by_key().get("color", [])
-    swaps = {ours: theirs for ours, theirs in zip(PALETTE, cycle, strict=False) if ours != to_hex(theirs)}
-    if not swaps:
-        return
-    for kind, properties in COLOURED.items():
-        for artist, name in product(figure.findobj(kind), properties):
-            old = to_rgba_array(getattr(artist, f"get_{name}")())
-            if any(to_hex(colour) in swaps for colour in old):
-                new = [to_rgba(swaps.get(to_hex(colour)) or colour, alpha=colour[3]) for colour in old]
-                artist.set(**{name: new if kind is Collection else new[0]})
 
 
 def _plain_logarithms(axis: Axis) -> None:
