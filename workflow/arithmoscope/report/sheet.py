@@ -14,6 +14,8 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import FontProperties
 from numpy.typing import ArrayLike
 
+from arithmoscope.errors import UserError
+from arithmoscope.report.export.style import SMALLEST
 from arithmoscope.report.style import has_mathtext
 
 Canvas = Figure | SubFigure
@@ -21,7 +23,8 @@ Size = tuple[float, float]  # a width and a height, in inches
 Sharing = bool | Literal["row", "col"]
 
 LETTER = 0.58 / 72  # inches that a letter takes, for each point of its size
-LEGEND_KEY = 0.5  # inches that a legend's entry takes beside its text
+LEGEND_KEY = 7  # letters that a legend's entry takes beside its text
+LEGEND_LINE = 1.5 / 72  # inches that a line of a legend takes, for each point of its size
 AXIS_LABELS = 0.4  # inches that the labels of the first column take
 
 
@@ -57,7 +60,7 @@ class Sheet:
         self._canvas: Canvas | None = None
         self._panel_width = math.inf
         if ax is not None:
-            self.width = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+            self.width = _width_with_margins(ax)
 
     @property
     def figure(self) -> Figure:
@@ -77,7 +80,7 @@ class Sheet:
 
     def columns(self, most: int, narrowest: float) -> int:
         """Count the panels, of at least so many inches, that lie side by side in rows that are near full."""
-        room = most if self.width is None else int((self.width - AXIS_LABELS) / narrowest)
+        room = most if self.width is None else int(round((self.width - AXIS_LABELS) / narrowest, 6))
         return math.ceil(most / math.ceil(most / max(room, 1)))
 
     def canvas(self, size: Size, narrowest: float = 0) -> Canvas:
@@ -89,7 +92,10 @@ class Sheet:
             self._canvas = OwnFigure(figsize=(self._panel_width, self.height_for(width, height)))
         else:
             place = self._ax.get_subplotspec()
-            assert place is not None
+            if place is None:
+                raise UserError(
+                    "This figure has several panels, so ax must come from subplots or add_subplot."
+                )
             self._canvas = self._ax.figure.add_subfigure(place)
             self._ax.remove()
         return self._canvas
@@ -116,9 +122,11 @@ class Sheet:
         self, count: int, size: Size, *, columns: int | None = None, narrowest: float = 1.4, **options: Any
     ) -> list[Axes]:
         """Give panels of about this size in reading order, with at most `columns` of them in a row."""
-        across = self.columns(min(columns or count, count), narrowest)
+        most = min(columns or count, count)
+        across = self.columns(most, narrowest)
         down = math.ceil(count / across)
         canvas = self._room(down, across, size, narrowest)
+        self.wanted = _size_of_grid(math.ceil(count / most), most, size)
         places = canvas.add_gridspec(down, across)
         return [canvas.add_subplot(places[index], **options) for index in range(count)]
 
@@ -137,6 +145,7 @@ class Sheet:
         across = self.columns(columns, narrowest)
         bands = math.ceil(columns / across)
         canvas = self._room(bands * rows, across, size, narrowest)
+        self.wanted = _size_of_grid(rows, columns, size)
         places = canvas.add_gridspec(
             bands * rows, across, height_ratios=[*(height_ratios or [1] * rows)] * bands
         )
@@ -156,28 +165,32 @@ class Sheet:
 
     def wrap(self, text: str, inches: float | None = None) -> str:
         """Break a title or a label into lines of so many inches, or else of a panel's width."""
-        if has_mathtext(text):
-            return text
-        letters = max(10, int(min(inches or self._panel_width, 50) / _letter("axes.titlesize")))
-        return "\n".join(textwrap.fill(line, letters, break_long_words=False) for line in text.splitlines())
+        return _wrap(text, int(min(inches or self._panel_width, 50) / (LETTER * _points("axes.titlesize"))))
 
     def legend(self, handles: Sequence[Artist], labels: Sequence[str], title: str | None = None) -> None:
-        """Put a legend under the figure, in as many columns as fit."""
+        """Put a legend under the figure, in as many columns as fit. In a user's one panel it goes inside."""
         assert self._canvas is not None
         if not labels:
             return
-        width = self.width or self.wanted[0]
-        wrapped = [self.wrap(label, width - LEGEND_KEY) for label in labels]
-        longest = max(len(line) for label in wrapped for line in label.split("\n"))
-        room = max(1, int(width / (longest * _letter("legend.fontsize") + LEGEND_KEY)))
+        points = _points("legend.fontsize")
+        letters = int((self.width or self.wanted[0]) / (LETTER * points))
+        wrapped = [_wrap(label, letters - LEGEND_KEY) for label in labels]
+        if self._ax is not None and self._ax in self._canvas.axes:
+            self._ax.legend(handles, wrapped, title=title)
+            return
+        lines = "\n".join(wrapped).split("\n")
+        room = max(1, letters // (max(map(len, lines)) + LEGEND_KEY))
         across = math.ceil(len(labels) / math.ceil(len(labels) / room))
         self._canvas.legend(
             handles, wrapped, title=title, ncols=across, loc="outside lower center", columnspacing=1
         )
+        if self._ax is None:  # a figure's size allows for one line, and further ones would squeeze its panels
+            further = math.ceil(len(lines) / across) - 1
+            self.figure.set_figheight(self.figure.get_figheight() + further * LEGEND_LINE * points)
 
     def keep(self, **columns: ArrayLike | None) -> None:
         """Keep numbers that the figure shows, with what they are of. The columns are broadcast together."""
-        arrays = np.broadcast_arrays(*map(np.asarray, columns.values()))
+        arrays = np.broadcast_arrays(*(np.asarray(column).copy() for column in columns.values()))
         self._kept.append(dict(zip(columns, arrays, strict=True)))
 
     def keep_picture(self, pixels: ArrayLike, **about: ArrayLike | None) -> None:
@@ -193,15 +206,35 @@ class Sheet:
                 yield dict(zip(names, cells, strict=True))
 
     def _room(self, down: int, across: int, size: Size, narrowest: float) -> Canvas:
-        canvas = self.canvas((across * size[0] + AXIS_LABELS, down * size[1] + AXIS_LABELS), narrowest)
+        canvas = self.canvas(_size_of_grid(down, across, size), narrowest)
         self._panel_width = (self._panel_width - AXIS_LABELS) / across
         return canvas
 
 
 def leftmost(panels: Sequence[Axes] | np.ndarray) -> list[Axes]:
     """Pick the panels that begin a row on the sheet, where the labels of a shared axis belong."""
-    return [axes for axes in panels if (place := axes.get_subplotspec()) and place.is_first_col()]
+    flat = np.array(panels, dtype=object).flat
+    return [axes for axes in flat if (place := axes.get_subplotspec()) and place.is_first_col()]
 
 
-def _letter(setting: Any) -> float:
-    return LETTER * FontProperties(size=rcParams[setting]).get_size_in_points()
+def _width_with_margins(ax: Axes) -> float:
+    """Give the inches that a user's axes take, with their share of the room for labels."""
+    margins = ax.figure.subplotpars
+    share = min(1, ax.get_position(original=True).width / (margins.right - margins.left))
+    return share * ax.figure.bbox.width / ax.figure.dpi
+
+
+def _size_of_grid(down: int, across: int, size: Size) -> Size:
+    return across * size[0] + AXIS_LABELS, down * size[1] + AXIS_LABELS
+
+
+def _wrap(text: str, letters: int) -> str:
+    if has_mathtext(text):
+        return text
+    lines = (textwrap.fill(line, max(10, letters), break_long_words=False) for line in text.splitlines())
+    return "\n".join(lines)
+
+
+def _points(setting: Any) -> float:
+    """Give the size of a kind of text, which print may enlarge."""
+    return max(SMALLEST, FontProperties(size=rcParams[setting]).get_size_in_points())
