@@ -6,17 +6,17 @@ from inspect import signature
 
 from numpy.typing import ArrayLike
 
-from arithmoscope.claims.criterion import Criterion
+from arithmoscope.claims.criterion import Criterion, PapersNumber
 from arithmoscope.claims.estimate import Estimate, over_networks
 from arithmoscope.claims.intervals import UNBOUNDED, Range
 
 
 @dataclass(frozen=True)
 class Control:
-    """The same measure where the answer is known. Its mean is judged by the row's criterion, or by its own.
+    """The same measure where the answer is known.
 
-    Most controls should fail. If one holds instead, so that the criterion cannot tell the two apart, the
-    claim shows little.
+    Most controls should fail. If one does as well as the trained networks instead, or meets a `criterion` of
+    its own, the claim shows little. One that should hold is judged by the row's criterion.
     """
 
     name: str
@@ -59,12 +59,23 @@ class Finding:
     recipe: str
     part: str = ""
     variant: str = ""  # ends the id of a row that repeats another, on networks trained for another length
-    primary: bool = True  # whether this is the paper's own measure, on which the claim's reading rests
-    paper: str = ""  # the paper's own value
+    primary: bool = True  # whether it is one of the conditions on which the claim's reading rests
+    condition: str = ""  # that condition in words, such as an architecture, if the claim has several
+    paper: str = ""  # the paper's own value, in its words
+    number: PapersNumber | None = None  # the same, to set beside ours, where that is not the criterion
+    effect_of: "Finding | None" = None  # the row that this one contrasts with a control
     controls: tuple[Control | Reference, ...] = ()
     note: str = ""
     cannot_fail: str = ""  # if given, why the criterion is met whatever the network has learned
     unsettled: str = ""  # if given, why the row is inconclusive whatever its number
+
+    @property
+    def first_control(self) -> Control:
+        return next(control for control in self.controls if isinstance(control, Control))
+
+    @property
+    def is_by_authors_recipe(self) -> bool:
+        return all(recipe.startswith("paper") for recipe in self.recipe.split("; ") if recipe)
 
 
 class NotRun(Exception):

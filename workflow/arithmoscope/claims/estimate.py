@@ -1,12 +1,19 @@
 """A measured number, with its 95% interval over independently trained networks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arithmoscope.claims.intervals import UNBOUNDED, Range, mean_interval
+from arithmoscope.claims.intervals import (
+    UNBOUNDED,
+    Interval,
+    Range,
+    least_reach,
+    mean_interval,
+    prediction_interval,
+)
 
 FEWEST_FOR_INTERVAL = 3
 FEWEST_TO_RESAMPLE = 10  # a percentile interval from fewer is far too narrow
@@ -25,8 +32,12 @@ class Estimate:
     high: float | None = None
     networks: int = 0
     undefined: int = 0  # networks left out because the measure has no value on them
-    certain: bool = False
+    certain: str = ""  # if given, why it needs no interval
     lost_draws: float = 0  # the share of resamples that have no value, if that is too many for an interval
+    values: tuple[float, ...] = field(default=(), compare=False, repr=False)  # each network's, for a mean
+    predicted: Interval | None = field(default=None, compare=False)  # where one more network's would fall
+    # For a share of a few things: the mean's range, less what so few networks could never exclude.
+    provable: Interval | None = field(default=None, compare=False)
 
     @property
     def unrepresentative(self) -> bool:
@@ -50,13 +61,19 @@ def over_networks(values: ArrayLike, within: Range = UNBOUNDED) -> Estimate:
     mean = float(np.clip(defined.mean(), within.low, within.high)) if count else None
     interval = mean_interval(defined, within) if count >= FEWEST_FOR_INTERVAL else None
     low, high = interval or (None, None)
-    return Estimate(mean, low, high, count, undefined=len(numbers) - count)
+    estimate = Estimate(mean, low, high, count, len(numbers) - count, values=tuple(numbers.tolist()))
+    if interval is None:
+        return estimate
+    reach = least_reach(count, within)
+    provable = (within.low + reach, within.high - reach) if reach else None
+    return replace(estimate, predicted=prediction_interval(defined, within), provable=provable)
 
 
 def by_construction(values: ArrayLike) -> Estimate:
     """A number that the architecture fixes. It has no interval, since other seeds would give the same."""
     mean = over_networks(values)
-    return replace(mean, low=None, high=None, certain=mean.networks >= FEWEST_FOR_INTERVAL)
+    why = "other seeds would give the same" if mean.networks >= FEWEST_FOR_INTERVAL else ""
+    return replace(mean, low=None, high=None, predicted=None, certain=why)
 
 
 def from_draws(value: float, draws: ArrayLike, networks: int) -> Estimate:
@@ -95,4 +112,4 @@ def resampled(statistic: Callable[..., float], *populations: ArrayLike, draws: i
 
 def exactly(value: float) -> Estimate:
     """A mathematical fact, which needs no networks and no interval."""
-    return Estimate(float(value), certain=True)
+    return Estimate(float(value), certain="this is mathematics")

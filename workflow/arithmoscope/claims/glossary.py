@@ -128,8 +128,8 @@ TERMS = {
     ),
     "as published": Term(r"as_published", "Measured by the paper's own method."),
     "controlled": Term("controlled", "Measured with our corrections to the paper's method."),
-    "primary row": Term(
-        "primary rows?", "A test of the claim by the paper's own measure. Only these decide its reading."
+    "condition": Term(
+        "conditions?", "A test that counts toward a claim's reading, such as that of one architecture."
     ),
     "control": Term(
         "control", "The same measure where the answer is known, such as on an untrained network."

@@ -60,6 +60,17 @@ def mean_interval(values: Values, within: Range) -> Interval | None:
     return float(low), float(high)
 
 
+def prediction_interval(values: Values, within: Range) -> Interval:
+    """The range in which one more network's number falls 95% of the time, by Student's t."""
+    low, high = (values.mean() + _student(values) * np.sqrt(len(values) + 1)).clip(within.low, within.high)
+    return float(low), float(high)
+
+
+def least_reach(networks: int, within: Range) -> float:
+    """How far an interval reaches from the mean if all the networks lie at one end of the range."""
+    return (within.high - within.low) * (1 - TAILS[0] ** (1 / networks)) if within.few else 0
+
+
 def _share_interval(shares: Values, within: Range) -> np.ndarray:
     """The hull of Student's interval and one on the logit scale, since shares near an end are skewed."""
     if within.few:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL, Estimate
-from arithmoscope.claims.intervals import UNBOUNDED, Range, mean_interval
+from arithmoscope.claims.intervals import UNBOUNDED, Range, least_reach, mean_interval
 
 
 def smallest_margin(orderings: Iterable[tuple[ArrayLike, ArrayLike]], within: Range = UNBOUNDED) -> Estimate:
@@ -36,7 +36,8 @@ def smallest_margin(orderings: Iterable[tuple[ArrayLike, ArrayLike]], within: Ra
     high = float((margins + above).min())
     if low == high:  # the networks agree exactly, which says nothing of the spread
         return Estimate(value, networks=networks, undefined=undefined)
-    return Estimate(value, low, high, networks, undefined)
+    widest = within.high - within.low - np.sqrt(2) * least_reach(networks, within)
+    return Estimate(value, low, high, networks, undefined, provable=(-widest, widest) if within.few else None)
 
 
 def _welch(sides: Sequence[np.ndarray]) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from arithmoscope.claims.claim import Claim, Control, Finding, Reference
-from arithmoscope.claims.criterion import NOT_RUN, PROVISIONAL, Criterion
+from arithmoscope.claims.criterion import NOT_RUN, PROVISIONAL, Criterion, PapersNumber
 from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL
 from arithmoscope.claims.settling import networks_to_settle
 
@@ -23,6 +23,7 @@ COLUMNS = (
     "recipe",
     "verdict",
 )
+MATCHED, TOO_FEW, OTHER_RECIPE = "control matches", "too few networks", "other recipe"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,11 +47,20 @@ class Row:
     high: float | None = None
     networks: int = 0
     control: str = ""
-    control_passes: bool | None = None  # whether a control that should fail meets the criterion too
+    control_passes: bool | None = None  # whether a control that should fail does as well
     matched: str = ""  # the names of those that do
     criterion: str = ""
     cannot_fail: str = ""
     primary: bool = False
+    condition: str = ""
+    counts_as: str = (
+        NOT_RUN  # in the claim's reading, if it is primary: its verdict, or why that is set aside
+    )
+    agrees: bool = False  # whether the mean meets the criterion, whatever its interval
+    effect_of: str = ""  # the id of the row that this one contrasts with a control
+    predicted: tuple[float, float] | None = None  # where the number of one more network would fall
+    paper_predicted: bool | None = None  # whether the paper's number lies there
+    paper_miss: float | None = None  # our mean, less the paper's number
     twin: str = ""  # the id that it shares with the same row on networks that were trained otherwise
     recipe: str = ""
     verdict: str = NOT_RUN
@@ -88,12 +98,8 @@ def _claim_number(row: Row) -> list[int]:
 
 def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
     estimate, criterion, controls = finding.estimate, finding.criterion, finding.controls
-    should_fail = [
-        control
-        for control in controls
-        if isinstance(control, Control) and control.estimate.value is not None and not control.should_hold
-    ]
-    matched = [control.name for control in should_fail if _meets(control, control.criterion or criterion)]
+    should_fail = _should_fail(finding)
+    matched = [control.name for control in should_fail if _passes(control, finding.effect_of or finding)]
     doubts = _doubts(finding)
     verdict = criterion.verdict(estimate) if verdicts else NOT_RUN
     if doubts and verdict != NOT_RUN:
@@ -105,9 +111,9 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         leans = "holds" if estimate.value in criterion else "differs"
     test = f"{finding.measure}: {criterion}"
     note = " ".join(_notes(finding, verdict, control_passes=bool(matched)))
-    twin = ".".join(filter(None, (claim.id, finding.part)))
+    number = criterion if isinstance(criterion, PapersNumber) else finding.number
     return Row(
-        id=".".join(filter(None, (twin, finding.variant))),
+        id=_join(claim.id, finding.part, finding.variant),
         study=study,
         claim=f"{claim.says} [{test}] {note}".strip(),
         says=claim.says,
@@ -115,23 +121,66 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         datasets=claim.reads,
         test=test,
         note=note,
-        paper=finding.paper,
+        paper=finding.paper or (f"{number.value:.4g}" if number else ""),
         measured=estimate.value,
         low=estimate.low,
         high=estimate.high,
         networks=estimate.networks,
-        control="; ".join(_control_text(control, criterion) for control in controls),
+        control="; ".join(_control_text(control, finding) for control in controls),
         control_passes=bool(matched) if should_fail else None,
         matched=", ".join(matched),
         criterion=str(criterion),
         cannot_fail=finding.cannot_fail,
-        primary=finding.primary,
-        twin=twin,
+        primary=finding.primary and not finding.cannot_fail,
+        condition=finding.condition,
+        counts_as=_counts_as(finding, verdict, bool(matched)),
+        agrees=estimate.value is not None and estimate.value in criterion,
+        effect_of=_join(claim.id, finding.effect_of.part, finding.variant) if finding.effect_of else "",
+        predicted=estimate.predicted,
+        paper_predicted=number.verdict(estimate) == "holds" if number and estimate.predicted else None,
+        paper_miss=estimate.value - number.value if number and estimate.value is not None else None,
+        twin=_join(claim.id, finding.part),
         recipe=finding.recipe,
         verdict=verdict,
         to_settle=to_settle,
         leans=leans,
     )
+
+
+def _join(*parts: str) -> str:
+    return ".".join(filter(None, parts))
+
+
+def _counts_as(finding: Finding, verdict: str, is_matched: bool) -> str:
+    """A row counts only if it is of the authors' recipe, and on enough networks to reach either verdict."""
+    estimate = finding.estimate
+    if verdict == NOT_RUN:
+        return NOT_RUN
+    if not finding.is_by_authors_recipe:
+        return OTHER_RECIPE
+    lacks_values = estimate.unrepresentative or estimate.lost_draws
+    if lacks_values and estimate.networks + estimate.undefined >= FEWEST_FOR_INTERVAL:
+        return "inconclusive"
+    if lacks_values or not finding.criterion.can_settle(estimate):
+        return TOO_FEW
+    if stated := finding.effect_of:
+        number_holds = (stated.number or stated.criterion).verdict(stated.estimate) == "holds"
+        return MATCHED if is_matched and number_holds else verdict
+    return MATCHED if is_matched and verdict == "holds" else verdict
+
+
+def _should_fail(finding: Finding) -> list[Control]:
+    """The controls that were measured and should do worse. An effect has only the one it contrasts with."""
+    controls = [finding.effect_of.first_control] if finding.effect_of else finding.controls
+    measured = [item for item in controls if isinstance(item, Control) and item.estimate.value is not None]
+    return [control for control in measured if not control.should_hold]
+
+
+def _passes(control: Control, finding: Finding) -> bool:
+    assert control.estimate.value is not None
+    if control.criterion or control.should_hold:
+        return _meets(control, control.criterion or finding.criterion)
+    return finding.criterion.is_matched(finding.estimate, control.estimate.value)
 
 
 def _doubts(finding: Finding) -> list[str]:
@@ -158,9 +207,9 @@ def _notes(finding: Finding, verdict: str, control_passes: bool) -> Iterator[str
     if verdict.startswith(PROVISIONAL) and estimate.networks >= FEWEST_FOR_INTERVAL:
         yield "No interval: the networks agree exactly, or are too few to resample."
     if estimate.certain:
-        yield "No interval is needed: this is mathematics, or fixed by the architecture."
+        yield f"No interval is needed, since {estimate.certain}."
     if control_passes and verdict.endswith("holds"):
-        yield "A control that should fail holds too, so this shows little."
+        yield "A control that should fail does as well, so this shows little."
     if estimate.value is not None:
         yield from _doubts(finding)
 
@@ -169,16 +218,16 @@ def _meets(control: Control | Reference, criterion: Criterion) -> bool:
     return control.estimate.value is not None and control.estimate.value in criterion
 
 
-def _control_text(control: Control | Reference, criterion: Criterion) -> str:
-    """A control in words, such as `untrained network: 0.14 (should fail, and does)`."""
+def _control_text(control: Control | Reference, finding: Finding) -> str:
+    """A control in words, such as `untrained network: 0.14 (should do worse, and does)`."""
     value = "not available" if control.estimate.value is None else f"{control.estimate:.4g}"
     if isinstance(control, Reference):
         must = "" if control.must is None else f" (must be {control.must})"
         return f"{control.name}: {value}{must}"
     if control.estimate.value is None:
         return f"{control.name}: {value}"
-    expected = "hold" if control.should_hold else "fail"
+    expected = "hold" if control.should_hold else "fail" if control.criterion else "do worse"
     if control.criterion:
         expected += f" {control.criterion}"
-    as_expected = _meets(control, control.criterion or criterion) == control.should_hold
+    as_expected = _passes(control, finding) == control.should_hold
     return f"{control.name}: {value} (should {expected}, {'and does' if as_expected else 'but does not'})"

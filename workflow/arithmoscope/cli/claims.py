@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 WIDTH = 100
 INDENT = " " * 5
-PUBLISHED = "These are the published verdicts, which come with arithmoscope."
+PUBLISHED = "These are the published readings, which come with arithmoscope."
 LARGEST_FIRST = ("paper", "standard", "quick")  # `smoke` shows nothing, and counts only if it is configured
 
 Line = Mapping[str, Any]
@@ -29,7 +29,7 @@ def claims(
         list[str] | None, typer.Argument(help="Only the claims that match, such as disc, P13 or grokking.")
     ] = None,
     published: Annotated[
-        bool, typer.Option("--published", help="The published verdicts, even if this folder has its own.")
+        bool, typer.Option("--published", help="The published readings, even if this folder has its own.")
     ] = False,
 ) -> None:
     """Show what the two papers claim, and what was found: by this folder's run, or as published."""
@@ -68,9 +68,12 @@ def _first_existing(folders: Sequence[Path], name: str) -> Path | None:
 
 
 def _verdicts(folders: Sequence[Path]) -> tuple[Path, str]:
-    """The verdicts of this folder's run, or else the published ones, and a sentence that says which."""
-    if record := _first_existing(folders, "tables/verdicts.json"):
-        return record, f"These are this folder's verdicts, from {record.with_suffix('.csv')}."
+    """The readings of this folder's run, or else the published ones, and a sentence that says which."""
+    from arithmoscope.store.records import read_record
+
+    record = _first_existing(folders, "tables/verdicts.json")
+    if record and all("read_by" in line for line in read_record(record)[0]["rows"]):  # not by the first rule
+        return record, f"These are this folder's readings, from {record.with_suffix('.csv')}."
     if folders:
         return PUBLISHED_VERDICTS, f"{PUBLISHED} `arithmoscope run` makes your own."
     return PUBLISHED_VERDICTS, PUBLISHED
@@ -127,28 +130,35 @@ def _describe_papers(lines: Sequence[Line]) -> Iterator[str]:
 
 def _describe(line: Line) -> str:
     """One claim as text: what it says, its reading, and the paper's number and ours."""
-    from arithmoscope.report.parts import describe_basis, format_measure
+    from arithmoscope.report.parts import (
+        describe_basis,
+        describe_papers_number,
+        describe_published,
+        format_measure,
+    )
 
-    facts = [f"{line['reading'].upper()}. {line['because']}"]
+    whose = "" if line["read_by"] == "this run" else ", as published"
+    facts = [f"{line['reading'].upper()}{whose}. {line['because']}"]
+    if line["measure"]:
+        facts.append(f"Measure: {line['measure']}.")
     if line["paper"]:
-        facts.append(f"Paper: {line['paper']}")
+        facts.append(f"Paper: {', '.join(filter(None, (line['paper'], describe_papers_number(line))))}.")
+    if published := describe_published(line):
+        facts.append(f"Published: {published}.")
     if line["measured"] is not None:
-        measure, _, criterion = line["test"].rpartition(": ")
         basis = f", on {describe_basis(line)}" if line["networks"] else ""
-        facts.append(
-            f"Ours: {format_measure(line)}{basis}. "
-            f"This is the measure “{measure}”, which must be {criterion}."
-        )
+        facts.append(f"{'This run' if published else 'Ours'}: {format_measure(line)}{basis}.")
     return f"\n{INDENT}".join([f"{line['id']:<5}{line['says']}", *facts])
 
 
 def _key(lines: Sequence[Line], with_terms: bool) -> str:
     """What the readings mean and, for a few claims, their terms."""
     from arithmoscope.claims.glossary import ANY_TERM, TERMS, term_of
-    from arithmoscope.claims.readings import READINGS, claims_by_reading
+    from arithmoscope.claims.lines import claims_by_reading
+    from arithmoscope.claims.readings import READINGS
 
     key = {reading: READINGS[reading] for reading in claims_by_reading(lines)}
     if with_terms:
-        text = " ".join(line[field] for line in lines for field in ("claim", "test", "recipe"))
+        text = " ".join(line[field] for line in lines for field in ("claim", "measure", "recipe"))
         key |= {name: TERMS[name].meaning for name in map(term_of, ANY_TERM.finditer(text))}
     return "\n".join(f"{name}: {meaning}" for name, meaning in key.items())

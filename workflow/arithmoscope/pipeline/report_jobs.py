@@ -9,7 +9,7 @@ from arithmoscope.config.studies import PAPERS
 from arithmoscope.pipeline.dataset_jobs import study_datasets
 from arithmoscope.pipeline.exhibit_jobs import BRIEF, CLAIMS
 from arithmoscope.pipeline.job import File, Job, with_suffixes
-from arithmoscope.report.sources import METHODS, TEMPLATES
+from arithmoscope.report.sources import METHODS, PUBLISHED_VERDICTS, TEMPLATES
 from arithmoscope.schema import plain_settings
 from arithmoscope.studies.recorded_settings import shared_and_varied
 
@@ -30,7 +30,16 @@ def verdicts(plan: Plan) -> Job:
     repeats = [name for name in plan.ready_studies if plan.studies[name].description["repeats"]]
     claims = [plan.job(f"tables/{study}/claims").record for study in (*PAPERS, *repeats)]
     outputs = with_suffixes("tables/verdicts", CLAIMS)
-    return Job("verdicts", "tables/verdicts", outputs, "write_verdicts.py", BRIEF, inputs={"claims": claims})
+    return Job(
+        "verdicts",
+        "tables/verdicts",
+        outputs,
+        "write_verdicts.py",
+        BRIEF,
+        settings={"scale": plan.settings.scale},
+        inputs={"claims": claims},
+        files={"published": [PUBLISHED_VERDICTS]},
+    )
 
 
 def html_report(plan: Plan, target: str | None) -> Job:
@@ -54,7 +63,11 @@ def html_report(plan: Plan, target: str | None) -> Job:
             **exhibits(plan, studies),
             "datasets": [file for files in datasets for file in files],
         },
-        files={"templates": sorted(TEMPLATES.glob("report.*")), "methods": METHODS},
+        files={
+            "templates": sorted(TEMPLATES.glob("report.*")),
+            "methods": METHODS,
+            "published": [PUBLISHED_VERDICTS],
+        },
     )
 
 

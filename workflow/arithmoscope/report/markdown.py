@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from arithmoscope.claims.readings import READINGS, claims_by_reading
+from arithmoscope.claims.lines import claims_by_reading
+from arithmoscope.claims.readings import READINGS
 from arithmoscope.report.methods import slug
 from arithmoscope.report.parts import (
     VERDICTS,
@@ -12,6 +13,7 @@ from arithmoscope.report.parts import (
     claim_id,
     claim_sentence,
     describe_basis,
+    describe_papers_number,
     format_measure,
     readings_of,
     repeated_rows,
@@ -19,6 +21,12 @@ from arithmoscope.report.parts import (
 from arithmoscope.report.tables import escape_markdown, markdown_link, markdown_paragraph, markdown_table
 
 MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
+KEY = (
+    "Our number is a mean over networks, with its 95% interval. Where a claim has several conditions, it is "
+    "that of the one which tells most against the paper. *Our range* is where the number of one more network "
+    "would fall 95% of the time. *First rule* is the reading that version 0.2.0 published, by a rule that "
+    "this one replaces and on modular networks that were not trained as the authors' are."
+)
 
 Methods = Mapping[str, str]  # a link for each claim
 
@@ -30,25 +38,21 @@ def index(parts: Sequence[Part], manual: str = "") -> str:
     claims = readings_of(parts)
     blocks = [MARK, "# Results"]
     if claims:
+        rule = f"[one rule]({manual}/readings.md)" if manual else "one rule"
         blocks += [
-            "Each claim has one reading. [verdicts.csv](verdicts.csv) gives the number that it rests on.",
+            f"Each claim has one reading, by {rule}. [verdicts.csv](verdicts.csv) has these tables, and "
+            "[claims.csv](claims.csv) every row that they rest on.",
             readings_table(claims),
+            KEY,
         ]
-    if unsettled := [[claim["id"], claim["settled"]] for claim in claims if claim["settled"]]:
-        blocks.append(markdown_table([["Unsettled", "What it would take"], *unsettled]))
-    if papers:
-        about_rows = "A claim has a row for each of its parts. [claims.csv](claims.csv) has them all."
-        if manual:
-            about_rows += f" [Verdicts]({manual}/verdicts.md) discusses the project's own runs."
-        blocks += [about_rows, _verdicts_table(papers)]
-    readings = {claim["id"]: claim["reading"] for claim in claims}
     for part in papers:
-        blocks += [f"## {_link_to(part)}", _claims_table(part, parts, readings)]
+        lines = [claim for claim in claims if claim["study"] == part["name"]]
+        blocks += [f"## {_link_to(part)}", _claims_table(part, lines)]
     if experiments:
-        lines = [
+        cells = [
             [_link_to(part), escape_markdown(part["question"]), _tally(part["rows"])] for part in experiments
         ]
-        blocks += ["## Past the papers", markdown_table([["Experiment", "Question", "Rows"], *lines])]
+        blocks += ["## Past the papers", markdown_table([["Experiment", "Question", "Rows"], *cells])]
     return _join_blocks(blocks)
 
 
@@ -56,41 +60,29 @@ def _link_to(part: Part) -> str:
     return markdown_link(part["title"], f"{part['name']}.md")
 
 
-def _verdicts_table(papers: Sequence[Part]) -> str:
-    """How many rows have each verdict, and what it means."""
-    counts = Counter(row["verdict"] for part in papers for row in part["rows"])
-    lines = [
-        [verdict, str(counts[verdict]), meaning] for verdict, meaning in VERDICTS.items() if counts[verdict]
-    ]
-    return markdown_table([["Verdict", "Rows", "Meaning"], *lines])
-
-
-def _claims_table(paper: Part, parts: Sequence[Part], readings: Mapping[str, str]) -> str:
-    """A line for each of a paper's claims, with a column for a study that repeats them."""
-    repeated = repeated_rows(paper, parts)
-    header = ["Claim", "The paper says", "Reading", "Rows"]
-    if repeated:
-        header += [part["title"] for part in parts if part["repeats"] == paper["name"]][:1]
-    lines = [header]
-    for name, rows in _by_claim(paper["rows"]).items():
-        link = f"[{name}]({paper['name']}.md#{slug(name)})"
-        line = [link, escape_markdown(claim_sentence(rows[0])), readings.get(name, "–"), _tally(rows)]
-        if repeated:
-            line.append(_tally(repeated[row["id"]] for row in rows if row["id"] in repeated))
-        lines.append(line)
-    return markdown_table(lines)
+def _claims_table(paper: Part, lines: Sequence[Row]) -> str:
+    """A line for each of a paper's claims, with its number and ours."""
+    cells = [["Claim", "The paper says", "Reading", "Why", "Its number", "Ours", "First rule"]]
+    for line in lines:
+        link = f"[{line['id']}]({paper['name']}.md#{slug(line['id'])})"
+        papers = line["paper"]
+        if beside := describe_papers_number(line):
+            papers += f" ({beside})"
+        ours = (
+            f"{format_measure(line)} ({line['measure']}; {describe_basis(line)})" if line["measure"] else ""
+        )
+        texts = (line["says"], line["reading"], line["because"], papers, ours, line["first_reading"])
+        cells.append([link, *map(escape_markdown, texts)])
+    return markdown_table(cells)
 
 
 def readings_table(lines: Iterable[Row]) -> str:
-    """Which claims have each reading, with a star on those where it is provisional."""
-    cells = [["Reading", "Claims", "Which", "Meaning"]]
+    """How many of each paper's claims have each reading."""
+    cells = [["Reading", "Modular addition", "Painting", "Meaning"]]
     for reading, claims in claims_by_reading(lines).items():
-        names = [claim["id"] if claim["reading"] == reading else f"{claim['id']}\\*" for claim in claims]
-        cells.append([reading, str(len(claims)), ", ".join(names), READINGS[reading]])
-    table = markdown_table(cells)
-    if any("*" in line[2] for line in cells):
-        table += "\n\\* Provisional: it rests on too few networks for an interval.\n"
-    return table
+        counts = Counter(claim["study"] for claim in claims)
+        cells.append([reading, str(counts["modular"]), str(counts["painting"]), READINGS[reading]])
+    return markdown_table(cells)
 
 
 def page(part: Part, parts: Sequence[Part], methods: Methods) -> str:

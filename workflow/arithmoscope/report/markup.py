@@ -8,7 +8,15 @@ from markupsafe import Markup
 
 from arithmoscope.claims.glossary import ANY_TERM, TERMS, term_of
 from arithmoscope.claims.readings import plain
-from arithmoscope.report.parts import anchor, claim_id, claim_sentence, describe_basis, format_measure
+from arithmoscope.report.parts import (
+    anchor,
+    claim_id,
+    claim_sentence,
+    describe_basis,
+    describe_papers_number,
+    describe_published,
+    format_measure,
+)
 from arithmoscope.report.sources import TEMPLATES
 
 
@@ -27,6 +35,8 @@ def templates(folders: Sequence[Path] = ()) -> Environment:
         "claim_id": claim_id,
         "measured": format_measure,
         "basis": describe_basis,
+        "papers_number": describe_papers_number,
+        "as_published": describe_published,
         "sentence": claim_sentence,
         "plain": plain,
         "explained": explain_terms,

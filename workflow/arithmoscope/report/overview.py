@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arithmoscope.claims.criterion import NOT_RUN, PROVISIONAL
+from arithmoscope.claims.lines import PUBLISHED
+from arithmoscope.claims.readings import INELIGIBLE
 from arithmoscope.report.parts import Row
 
 
@@ -43,24 +44,19 @@ OVERVIEWS = {
 
 
 def how_sure(lines: Sequence[Row]) -> str:
-    """On how many networks the readings of one paper rest, and whether those follow its recipe."""
-    tested = [line for line in lines if line["reading"] != NOT_RUN and int(line["networks"])]
-    if not tested:
-        return "Nothing was tested on trained networks."
-    counts = [int(line["networks"]) for line in tested]
-    fewest, most = min(counts), max(counts)
-    span = str(most) if fewest == most else f"{fewest} to {most}"
-    networks = f"{span} {'network' if most == 1 else 'networks'} of each kind"
-    loose = sum(line["reading"].startswith(PROVISIONAL) for line in tested)
-    if loose == len(tested):
-        sentence = f"Provisional: it rests on {networks}, too few for an interval."
-    elif loose:
-        sentence = (
-            f"It rests on {networks}; {loose} of these {len(tested)} readings have too few for an interval."
+    """Say whose readings one paper's claims have, and on how many networks they rest."""
+    borrowed = [line for line in lines if line["read_by"] == PUBLISHED]
+    read = [line for line in lines if line["read_by"] != PUBLISHED and line["reading"] not in INELIGIBLE]
+    sentences = []
+    if counts := [line["networks"] for line in read if line["networks"]]:
+        span = str(max(counts)) if min(counts) == max(counts) else f"{min(counts)} to {max(counts)}"
+        sentences.append(
+            f"The readings rest on {span} networks of each kind, by the authors' recipes and with "
+            "95% intervals."
         )
-    else:
-        sentence = f"It rests on {networks}, with 95% intervals."
-    if others := sorted({line["recipe"] for line in tested if not line["recipe"].startswith("paper")}):
-        which = "Some" if any(line["recipe"].startswith("paper") for line in tested) else "They"
-        sentence += f" {which} were not trained by the paper's recipe, but by ours: {'; '.join(others)}."
-    return sentence
+    if borrowed:
+        sentences.append(
+            f"For {len(borrowed)} claims this run has too few networks, or not the authors' recipe. They "
+            "show the published reading, with this run's number beside the published range."
+        )
+    return " ".join(sentences) or "No claim here has enough networks by the authors' recipe for a reading."

@@ -7,7 +7,8 @@ from pathlib import Path
 import yaml
 from PIL import Image
 
-from arithmoscope.claims.readings import READINGS, claims_by_reading
+from arithmoscope.claims.lines import claims_by_reading
+from arithmoscope.claims.readings import READINGS
 from arithmoscope.report import origin
 from arithmoscope.report.markup import templates
 from arithmoscope.report.methods import as_html, method_anchors
@@ -18,6 +19,7 @@ from arithmoscope.report.parts import (
     Row,
     answers_of,
     claim_id,
+    published_lines,
     read_part,
     readings_of,
     repeated_rows,
@@ -46,7 +48,7 @@ def write_report(page: Path, inputs: Mapping[str, Sequence[Path]], provenance: P
         for figure in part["figures"]:  # with its size known, a picture that loads late moves nothing
             with Image.open(files / part["name"] / "figures" / f"{figure['name']}.png") as image:
                 figure["size"] = image.size
-    if lines := readings_of(parts):
+    if lines := readings_of(parts, published_lines(provenance.settings["scale"])):
         write_atomically(files / "verdicts.csv", verdicts_csv(lines))
     write_atomically(page, render(provenance.settings["scale"], parts, method_anchors(methods), provenance))
     return [path for path in files.rglob("*") if path.is_file()]
@@ -56,7 +58,7 @@ def render(
     scale: str, parts: Sequence[Part], methods: Mapping[str, tuple[str, str]], provenance: Provenance
 ) -> str:
     """The report's HTML. The papers' claims get a line each, and an experiment's rows stay in its section."""
-    lines = readings_of(parts)
+    lines = readings_of(parts, published_lines(scale))
     settings = origin.without_folders(provenance.settings.get("sections", {}))
     return (
         templates()

@@ -6,7 +6,8 @@ from typing import Any
 
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.experiments import Answer
-from arithmoscope.claims.readings import Line, read_claims
+from arithmoscope.claims.lines import Line, read_claims
+from arithmoscope.report.sources import PUBLISHED_VERDICTS
 from arithmoscope.store.records import read_record
 
 Part = dict[str, Any]
@@ -14,9 +15,9 @@ Row = Mapping[str, Any]
 
 FORMATS = {"figures": ("png", "pdf"), "tables": ("csv", "md", "tex")}
 VERDICTS = {
-    "holds": "The 95% interval over independently trained networks lies inside the criterion. Mathematics, "
-    "and what the architecture fixes, are judged without an interval.",
-    "differs": "The interval, or for those the number, lies wholly outside it.",
+    "holds": "The 95% interval over independently trained networks lies inside the criterion. For a "
+    "number of the paper's, one more of our networks could have given it. Mathematics needs no interval.",
+    "differs": "The interval lies wholly outside the criterion, or the paper's number outside our range.",
     "inconclusive": "The interval straddles the criterion's edge, or the row says why it settles nothing.",
     "provisional: holds": "Too few networks for an interval, or too alike: the number meets the criterion.",
     "provisional: differs": "The same, but the number does not meet the criterion.",
@@ -53,11 +54,16 @@ def read_part(study: Mapping[str, str], inputs: Mapping[str, Sequence[Path]]) ->
     return {**study, "rows": rows, **items}
 
 
-def readings_of(parts: Sequence[Part]) -> list[Line]:
+def readings_of(parts: Sequence[Part], published: Sequence[Line] = ()) -> list[Line]:
     """A line for each claim of the papers among the parts. Any part that repeats one of them counts too."""
     papers = [part["name"] for part in parts if not part["question"]]
     counted = [part for part in parts if part["name"] in papers or part["repeats"] in papers]
-    return read_claims(row for part in counted for row in part["rows"])
+    return read_claims((row for part in counted for row in part["rows"]), published)
+
+
+def published_lines(scale: str) -> list[Line]:
+    """The readings that a run shows where it can give none of its own. The smoke scale shows nothing."""
+    return [] if scale == "smoke" else read_record(PUBLISHED_VERDICTS)[0]["rows"]
 
 
 def answers_of(parts: Iterable[Part]) -> list[Answer]:
@@ -99,3 +105,20 @@ def describe_basis(row: Row) -> str:
     count = row["networks"]
     networks = f"{count} {'network' if count == 1 else 'networks'}" if count else ""
     return "; ".join(filter(None, [networks, row["recipe"]]))
+
+
+def describe_papers_number(line: Row) -> str:
+    """Say whether the paper's number lies where one more of our networks would, and how far off we are."""
+    if line["paper_predicted"] is None:
+        return ""
+    where = "within" if line["paper_predicted"] else "outside"
+    side = "lower" if line["paper_miss"] < 0 else "higher"
+    return f"{where} our range; our mean is {abs(line['paper_miss']):.2g} {side}"
+
+
+def describe_published(line: Row) -> str:
+    """The published number of a line that has the published reading, with its range for one network."""
+    if line["published"] is None:
+        return ""
+    mean, low, high = (line[name] for name in ("published", "published_low", "published_high"))
+    return f"{mean:.4g}" if low is None else f"{mean:.4g}, and {low:.4g} to {high:.4g} for one network"

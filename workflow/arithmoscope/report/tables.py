@@ -9,8 +9,8 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from arithmoscope.claims import readings
 from arithmoscope.claims.estimate import Estimate
+from arithmoscope.claims.lines import COLUMNS as LINE_COLUMNS
 from arithmoscope.claims.scoreboard import COLUMNS
 
 Rows = Sequence[Mapping[str, object]]
@@ -100,7 +100,7 @@ def claims_csv(rows: Rows) -> str:
 
 def verdicts_csv(lines: Rows) -> str:
     """A line for each claim, in the columns that docs/formats.md promises."""
-    return as_csv([{name: line[name] for name in readings.COLUMNS} for line in lines])
+    return as_csv([{name: line[name] for name in LINE_COLUMNS} for line in lines])
 
 
 def as_markdown(rows: Rows) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 from arithmoscope.studies.manifolds.external_models import external_members
 from arithmoscope.studies.networks import Member, Networks
-from arithmoscope.studies.settings.manifolds import ModularSettings
+from arithmoscope.studies.settings.manifolds import SHARED_OPTIMISER, ModularSettings
 from arithmoscope.studies.settings.sweep import Sweep
 from arithmoscope.studies.study import Study
 from arithmoscope.studies.sweeps.arm import Arm
@@ -17,7 +17,6 @@ from arithmoscope.studies.sweeps.modular_cells import describe_recipe
 
 TITLE = "The Manifolds of Modular Addition"
 STOPPED = {"main": "stopped", "one_hot": "stopped_one_hot"}  # the populations that have a stopped twin
-ONE_OPTIMISER: dict[str, Any] = {"learning_rate": 1e-4, "l2_penalty": 5e-5}
 
 
 def study(networks: Networks, user_analyses: Sequence[Path]) -> Study:
@@ -51,7 +50,7 @@ def _arms(settings: ModularSettings) -> Iterator[Arm]:
         if name.startswith("mlp"):
             yield paper_arm(name, "one_hot", "one_hot", seeds.one_hot, one_hot=True)
         else:
-            yield paper_arm(name, "one_optimiser", "one_optimiser", seeds.one_optimiser, **ONE_OPTIMISER)
+            yield paper_arm(name, "one_optimiser", "one_optimiser", seeds.one_optimiser, **SHARED_OPTIMISER)
 
 
 def _length(epochs: int | None) -> dict[str, Any]:

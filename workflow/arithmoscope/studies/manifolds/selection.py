@@ -14,6 +14,7 @@ PAIRS = tuple(combinations(NAMES, 2))  # in the order of Tables 1–4
 DEEP = (2, 3)
 # The populations that repeat `main` at another length of training, and how their rows' ids end.
 OTHER_LENGTHS = {"stopped": "stopped", "full_length": "all_epochs"}
+ONE_OPTIMISER = "one_optimiser"  # the population of attention models that share an optimiser
 
 
 def select(
@@ -37,8 +38,13 @@ def as_main(dataset: xr.Dataset, population: str) -> xr.Dataset:
     one_hot = "one_hot" if population == "main" else f"{population}_one_hot"
     names = {population: "main", one_hot: "one_hot", "published": "published"}
     (along,) = dataset.population.dims
-    kept = dataset.isel({along: dataset.population.isin([*names]).values})
-    renamed = np.array([names[name] for name in kept.population.values], str)
+    wanted = dataset.population.isin([*names]).values
+    if population == ONE_OPTIMISER and along == "network":  # which has no MLPs of its own
+        wanted |= (
+            (dataset.population == "main") & dataset.architecture.isin(["mlp_add", "mlp_concat"])
+        ).values
+    kept = dataset.isel({along: wanted})
+    renamed = np.array([names.get(name, name) for name in kept.population.values], str)
     return kept.assign_coords(population=(along, renamed))
 
 
@@ -58,7 +64,7 @@ def network_kinds(dataset: xr.Dataset) -> list[tuple[str, int, str]]:
     kinds = [
         *((f"depth {depth}", depth, "main") for depth in (1, *DEEP)),
         ("all epochs", 1, "full_length"),
-        ("one optimiser", 1, "one_optimiser"),
+        ("one optimiser", 1, ONE_OPTIMISER),
         ("one-hot", 1, "one_hot"),
         *((f"depth {depth}, stopped", depth, "stopped") for depth in (1, *DEEP)),
         ("one-hot, stopped", 1, "stopped_one_hot"),

@@ -10,6 +10,15 @@ def is_joint(labels: Labels) -> bool:
     return labels["population"] == "joint"
 
 
+def has_one_joint_layer(labels: Labels) -> bool:
+    """Tell whether a painter is of the kind that the author's script draws Figures 3 and 4 from."""
+    return labels["architecture"] == "v3_one_layer"
+
+
+def is_any_joint(labels: Labels) -> bool:
+    return is_joint(labels) or has_one_joint_layer(labels)
+
+
 def is_phased(labels: Labels) -> bool:
     return labels["population"] == "phased"
 
@@ -25,8 +34,8 @@ CATALOGUE = Catalogue(
     analyses=[
         Analysis("performance", cost=Cost(0.35, 1200)),
         Analysis("divergence", on=is_joint, cost=Cost(0.1, 800)),
-        # The paper does not say which painter Section 5 measures, so both are.
-        Analysis("geometry", on=is_joint, cost=Cost(0.15, 800), dataset="joint_geometry"),
+        Analysis("footprints", on=has_one_joint_layer, cost=Cost(0.1, 1200)),
+        Analysis("geometry", on=is_any_joint, cost=Cost(0.15, 800), dataset="joint_geometry"),
         Analysis("geometry", on=is_phased, cost=Cost(0.15, 800)),
         Analysis("prototypes", on=is_phased, cost=Cost(0.15, 800)),
         Analysis("atlas", on=is_phased, cost=Cost(0.15, 1200)),
@@ -53,6 +62,7 @@ CATALOGUE = Catalogue(
         "training_curves",
         "operator_divergence",
         "joint_trunk_geometry",
+        "joint_decoder_atlas",
     ],
     tables=[
         "painters",

@@ -1,5 +1,10 @@
 """The paper's own numbers, where both a claim and a table or figure show them."""
 
+import math
+
+TEST_SAMPLE = 10_000  # triples
+UNITS = 256
+
 ACCURACY = {
     "answer": 96.91,
     "answer_plus": 96.2,
@@ -27,3 +32,8 @@ SPECIFICITY = {
     ("plus", "ROW"): 10.5,
     ("plus", "RANDOM"): 1.8,
 }
+
+
+def sampling_error(percentage: float, count: float = TEST_SAMPLE) -> float:
+    """How far, in points, a percentage of so many test triples may lie from the painter's true one."""
+    return 1.96 * math.sqrt(percentage * (100 - percentage) / count)

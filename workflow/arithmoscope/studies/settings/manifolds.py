@@ -1,7 +1,7 @@
 """Which modular networks are trained, and how they are measured."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from arithmoscope.modular.settings.analysis import AnalysisSettings
 from arithmoscope.modular.settings.model import ModelSettings
@@ -31,6 +31,9 @@ else:
             "stop_checks",
         ),
     )
+
+# What the authors' plotting script names for both attention models, in place of Appendix A's two.
+SHARED_OPTIMISER: dict[str, Any] = {"learning_rate": 1e-4, "l2_penalty": 5e-5}
 
 
 @dataclass(frozen=True)

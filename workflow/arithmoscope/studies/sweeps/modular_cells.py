@@ -1,6 +1,7 @@
 """The networks of a modular cell, with their labels and the cost of training them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from arithmoscope.modular.settings.model import ModelSettings
@@ -8,15 +9,16 @@ from arithmoscope.modular.settings.training import TrainingSettings
 from arithmoscope.schema import differences
 from arithmoscope.studies.cost import Cost
 from arithmoscope.studies.networks import Member, Networks
-from arithmoscope.studies.settings.manifolds import Architectures, ModularSettings
+from arithmoscope.studies.settings.manifolds import SHARED_OPTIMISER, Architectures, ModularSettings
 from arithmoscope.studies.sweeps.arm import Cell, cell_folder
 from arithmoscope.studies.sweeps.modular_settings import paper_settings, plan_network
 from arithmoscope.tasks.splits import steps_per_epoch
 
 UNSTATED = (
-    *("depth", "max_epochs", "keep_weights"),
+    *("depth", "one_hot", "max_epochs", "keep_weights"),
     *("early_stop", "check_every", "stop_accuracy", "stop_purity", "stop_checks"),
 )
+SHORTEST_DEEP = 1000  # epochs. The authors' code has one hidden layer, so it gives no length for more.
 
 
 def modular_cell(
@@ -40,18 +42,21 @@ def modular_cell(
 def describe_recipe(architecture: str, model: ModelSettings, training: TrainingSettings) -> str:
     """Say how a network was trained: `paper` or whatever differs from the paper's, and then for how long.
 
-    The initialisation and the schedule are those of the authors' code. The paper has no stopping rule.
+    The initialisation, the schedule and the least length are those of the authors' code. The paper has no
+    stopping rule.
     """
-    changes = ["own architecture"]
-    if architecture in vars(Architectures()):
-        papers_model, papers_training = paper_settings(ModularSettings(), architecture)
-        changes = [
-            *differences(model, papers_model, UNSTATED),
-            *differences(training, papers_training, UNSTATED),
-        ]
-    if training.early_stop:
-        return ", ".join([*changes, "stopped on purity"])
-    return ", ".join([*(changes or ["paper"]), f"{training.max_epochs:,} epochs"])
+    length = "stopped on purity" if training.early_stop else f"{training.max_epochs:,} epochs"
+    if architecture not in vars(Architectures()):
+        return f"own architecture, {length}"
+    papers_model, papers_training = paper_settings(ModularSettings(), architecture)
+    source = "paper"
+    if model.kind == "attention" and training == replace(training, **SHARED_OPTIMISER):
+        source, papers_training = "paper's one optimiser", replace(papers_training, **SHARED_OPTIMISER)
+    changes = [*differences(model, papers_model, UNSTATED), *differences(training, papers_training, UNSTATED)]
+    shortest = papers_training.max_epochs if model.depth == 1 else SHORTEST_DEEP
+    if not changes and not training.early_stop and training.max_epochs >= shortest:
+        return f"{source}, {length}"
+    return ", ".join([*changes, *(["one optimiser"] if source != "paper" else []), length])
 
 
 def network_labels(

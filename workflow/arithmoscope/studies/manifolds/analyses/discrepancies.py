@@ -11,7 +11,7 @@ from arithmoscope.measures.phases import torus_distance
 from arithmoscope.modular.settings.analysis import MMDSettings
 from arithmoscope.store.labelled import labelled
 from arithmoscope.studies.manifolds.names import NAMES
-from arithmoscope.studies.manifolds.selection import OTHER_LENGTHS, PAIRS, as_main, select
+from arithmoscope.studies.manifolds.selection import ONE_OPTIMISER, OTHER_LENGTHS, PAIRS, as_main, select
 
 Population = Sequence[mmd.Sample]  # each network's points
 
@@ -24,9 +24,12 @@ def summarise(geometry: xr.Dataset, behaviour: xr.Dataset, mmd_settings: MMDSett
     """Test each pair of architectures on each quantity, with each kernel and unit.
 
     `unit` says what is taken as independent. An MMD is NaN where a side has fewer than two of those.
-    The pairs of the main networks come first, and then those at any other length of training.
+    The pairs of the main networks come first, and then those that were trained otherwise.
     """
-    populations = ["main", *(name for name in OTHER_LENGTHS if name in geometry.population.values)]
+    populations = [
+        "main",
+        *(name for name in (*OTHER_LENGTHS, ONE_OPTIMISER) if name in geometry.population.values),
+    ]
     tables = [
         _table(as_main(geometry, name), as_main(behaviour, name), mmd_settings).assign_coords(
             population=("pair", [name] * len(COMPARED))

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import xarray as xr
 
 from arithmoscope.claims.claim import Finding, control, reference
-from arithmoscope.claims.criterion import above, at_least, at_most, below
+from arithmoscope.claims.criterion import above, at_least, at_most, below, paper_reaches
+from arithmoscope.claims.effects import with_effect
 from arithmoscope.claims.estimate import by_construction, over_networks
 from arithmoscope.claims.intervals import POSITIVE, SHARE, Range
 from arithmoscope.claims.margin import smallest_margin
@@ -36,13 +37,14 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
     for architecture, networks in first_layers(geometry, THE_THREE).items():
         flat, waves = (networks.explained.sel(basis=basis) for basis in ("aligned_disc", "torus"))
         disc_share_of_waves = cluster_mean(flat / waves.where(waves > 0))
-        yield finding(
+        stated = finding(
             networks,
             architecture,
             measure="share of a cluster's variance in two components",
             estimate=over_networks(share_in_two(networks.variance_ratio), SHARE),
             criterion=above(0.99),
-            paper="over 99%",
+            paper="over 0.99, in the one cluster that it draws",
+            number=paper_reaches(0.99),
             controls=[
                 control("untrained network", share_in_two(networks.untrained_variance_ratio), SHARE),
                 *published,
@@ -51,6 +53,7 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
                 ),
             ],
         )
+        yield from with_effect(stated)
 
 
 @claim_at_each_length("M3", "MLP-Concat forms a torus (Figure 2).", evidence=PCA)
@@ -62,15 +65,16 @@ def torus(geometry: xr.Dataset) -> Iterator[Finding]:
     gap = largest_gap(networks.variance_ratio)
     untrained = largest_gap(networks.untrained_variance_ratio)
     clusters, left_out = without_short_periods(networks, gap.notnull())
-    yield finding(
+    stated = finding(
         networks,
         measure="largest gap between 25% and the share of one of four components",
         estimate=over_networks(cluster_mean(gap.where(clusters)), GAP),
         criterion=at_most(0.05),
-        paper="about 25% each",
+        paper="about 0",
         controls=[control("untrained network", cluster_mean(untrained), GAP)],
         note=left_out,
     )
+    yield from with_effect(stated)
 
 
 @claim_at_each_length(
@@ -83,7 +87,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
     for architecture, networks in first_layers(geometry).items():
         predicted = "disc" if architecture in THE_THREE else "torus"
         untrained = cluster_mean(networks.untrained_explained.sel(basis=PAPERS_BASES[predicted]))
-        yield finding(
+        stated = finding(
             networks,
             architecture,
             predicted,
@@ -94,6 +98,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
             criterion=at_least(0.95),
             controls=[control("untrained network", untrained, SHARE)],
         )
+        yield from with_effect(stated)
         if predicted == "torus":
             yield finding(
                 networks,
@@ -104,6 +109,7 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
                     cluster_mean(networks.explained.sel(basis=PAPERS_BASES["disc"])), SHARE
                 ),
                 criterion=below(0.6),
+                primary=False,
             )
         largest = networks.explained.sel(basis="clock").to_pandas().max(axis=1)
         additive = architecture != "attention_1"
@@ -114,6 +120,8 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
             measure="largest share of any cluster's variance that Eq. 2 explains",
             estimate=by_construction(largest) if additive else over_networks(largest, SHARE),
             criterion=below(0.5),
+            condition=f"no Clock in {NAMES[architecture]}",
+            paper="none",
             controls=[clock],
             cannot_fail=ADDITIVE if additive else "",
         )

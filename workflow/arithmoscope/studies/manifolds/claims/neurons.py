@@ -7,6 +7,7 @@ import xarray as xr
 
 from arithmoscope.claims.claim import Finding, control, reference
 from arithmoscope.claims.criterion import above, at_least, below
+from arithmoscope.claims.effects import with_effect
 from arithmoscope.claims.estimate import by_construction, over_networks
 from arithmoscope.claims.intervals import SHARE, Range
 from arithmoscope.claims.margin import smallest_margin
@@ -27,7 +28,7 @@ CHANGE_IN_SHARE = Range(-1, 1)
 @claim_at_each_length("M1", "First-layer neurons are simple (Fact 3.2).", evidence=FITS)
 def simple_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
     for architecture, networks in first_layers(geometry).items():
-        yield _simple(networks, architecture)
+        yield from with_effect(_simple(networks, architecture))
 
 
 @claim_at_each_length(
@@ -35,7 +36,8 @@ def simple_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
 )
 def one_hot_neurons(geometry: xr.Dataset) -> Iterator[Finding]:
     for architecture in ("mlp_add", "mlp_concat"):
-        yield _simple(select(at_stage(geometry, "layer 1"), architecture, population="one_hot"), architecture)
+        networks = select(at_stage(geometry, "layer 1"), architecture, population="one_hot")
+        yield from with_effect(_simple(networks, architecture))
 
 
 def _simple(networks: xr.Dataset, architecture: str) -> Finding:
@@ -64,13 +66,19 @@ def second_order_in_layer_one(geometry: xr.Dataset) -> Iterator[Finding]:
             (learned.second_order_share, other.second_order_share) for other in others.values()
         ),
         criterion=above(0),
-        paper="a few neurons",
-        controls=[
-            reference("its own share", learned.second_order_share, within=SHARE),
-            control("untrained network", learned.untrained_second_order_share, SHARE),
-        ],
         cannot_fail="by construction the others have no such terms, so any share is the largest.",
     )
+    stated = finding(
+        select(geometry, "attention_1"),
+        "attention_1",
+        "own",
+        measure="share of power at (f, ±f)",
+        estimate=over_networks(learned.second_order_share, SHARE),
+        criterion=above(0),
+        paper="a few neurons",
+        controls=[control("untrained network", learned.untrained_second_order_share, SHARE)],
+    )
+    yield from with_effect(stated)
     for architecture, networks in others.items():
         yield finding(
             networks,
@@ -92,7 +100,7 @@ def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
             "untrained, with those": networks.untrained_doubled_share,
             **{name: checkpoint.embedding_share for name, checkpoint in published_networks(geometry).items()},
         }
-        yield finding(
+        stated = finding(
             networks,
             architecture,
             measure="share of the embedding's power at the key frequencies",
@@ -103,6 +111,7 @@ def circular_embeddings(geometry: xr.Dataset) -> Iterator[Finding]:
                 *(reference(name, values, within=SHARE) for name, values in references.items()),
             ],
         )
+        yield from with_effect(stated)
 
 
 @claim_at_each_length("M17", "Later layers carry second-order terms (Fact 3.2).", evidence=FITS)
@@ -118,6 +127,7 @@ def second_order_in_layer_two(geometry: xr.Dataset) -> Iterator[Finding]:
             measure="share of power at (f, ±f) in layer 2, less that in layer 1",
             estimate=over_networks(second.second_order_share - first.second_order_share, CHANGE_IN_SHARE),
             criterion=above(0),
+            condition=f"{NAMES[architecture]} at depth {depth}",
             controls=[control("untrained network", untrained, CHANGE_IN_SHARE)],
             cannot_fail="" if architecture == "attention_1" else ADDITIVE,
         )
@@ -131,5 +141,6 @@ def second_order_in_layer_two(geometry: xr.Dataset) -> Iterator[Finding]:
                 second.second_order_share - second.untrained_second_order_share, CHANGE_IN_SHARE
             ),
             criterion=above(0),
-            primary=False,
+            primary=architecture != "attention_1",  # where the row above cannot fail
+            condition=f"{NAMES[architecture]} at depth {depth}",
         )

@@ -29,8 +29,8 @@ EXTREMES = {
 }
 RANGES = {"gradient_symmetricity": CORRELATION, "distance_irrelevance": SHARE}
 SYMMETRIC = "by construction MLP-Add has 1, the greatest possible value, so only a tie would do it."
-# A further network passes the end of a range of n with chance 1/(n + 1), which is 5% at this n.
-FEWEST_FOR_A_GAP = 19
+PAPERS_COUNT = 703  # networks of each architecture
+GAP = f"A gap among fewer networks than the paper's {PAPERS_COUNT} refutes nothing."
 
 
 @claim_at_each_length(
@@ -56,6 +56,7 @@ def opposite_extremes(behaviour: xr.Dataset) -> Iterator[Finding]:
                     (sign * values[architecture], sign * values[other]) for other in others
                 ),
                 criterion=above(0),
+                condition=f"the {end} {_in_words(metric)}",
                 controls=[Reference(NAMES[architecture], mean)],
                 cannot_fail=SYMMETRIC if symmetric else "",
             )
@@ -73,31 +74,38 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
         count = min(map(len, pair))
         undefined = max(int((~np.isfinite(side)).sum()) for side in sides)
         overlap = _overlap(*pair) if count >= FEWEST_FOR_INTERVAL else None
-        unsettled = ""
-        if overlap is not None and overlap < 0 and count < FEWEST_FOR_A_GAP:
-            unsettled = f"A gap among fewer than {FEWEST_FOR_A_GAP} networks may yet close."
+        # More networks can only widen an overlap, and resampling only shrinks it: it has no interval.
+        certain = ""
+        if overlap is not None and overlap >= 0:
+            certain = "one overlap shows that the metric can fail"
+        elif count >= PAPERS_COUNT:
+            certain = "the networks are as many as the paper's"
         yield finding(
             networks.isel(network=networks.architecture.isin(["attention_0", "attention_1"]).values),
             metric,
             measure="overlap of the two ranges, negative for a gap",
-            # More networks can only widen an overlap, and resampling only shrinks it: it has no interval.
-            estimate=Estimate(overlap, networks=count, undefined=undefined, certain=True),
+            estimate=Estimate(overlap, networks=count, undefined=undefined, certain=certain),
             criterion=at_least(0),
             controls=[Reference("AUC, Attention 1.0 above 0.0", resampled(_auc, *pair, draws=500))],
-            note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if overlap is None else "",
-            unsettled=unsettled,
+            note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if overlap is None else GAP,
+            condition=_in_words(metric),
         )
 
 
 @claim_at_each_length(
-    "M14", "The attention pair is closest under the older metrics too (Tables 3 and 4).", evidence="table_3"
+    "M14",
+    "The attention pair is closest under the older metrics too (Tables 3 and 4).",
+    evidence="table_3",
+    each_optimiser=True,
 )
 def closest_under_older_metrics(behaviour: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
-    for suffix in ("", "_avg"):
+    for suffix, which in (("", ""), ("_avg", ", on its mean alone")):
         for metric in EXTREMES:
             quantity = f"{metric}{suffix}"
             table = discrepancies.sel(quantity=quantity, kernel="plain", unit="networks")
-            yield from rank_findings(select(behaviour), table, quantity, farthest=False)
+            yield from rank_findings(
+                select(behaviour), table, quantity, condition=_in_words(metric) + which, farthest=False
+            )
 
 
 @claim_at_each_length(
@@ -106,43 +114,63 @@ def closest_under_older_metrics(behaviour: xr.Dataset, discrepancies: xr.Dataset
     evidence=FIGURE,
 )
 def between_the_mlps(behaviour: xr.Dataset) -> Iterator[Finding]:
-    """Place the attention models between the MLPs. The control is the same rows on the stopped networks."""
+    networks = select(behaviour)
     values = {
         metric: {name: side[np.isfinite(side)] for name, side in _averages(behaviour, metric).items()}
         for metric in EXTREMES
     }
-    sides = [values["gradient_symmetricity"][name] for name in ("attention_1", "mlp_add", "mlp_concat")]
+    symmetricity = values["gradient_symmetricity"]
+    sides = [symmetricity[name] for name in ("attention_1", "mlp_add", "mlp_concat")]
     too_few = 0 < len(sides[0]) < FEWEST_FOR_INTERVAL
+    note = f"A range needs {FEWEST_FOR_INTERVAL} networks." if too_few else ""
     yield finding(
-        select(behaviour),
+        networks,
         "wide",
         measure="Attention 1.0's 10th to 90th percentile of gradient symmetricity, over the MLPs' gap",
         estimate=Estimate(None) if too_few else resampled(_span, *sides, draws=1000),
         criterion=at_least(0.25),
+        primary=False,
         paper="a wide range",
-        note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if too_few else "",
+        note=note,
+    )
+    yield finding(
+        networks,
+        "wide",
+        "effect",
+        measure="that range of Attention 1.0's, less the wider MLP's",
+        estimate=Estimate(None) if too_few else resampled(_wider, *sides, draws=1000),
+        criterion=above(0),
+        condition="the wide range",
+        note=note,
     )
     for metric, averages in values.items():
+        add = averages["mlp_add"].mean() if averages["mlp_add"].size else np.nan
+        learned, constant = (abs(averages[name] - add) for name in ("attention_1", "attention_0"))
         yield finding(
-            select(behaviour),
+            networks,
             "nearer",
             metric,
             measure="Attention 1.0's distance from MLP-Add's mean, less Attention 0.0's",
-            estimate=resampled(
-                _nearer, averages["attention_0"], averages["attention_1"], averages["mlp_add"], draws=1000
-            ),
+            estimate=smallest_margin([(learned, constant)]),
             criterion=above(0),
+            condition=f"Attention 0.0 being nearer by {_in_words(metric)}",
         )
 
 
+def _in_words(metric: str) -> str:
+    return metric.replace("_", " ")
+
+
+def _spread(values: np.ndarray) -> float:
+    return float(np.ptp(np.percentile(values, [10, 90])))
+
+
 def _span(learned: np.ndarray, add: np.ndarray, concat: np.ndarray) -> float:
-    """Attention 1.0's 10th to 90th percentile, over the gap between the MLPs' means."""
-    return float(np.ptp(np.percentile(learned, [10, 90])) / (abs(add.mean() - concat.mean()) or np.nan))
+    return _spread(learned) / (abs(add.mean() - concat.mean()) or np.nan)
 
 
-def _nearer(constant: np.ndarray, learned: np.ndarray, add: np.ndarray) -> float:
-    """How much nearer to MLP-Add's mean Attention 0.0's lies than Attention 1.0's."""
-    return float(abs(learned.mean() - add.mean()) - abs(constant.mean() - add.mean()))
+def _wider(learned: np.ndarray, add: np.ndarray, concat: np.ndarray) -> float:
+    return _spread(learned) - max(_spread(add), _spread(concat))
 
 
 def _averages(behaviour: xr.Dataset, metric: str) -> dict[str, np.ndarray]:

@@ -21,6 +21,7 @@ def rank_findings(
     networks: xr.Dataset,
     table: xr.Dataset,
     *part: str,
+    condition: str,
     farthest: bool = True,
     primary: bool = True,
     note: str = "",
@@ -59,6 +60,7 @@ def rank_findings(
             estimate=replace(estimate, undefined=estimate.undefined + undefined),
             criterion=above(0),
             primary=primary,
+            condition=f"the {name} pair by {condition}",
             controls=[
                 Reference(f"MMD² of {NAMES[pair[0]]} and {NAMES[pair[1]]}", pair_mmd),
                 Control("largest MMD² between the halves of one architecture", floor, criterion=chance),

@@ -1,13 +1,16 @@
 """Claims about where first-layer neurons fire: M5 to M8."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import xarray as xr
 
 from arithmoscope.claims.claim import Finding, control
 from arithmoscope.claims.criterion import above, below
+from arithmoscope.claims.effects import reported, with_effect
 from arithmoscope.claims.estimate import by_construction, over_networks
 from arithmoscope.claims.intervals import POSITIVE
+from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.studies.manifolds.claims.findings import claim_at_each_length, finding
 from arithmoscope.studies.manifolds.claims.orderings import rank_findings
 from arithmoscope.studies.manifolds.names import NAMES
@@ -17,8 +20,13 @@ SYMMETRIC = "by construction MLP-Add treats a and b alike, so its two phases are
 RAW = "Raw coordinates."
 REMAPPED = "Remapped coordinates."
 CORRECTED = "Raw coordinates, with Appendix G.1 corrected."
-# A formula that misses planted phases cannot test the claim, so its corrected form is the primary one.
-MISPRINTED = "Appendix G.1 as printed misses planted phases."
+MISPRINTED = "Appendix G.1 as printed misses planted phases, so its corrected form is a condition too."
+# The ways to find a neuron's phase that decide a reading, by the note of their rows.
+ESTIMATORS = {
+    RAW: "the maximum",
+    MISPRINTED: "the authors' centre of mass",
+    CORRECTED: "the corrected centre of mass",
+}
 
 
 @claim_at_each_length(
@@ -27,19 +35,30 @@ MISPRINTED = "Appendix G.1 as printed misses planted phases."
     evidence="figure_03_summed_activations",
 )
 def diagonal_activation(geometry: xr.Dataset) -> Iterator[Finding]:
+    measure = "summed activation near the diagonal over that farthest from it"
     for architecture in NAMES:
         networks = select(geometry, architecture)
         even = architecture not in THE_THREE
-        yield finding(
+        stated = finding(
             networks,
             architecture,
-            measure="summed activation near the diagonal over that farthest from it",
+            measure=measure,
             estimate=over_networks(networks.diagonal_ratio, POSITIVE),
             criterion=below(1.25) if even else above(2),
             controls=[
                 control("untrained network", networks.untrained_diagonal_ratio, POSITIVE, should_hold=even)
             ],
         )
+        yield from [reported(stated)] if even else with_effect(stated)
+    ratios = {name: select(geometry, name).diagonal_ratio for name in NAMES}
+    yield finding(
+        select(geometry),
+        "mlp_concat",
+        "effect",
+        measure=f"{measure}, by how much it is lower than in each of the other three",
+        estimate=smallest_margin((ratios[name], ratios["mlp_concat"]) for name in THE_THREE),
+        criterion=above(0),
+    )
 
 
 @claim_at_each_length(
@@ -48,27 +67,21 @@ def diagonal_activation(geometry: xr.Dataset) -> Iterator[Finding]:
     evidence="figure_07_torus_distances",
 )
 def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
-    for architecture in NAMES:
-        networks = select(geometry, architecture)
+    measure = "mean torus distance over that of uniform phases"
+    distances = {name: _distances(select(geometry, name)) for name in NAMES}
+    for architecture, by_method in distances.items():
         free = architecture not in THE_THREE
-        peak = networks.sel(estimator="maximum")
-        centre = networks.sel(estimator="centre_of_mass")
-        for part, (distance, shuffled, untrained), note in (
-            ("maximum.as_published", _paired(peak, "raw_distance"), RAW),
-            ("maximum", _remapped(peak), REMAPPED),
-            ("centre_of_mass.as_published", _paired(networks, "printed_distance"), MISPRINTED),
-            ("centre_of_mass.corrected", _paired(centre, "raw_distance"), CORRECTED),
-            ("centre_of_mass.controlled", _remapped(centre), REMAPPED),
-        ):
-            symmetric = architecture == "mlp_add"
-            yield finding(
-                networks,
+        symmetric = architecture == "mlp_add"
+        for (part, note), (distance, shuffled, untrained) in by_method.items():
+            stated = finding(
+                select(geometry, architecture),
                 architecture,
                 part,
-                measure="mean torus distance over that of uniform phases",
+                measure=measure,
                 estimate=by_construction(distance) if symmetric else over_networks(distance, POSITIVE),
                 criterion=above(0.75) if free else below(0.25),
-                primary=note in (RAW, CORRECTED),
+                primary=note in ESTIMATORS,
+                condition=f"{NAMES[architecture]}, by {ESTIMATORS.get(note, 'remapped phases')}",
                 controls=[
                     control("phases shuffled between neurons", shuffled, POSITIVE, should_hold=free),
                     control("untrained network", untrained, POSITIVE, should_hold=free),
@@ -76,6 +89,31 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                 note=note,
                 cannot_fail=SYMMETRIC if symmetric else "",
             )
+            yield from [reported(stated)] if free or symmetric else with_effect(stated)
+            if free:
+                yield replace(
+                    stated,
+                    part=f"{stated.part}.effect",
+                    measure=f"{measure}, by how much it is higher than in each of the other three",
+                    estimate=smallest_margin(
+                        (distance, distances[name][part, note][0]) for name in THE_THREE
+                    ),
+                    criterion=above(0),
+                    controls=(),
+                )
+
+
+def _distances(networks: xr.Dataset) -> dict[tuple[str, str], tuple[xr.DataArray, ...]]:
+    """The distance and its two controls, by each method's part of a row's id and its note."""
+    peak = networks.sel(estimator="maximum")
+    centre = networks.sel(estimator="centre_of_mass")
+    return {
+        ("maximum.as_published", RAW): _paired(peak, "raw_distance"),
+        ("maximum", REMAPPED): _remapped(peak),
+        ("centre_of_mass.as_published", MISPRINTED): _paired(networks, "printed_distance"),
+        ("centre_of_mass.corrected", CORRECTED): _paired(centre, "raw_distance"),
+        ("centre_of_mass.controlled", REMAPPED): _remapped(centre),
+    }
 
 
 def _paired(networks: xr.Dataset, variable: str) -> tuple[xr.DataArray, ...]:
@@ -94,13 +132,17 @@ def _remapped(networks: xr.Dataset) -> tuple[xr.DataArray, ...]:
     "M7",
     "The attention pair has the closest PADs, and the two MLPs the farthest (Table 1).",
     evidence="table_1",
+    each_optimiser=True,
 )
 def closest_pads(geometry: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
     return _each_way(geometry, discrepancies, "pad", "wrapping", "Whole networks, and a kernel that wraps.")
 
 
 @claim_at_each_length(
-    "M8", "The same holds for the distributions of torus distance (Table 2).", evidence="table_2"
+    "M8",
+    "The same holds for the distributions of torus distance (Table 2).",
+    evidence="table_2",
+    each_optimiser=True,
 )
 def closest_distances(geometry: xr.Dataset, discrepancies: xr.Dataset) -> Iterator[Finding]:
     return _each_way(geometry, discrepancies, "distance", "plain", "Whole networks.")
@@ -118,11 +160,12 @@ def _each_way(
         ("centre_of_mass", "corrected", f"raw_{quantity}_centre_of_mass", CORRECTED),
     ):
         table = pooled.sel(quantity=name)
-        primary = note != MISPRINTED
         yield from rank_findings(
-            networks, table, estimator, version, primary=primary, note=f"{note} Neurons pooled."
+            networks, table, estimator, version, condition=ESTIMATORS[note], note=f"{note} Neurons pooled."
         )
     for estimator in map(str, geometry.estimator.values):
         table = discrepancies.sel(quantity=f"{quantity}_{estimator}", kernel=kernel, unit="networks")
         note = f"{REMAPPED} {controlled}"
-        yield from rank_findings(networks, table, estimator, "controlled", primary=False, note=note)
+        yield from rank_findings(
+            networks, table, estimator, "controlled", condition="remapped phases", primary=False, note=note
+        )

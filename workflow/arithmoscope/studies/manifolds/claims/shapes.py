@@ -20,6 +20,7 @@ from arithmoscope.studies.manifolds.selection import DEEP, THE_THREE, select
 
 FIGURE = "figure_06_betti_numbers"
 LATER = ("layer 2", "layer 3")
+LOGITS = ("logits",)
 DEPTHS = {1: "", **{depth: f"depth_{depth}" for depth in DEEP}}  # the end of a row's id
 
 
@@ -46,7 +47,8 @@ def first_layer(topology: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding]:
         shapes = ("disc",) if architecture in THE_THREE else ("torus",)
         for depth, suffix in DEPTHS.items():
             networks = select(topology, architecture, depth)
-            yield from _mostly(networks, planted, ("layer 1",), shapes, architecture, suffix)
+            condition = f"{NAMES[architecture]} at depth {depth}"
+            yield from _mostly(networks, planted, ("layer 1",), shapes, condition, architecture, suffix)
 
 
 @claim_at_each_length(
@@ -59,10 +61,15 @@ def later_stages(topology: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding]
         shapes = ("disc", "circle") if architecture in THE_THREE else ("circle",)
         for depth in DEEP:
             networks = select(topology, architecture, depth)
-            yield from _mostly(networks, planted, LATER, shapes, architecture, "later_layers", DEPTHS[depth])
+            condition = f"the later layers of {NAMES[architecture]} at depth {depth}"
+            part = (architecture, "later_layers", DEPTHS[depth])
+            yield from _mostly(networks, planted, LATER, shapes, condition, *part)
         for depth, suffix in DEPTHS.items():
             networks = select(topology, architecture, depth)
-            yield from _mostly(networks, planted, ("logits",), ("circle",), architecture, "logits", suffix)
+            condition = f"the logits of {NAMES[architecture]} at depth {depth}"
+            yield from _mostly(
+                networks, planted, LOGITS, ("circle",), condition, architecture, "logits", suffix
+            )
 
 
 @claim_at_each_length(
@@ -84,6 +91,7 @@ def fewer_discs(topology: xr.Dataset) -> Iterator[Finding]:
                 estimate=smallest_margin([(discs["attention_0"], discs["attention_1"])], SHARE_OF_FEW),
                 criterion=above(0),
                 primary=bool(method.part),
+                condition=f"depth {depth}",
                 controls=[reference(NAMES[name], discs[name], within=SHARE_OF_FEW) for name in pair],
                 note=f"{method.note} {left_out}".strip(),
             )
@@ -94,6 +102,13 @@ def _clusters(networks: xr.Dataset, stages: tuple[str, ...]) -> tuple[xr.DataArr
     return without_short_periods(networks, (networks.manifold != "") & networks.stage.isin(stages))
 
 
+def _without_false_discs(clusters: xr.DataArray, shapes: xr.DataArray) -> tuple[xr.DataArray, str]:
+    """Leave out the logits' discs, which the paper says are rings whose hole is too small for homology."""
+    count = int((clusters & (shapes == "disc")).sum())
+    note = f"Discs count neither way, as in the paper's Section 6: {count} of {int(clusters.sum())} clusters."
+    return clusters & (shapes != "disc"), note if count else ""
+
+
 def _share(clusters: xr.DataArray, chosen: xr.DataArray) -> xr.DataArray:
     """The share of each network's clusters that are chosen."""
     count = clusters.sum(["stage", "frequency"])
@@ -101,7 +116,12 @@ def _share(clusters: xr.DataArray, chosen: xr.DataArray) -> xr.DataArray:
 
 
 def _mostly(
-    networks: xr.Dataset, planted: xr.Dataset, stages: tuple[str, ...], shapes: tuple[str, ...], *part: str
+    networks: xr.Dataset,
+    planted: xr.Dataset,
+    stages: tuple[str, ...],
+    shapes: tuple[str, ...],
+    condition: str,
+    *part: str,
 ) -> Iterator[Finding]:
     """Test, by each method, that most clusters of these stages have one of these shapes."""
     clusters, left_out = _clusters(networks, stages)
@@ -109,14 +129,19 @@ def _mostly(
     for method in METHODS:
         so_called = planted[method.on_planted].isin(shapes).values
         truly = planted.expected.isin(shapes).values
+        judged, set_aside = clusters, ""
+        if stages == LOGITS:
+            judged, set_aside = _without_false_discs(clusters, networks[method.variable])
         yield finding(
             networks,
             *part,
             method.part,
             measure=f"share of clusters that are a {' or a '.join(shapes)}",
-            estimate=over_networks(_share(clusters, networks[method.variable].isin(shapes)), SHARE_OF_FEW),
+            estimate=over_networks(_share(judged, networks[method.variable].isin(shapes)), SHARE_OF_FEW),
             criterion=above(0.5),
             primary=bool(method.part),
+            condition=condition,
+            paper="most",
             controls=[
                 Control("planted clouds of other shapes", Estimate(float(so_called[~truly].mean()))),
                 Reference(
@@ -124,5 +149,5 @@ def _mostly(
                 ),
                 reference("clusters with that form", _share(clusters, forms), within=SHARE_OF_FEW),
             ],
-            note=f"{method.note} {left_out}".strip(),
+            note=" ".join(filter(None, (method.note, left_out, set_aside))),
         )

@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import xarray as xr
 
-from arithmoscope.claims.claim import Finding, Reference, control, reference
-from arithmoscope.claims.criterion import above, at_least, between
+from arithmoscope.claims.claim import Finding, control, reference
+from arithmoscope.claims.criterion import above, paper_has, paper_reaches
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.intervals import PERCENT
 from arithmoscope.claims.margin import smallest_margin
 from arithmoscope.studies.painting import published
-from arithmoscope.studies.painting.claims.findings import JOINT, PHASED, claim_on, finding, lead
+from arithmoscope.studies.painting.claims.findings import JOINT, ONE_LAYER, PHASED, claim_on, finding, lead
 from arithmoscope.studies.painting.selection import select_painters
 
 CHANGED = ("v3_no_slots", "v3_mse_slots", "v3_mse")
@@ -45,19 +45,28 @@ def order(performance: xr.Dataset) -> Iterator[Finding]:
         name: select_painters(performance, "ablation", name)["accuracy"].sel(measure="answer")
         for name in published.TABLE_1
     }
-    orderings = {
-        f"{better} less {worse}": (accuracy[better], accuracy[worse]) for better, worse in pairwise(accuracy)
-    }
+    everyone = xr.concat([*accuracy.values()], "network")
     yield finding(
         "",
         "smallest margin between means in that order (points)",
-        xr.concat([*accuracy.values()], "network"),
+        everyone,
         above(0),
-        *(Reference(name, smallest_margin([pair])) for name, pair in orderings.items()),
+        primary=False,
         paper="2.41",
         note=_terms(performance),
-        estimate=smallest_margin(orderings.values()),
+        estimate=smallest_margin((accuracy[better], accuracy[worse]) for better, worse in pairwise(accuracy)),
     )
+    for better, worse in pairwise(accuracy):
+        yield finding(
+            f"{better}_over_{worse}",
+            "the lead in mean accuracy (points)",
+            xr.concat([accuracy[better], accuracy[worse]], "network"),
+            above(0),
+            condition=f"{better} over {worse}",
+            paper=f"{published.TABLE_1[better] - published.TABLE_1[worse]:.4g}",
+            note=_terms(performance),
+            estimate=smallest_margin([(accuracy[better], accuracy[worse])]),
+        )
 
 
 @claim_on(_groups("v3", *CHANGED), "P6", "removing the slot heads alone costs 34 points", evidence="table_1")
@@ -68,10 +77,9 @@ def slot_heads(performance: xr.Dataset) -> Iterator[Finding]:
         "",
         "OCR lost without the slot heads (points)",
         cost["v3_no_slots"],
-        at_least(17),
+        paper_reaches(34, 0.5),
         control("pixel loss changed alone", cost["v3_mse_slots"]),
         reference("both changed, as in Table 1", cost["v3_mse"]),
-        paper="34",
         note=_terms(performance),
     )
 
@@ -94,7 +102,7 @@ def blank_tens(performance: xr.Dataset) -> Iterator[Finding]:
 
 
 @claim_on(
-    (*_groups("v3_one_layer"), *PHASED, *JOINT),
+    (*ONE_LAYER, *PHASED, *JOINT),
     "P27",
     "training in phases costs about 8 points",
     evidence="table_1",
@@ -112,17 +120,19 @@ def phasing(performance: xr.Dataset) -> Iterator[Finding]:
         notes.append(
             "On the pooled recipe the phases have their own tuning, and the other side inherits v3's."
         )
-    yield finding(
-        "",
-        "OCR lost against a joint one-layer painter (points)",
-        lead(one_layer, phased),
-        between(4, 12),
-        control(
-            "against the joint two-layer painter",
-            lead(select_painters(performance, "joint"), phased),
-            should_hold=True,
-        ),
-        paper="8.13, against two layers",
-        note=" ".join(filter(None, notes)),
-        estimate=Estimate(None) if depths_differ else None,
-    )
+    for part, joint, layers in (
+        ("", one_layer, "one"),
+        ("two_layers", select_painters(performance, "joint"), "two"),
+    ):
+        ahead, behind = (side["accuracy"].sel(measure="answer") for side in (joint, phased))
+        yield finding(
+            part,
+            f"mean OCR lost against the joint painters with {layers} layer{'s' if part else ''} (points)",
+            xr.concat([ahead, behind], "network"),
+            above(0),
+            primary=not part,  # the paper's 8 points also remove a layer
+            paper="" if part else "about 8, against two layers",
+            number=paper_has(8.13) if part else None,
+            note=" ".join(filter(None, notes)),
+            estimate=Estimate(None) if depths_differ and not part else smallest_margin([(ahead, behind)]),
+        )

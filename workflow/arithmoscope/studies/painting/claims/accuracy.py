@@ -5,13 +5,19 @@ from collections.abc import Iterator
 import xarray as xr
 
 from arithmoscope.claims.claim import Control, Finding, Reference, reference
-from arithmoscope.claims.criterion import above, at_least, at_most, between
+from arithmoscope.claims.criterion import PapersNumber, above, at_most, paper_has, paper_reaches
 from arithmoscope.claims.estimate import by_construction
 from arithmoscope.claims.intervals import PERCENT
 from arithmoscope.painting.data.task import MODULI
 from arithmoscope.studies.painting import published
 from arithmoscope.studies.painting.claims.findings import JOINT, PHASED, claim_on, finding
 from arithmoscope.studies.painting.selection import SIGN, select_painters
+
+
+def _reaches(accuracy: float, share_of_sample: float = 1) -> PapersNumber:
+    return paper_reaches(
+        accuracy, published.sampling_error(accuracy, share_of_sample * published.TEST_SAMPLE)
+    )
 
 
 def _attainable(networks: xr.Dataset) -> str:
@@ -33,10 +39,10 @@ def ocr(performance: xr.Dataset) -> Iterator[Finding]:
             part,
             f"OCR accuracy on {SIGN.get(part, 'all operators')} (%)",
             joint["accuracy"].sel(measure=name),
-            at_least(published.ACCURACY[name] - 1),
+            _reaches(published.ACCURACY[name], 1 if part == "all" else 1 / len(SIGN)),
             Control("best constant answer", by_construction(joint["constant_accuracy"].sel(measure=name))),
             within=PERCENT,
-            paper=str(published.ACCURACY[name]),
+            condition=SIGN.get(part, "all operators"),
             note=_attainable(joint),
         )
 
@@ -64,8 +70,9 @@ def heads(performance: xr.Dataset) -> Iterator[Finding]:
             part,
             f"{measure} (%)",
             accuracy,
-            at_least(figure - 1),
+            _reaches(figure),
             within=PERCENT,
+            condition=part.replace("_", " "),
             paper=paper,
             note=_attainable(joint),
         )
@@ -114,11 +121,11 @@ def phases(performance: xr.Dataset) -> Iterator[Finding]:
             stage,
             f"{names[name]} (%)",
             phased["accuracy"].sel(measure=name),
-            between(figure - 3, min(figure + 3, 100)),
+            paper_has(figure, published.sampling_error(figure)),
             # It is measured on the finished painter, which is the phase's only if later phases left it alone.
             Reference("frozen parameters that changed", by_construction(strayed), must=at_most(0)),
             within=PERCENT,
-            paper=str(figure),
+            condition=stage.replace("_", " "),
             note=note,
         )
     yield finding(
@@ -126,6 +133,7 @@ def phases(performance: xr.Dataset) -> Iterator[Finding]:
         "frozen parameters of which any bit changed",
         strayed,
         at_most(0),
+        condition="the frozen parts",
         paper="0",
         estimate=by_construction(strayed),
     )

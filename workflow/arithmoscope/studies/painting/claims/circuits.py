@@ -5,11 +5,22 @@ from collections.abc import Iterator
 import xarray as xr
 
 from arithmoscope.claims.claim import Finding, control, reference
-from arithmoscope.claims.criterion import above, at_least, at_most, below, between
-from arithmoscope.claims.intervals import SHARE, Range, percent_of
+from arithmoscope.claims.criterion import (
+    above,
+    at_least,
+    at_most,
+    below,
+    paper_has,
+    paper_reaches,
+    paper_stays_under,
+)
+from arithmoscope.claims.intervals import PERCENT, SHARE, Range, percent_of
 from arithmoscope.studies.painting import published
 from arithmoscope.studies.painting.claims.findings import PHASED, VERSIONS, claim_on, finding
 from arithmoscope.studies.painting.selection import SIGN
+
+# By how much the weaker of the paper's two circuits passes a random subset, in points of Spec.
+WEAKEST_CIRCUIT = published.SPECIFICITY["plus", "ROW"] - published.SPECIFICITY["plus", "RANDOM"]
 
 
 def _untagged_note(knockout: xr.Dataset) -> str:
@@ -39,7 +50,7 @@ def _against_null(part: str, knockout: xr.Dataset, specific: bool = True) -> Fin
         above(0) if specific else at_most(0),
         control("a random subset", excess.sel(intervention="RANDOM"), should_hold=not specific),
         reference("p", knockout["p_value"].sel(intervention="ROW"), within=SHARE),
-        primary=True,  # the criteria of P13, P15 and P25 name the null
+        primary=specific,  # to miss a null is no proof that there is no circuit
         note=_untagged_note(knockout),
     )
 
@@ -54,10 +65,9 @@ def tagged(prototypes: xr.Dataset) -> Iterator[Finding]:
         "",
         "tagged units (%)",
         real,
-        between(25, 75),
+        paper_has(100 * 123 / published.UNITS),
         control("random rows", random, within),
         within=within,
-        paper="48.0",
     )
 
 
@@ -70,7 +80,8 @@ def times_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
         times["specificity"].sel(intervention="ROW"),
         at_least(17),
         control("one RANDOM draw", times["specificity"].sel(intervention="RANDOM")),
-        paper=str(published.SPECIFICITY["times", "ROW"]),
+        primary=False,
+        number=paper_reaches(published.SPECIFICITY["times", "ROW"]),
         note=_untagged_note(times),
     )
     yield _against_null("controlled", times)
@@ -100,7 +111,8 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
         share(slot, "change"),
         at_least(75),
         control("SLOT on random subsets", share(random, "small_change")),
-        paper="91",
+        primary=False,
+        number=paper_reaches(91, 0.5),
         note=_untagged_note(times),
     )
     yield finding(
@@ -109,7 +121,24 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
         collateral(slot),
         below(5),
         control("SLOT on random subsets", collateral(random), should_hold=True),
-        paper="3.6",
+        primary=False,
+        number=paper_stays_under(3.6),
+        note=_untagged_note(times),
+    )
+    yield finding(
+        "share.effect",
+        "SLOT's loss on × as a share of ROW's, less that of SLOT on random subsets (points)",
+        share(slot, "change") - share(random, "small_change"),
+        above(0),
+        condition="the harm to ×",
+        note=_untagged_note(times),
+    )
+    yield finding(
+        "collateral.effect",
+        "ROW's largest loss on another operator, less SLOT's (points)",
+        collateral(times["change"].sel(intervention="ROW")) - collateral(slot),
+        above(0),
+        condition="the sparing of the other operators",
         note=_untagged_note(times),
     )
 
@@ -122,7 +151,8 @@ def plus_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
         "Spec of ROW on +, less one RANDOM draw's (points)",
         plus["specificity"].sel(intervention="ROW") - plus["specificity"].sel(intervention="RANDOM"),
         above(0),
-        paper="8.7",
+        primary=False,
+        number=paper_reaches(WEAKEST_CIRCUIT),
         note=_untagged_note(plus),
     )
     yield _against_null("controlled", plus)
@@ -150,11 +180,35 @@ def steering(flips: xr.Dataset) -> Iterator[Finding]:
                     within=within,
                 ),
                 within=within,
-                paper=str(count),
+                primary=False,
+                number=paper_reaches(count),
+            )
+    rates = flips[["rate", "random_rate", "constant_rate"]].mean("pair")
+    for version in VERSIONS:
+        mean = rates.sel(version=version)
+        for part, name in (("random", "random directions"), ("constant", "the best constant answer")):
+            yield finding(
+                f"over_{part}.{version}",
+                "the mean rate of flips over the 12 pairs, less the control's (points)",
+                mean["rate"] - mean[f"{part}_rate"],
+                above(0),
+                reference("that mean rate (%)", mean["rate"], within=PERCENT),
+                condition=f"the lead over {name}",
             )
 
 
 @claim_on(PHASED, "P25", "− and ÷ have no specific circuit", evidence="figure_08_knockouts")
 def no_circuit(knockouts: xr.Dataset) -> Iterator[Finding]:
     for op in ("minus", "divide"):
-        yield _against_null(op, knockouts.sel(target=op), specific=False)
+        knockout = knockouts.sel(target=op)
+        yield _against_null(op, knockout, specific=False)
+        yield finding(
+            f"{op}.equivalence",
+            f"Spec of ROW on {SIGN[op]} less its null's mean, beside the paper's weakest circuit (points)",
+            knockout["small_specificity"].sel(intervention="ROW", drop=True)
+            - knockout["null_specificity"].sel(edit="ROW", drop=True).mean("draw"),
+            below(WEAKEST_CIRCUIT),
+            condition=SIGN[op],
+            paper="no circuit",
+            note=_untagged_note(knockout),
+        )

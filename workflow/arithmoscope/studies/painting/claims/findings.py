@@ -8,13 +8,13 @@ import numpy as np
 import xarray as xr
 
 from arithmoscope.claims.claim import Claim, Control, Finding, Judge, Reference, claim
-from arithmoscope.claims.criterion import Criterion
+from arithmoscope.claims.criterion import Criterion, PapersNumber
 from arithmoscope.claims.estimate import Estimate, over_networks
 from arithmoscope.claims.failures import failure_note
 from arithmoscope.claims.intervals import UNBOUNDED, Range
 from arithmoscope.studies.painting.selection import select_painters
 
-JOINT, PHASED = ("joint",), ("phased",)
+JOINT, PHASED, ONE_LAYER = ("joint",), ("phased",), ("ablation_v3_one_layer",)
 VERSIONS = ("as_published", "controlled")
 
 
@@ -49,7 +49,9 @@ def finding(
     *controls: Control | Reference,
     within: Range = UNBOUNDED,
     primary: bool | None = None,
+    condition: str = "",
     paper: str = "",
+    number: PapersNumber | None = None,
     note: str = "",
     estimate: Estimate | None = None,
 ) -> Finding:
@@ -69,12 +71,22 @@ def finding(
         measure=measure,
         estimate=estimate,
         criterion=criterion,
-        recipe=", ".join(recipes),
+        recipe="; ".join(recipes),
         primary=not part.endswith("controlled") if primary is None else primary,
+        condition=condition,
         paper=paper,
+        number=number,
         controls=controls,
         note=note,
     )
+
+
+def on_another_painter(row: Finding) -> Finding:
+    """Report a measure of Figure 3 or 4 on a painter that those figures do not show."""
+    note = (
+        "The author's script draws this from the joint painter with one layer, so this row decides nothing."
+    )
+    return replace(row, primary=False, note=note)
 
 
 def lead(first: xr.Dataset, second: xr.Dataset) -> xr.DataArray:

@@ -5,9 +5,18 @@ from collections.abc import Iterator
 import xarray as xr
 
 from arithmoscope.claims.claim import Finding, NotRun, claim, control, reference
-from arithmoscope.claims.criterion import above, at_least, at_most, between
+from arithmoscope.claims.criterion import (
+    above,
+    at_least,
+    at_most,
+    paper_has,
+    paper_reaches,
+    paper_stays_under,
+)
+from arithmoscope.claims.effects import with_effect
 from arithmoscope.claims.estimate import exactly
 from arithmoscope.claims.intervals import POSITIVE, Range, percent_of
+from arithmoscope.studies.painting import published
 from arithmoscope.studies.painting.claims.findings import PHASED, VERSIONS, caveats, claim_on, finding
 
 HOW = {"as_published": "by U", "controlled": "by U less its bias"}
@@ -26,20 +35,21 @@ def first_class_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
     for version in VERSIONS:
         units, noise = (share.sel(version=version, source=source) for source in ("units", "noise"))
         measure = f"such units, {HOW[version]} (%)"
-        yield finding(
+        stated = finding(
             version,
             measure,
             units,
             at_least(95),
             control("noise units", noise, within),
             within=within,
-            paper="99.6",
+            number=paper_reaches(100 * 255 / published.UNITS),
         )
+        yield from with_effect(stated)
 
 
 @claim_on(PHASED, "P29", "95 units know op best, 12 a, 12 b and 136 r", evidence="figure_11_knowledge")
 def shares_of_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
-    paper = xr.DataArray([95, 12, 12, 136], {"label": ["op", "a", "b", "r"]}) / 256 * 100
+    paper = xr.DataArray([95, 12, 12, 136], {"label": ["op", "a", "b", "r"]}) / published.UNITS * 100
     share = 100 * knowledge["best"].mean("unit")
     within = percent_of(knowledge.sizes["unit"])
     gap = abs(share - paper).max("label")
@@ -51,13 +61,21 @@ def shares_of_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
             gap.sel(version=version, source="units"),
             at_most(10),
             control("noise units", gap.sel(version=version, source="noise"), POSITIVE),
-            *(
-                reference(f"{label} (%)", units.sel(label=label), within=within)
-                for label in paper["label"].values
-            ),
             within=POSITIVE,
-            paper="0, from 37.1, 4.7, 4.7 and 53.1%",
+            primary=False,
+            paper="0",
         )
+        noise = share.sel(version=version, source="noise")
+        for label in paper["label"].values:
+            yield finding(
+                f"{label}.{version}",
+                f"units that know {label} best, {HOW[version]} (%)",
+                units.sel(label=label),
+                paper_has(paper.sel(label=label).item()),
+                control("noise units", noise.sel(label=label), within),
+                within=within,
+                condition=label,
+            )
 
 
 @claim_on(
@@ -73,10 +91,10 @@ def effective_ranks(prototypes: xr.Dataset) -> Iterator[Finding]:
             part,
             "effective rank of the cosine Gram matrix",
             rank.sel(trunk="trained"),
-            between(figure / 1.5, figure * 1.5),
+            paper_has(figure, 0.5),
             control("untrained trunk", rank.sel(trunk="untrained"), POSITIVE),
             within=POSITIVE,
-            paper=str(figure),
+            condition=f"the {part.replace('_', ' ')}",
         )
 
 
@@ -91,7 +109,7 @@ def no_formula(knowledge: xr.Dataset) -> Iterator[Finding]:
             version,
             f"best formula's R², {where}",
             best.sel(score=score),
-            at_most(0.6),
+            paper_stays_under(0.51, 0.005),
             reference(
                 "a planted formula",
                 knowledge["planted_r_squared"].sel(score=score),
@@ -100,7 +118,6 @@ def no_formula(knowledge: xr.Dataset) -> Iterator[Finding]:
             ),
             reference("the best plane in a and b", best.sel(score="plane"), within=R_SQUARED),
             within=R_SQUARED,
-            paper="0.51",
         )
 
 
@@ -110,7 +127,7 @@ def prefer_eleven(knowledge: xr.Dataset) -> Iterator[Finding]:
     fewest_tagged = int(tagged.sum("unit").min())
     for version in VERSIONS:
         eleven = 100 * knowledge["best_modulus"].sel(version=version, modulus=11)
-        yield finding(
+        stated = finding(
             version,
             f"tagged units that prefer mod 11, {HOW[version]} (%)",
             eleven.sel(source="units").where(tagged).mean("unit"),
@@ -120,6 +137,7 @@ def prefer_eleven(knowledge: xr.Dataset) -> Iterator[Finding]:
             ),
             within=percent_of(max(1, fewest_tagged)),
         )
+        yield from with_effect(stated)
 
 
 @claim("P23", "a unit's row is the peak of its response (Proposition 1)", evidence="proposition_1")
@@ -142,7 +160,8 @@ def peaks(proposition: xr.Dataset, prototypes: xr.Dataset) -> Iterator[Finding]:
                 estimate=exactly(holds["holds"].item()),
                 criterion=at_least(100),
                 recipe="",
-                primary=version == "as_published",
+                condition=f"({statement}) {'as printed' if version == 'as_published' else 'as corrected'}",
+                paper="100",
                 controls=nearness if statement == "iii" else (),
                 note=measured.strip() if statement == "iii" else "",
             )
