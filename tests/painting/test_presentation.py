@@ -4,14 +4,14 @@ import json
 import re
 import sys
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from inspect import signature
 from types import SimpleNamespace
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from legibility import COLUMN, printed
 from matplotlib.text import Text
 from small_painter import small_data
 
@@ -23,6 +23,7 @@ from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings import analysis
 from arithmoscope.painting.settings.analysis import FormulaSettings
 from arithmoscope.painting.settings.model import PainterSettings
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.tables import as_markdown
 from arithmoscope.studies.gather import gather_datasets
 from arithmoscope.studies.judge import judge_claims
@@ -241,21 +242,39 @@ def test_a_table_has_no_nan_and_says_where_no_units_are_tagged(name):
     assert ("no tagged units" in text) == (name in ("table_2", "jacobian_energy", "formulas"))
 
 
+def draw(name, sheet, **changed):
+    call(module("figures", name).draw, datasets() | changed | {"sheet": sheet})
+
+
+def drawn(name, **changed):
+    draw(name, sheet := Sheet(), **changed)
+    return sheet.figure
+
+
+@pytest.mark.parametrize("name", CATALOGUE.figures)
+def test_a_figure_can_be_read_in_a_column_and_keeps_its_numbers(name):
+    sheet, clashes = printed(partial(draw, name), COLUMN)
+    assert clashes == []
+    assert not sheet.is_cramped
+    assert next(sheet.rows())
+
+
 @pytest.mark.parametrize("name", [CATALOGUE.figures[number - 1] for number in (5, 7, 8, 11)])
 def test_a_figure_says_where_no_units_are_tagged(name):
-    plt.switch_backend("agg")
-    figure = call(module("figures", name).draw, datasets())
-    texts = " ".join(text.get_text() for text in figure.findobj(Text))
-    plt.close(figure)
+    texts = " ".join(text.get_text() for text in drawn(name).findobj(Text))
     assert "no tagged units" in texts
     assert not re.search(r"\bnan\b", texts)
 
 
-def drawn(name, **changed):
-    plt.switch_backend("agg")
-    figure = call(module("figures", name).draw, datasets() | changed)
-    plt.close(figure)
-    return figure
+def test_figure_12_keeps_each_cell_under_its_own_units_though_it_sorts_them():
+    prototypes = datasets()["prototypes"].copy(deep=True)
+    prototypes["tag"][:] = [3, -1, 0, 2, 1, 0]
+    draw("figure_12_gram_matrices", sheet := Sheet(), prototypes=prototypes)
+    gram = prototypes["gram"].isel(network=0).sel(kernel="yat").values
+    cells = [row for row in sheet.rows() if (row["panel"], row["kernel"]) == ("matrix", "yat")]
+    assert len(cells) == gram.size
+    assert all(cell["similarity"] == gram[cell["unit"], cell["other unit"]] for cell in cells)
+    assert {cell["tag"] for cell in cells if cell["unit"] < 2} == {"divide", "none"}
 
 
 def test_figure_4_says_which_slot_a_footprint_paints():

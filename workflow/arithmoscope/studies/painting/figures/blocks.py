@@ -4,17 +4,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import FancyBboxPatch
 
-from arithmoscope.report.style import PALETTE
+from arithmoscope.report.style import nth_colour
 
 Point = tuple[float, float]
 
-PART_COLOUR = {
-    "encoder": PALETTE[9],
-    "trunk": "#6a5acd",
-    "decoder": PALETTE[5],
-    "symbol_head": "#8c2d4a",
-    "trunk_heads": "#8c2d4a",
-}
+
+def part_colour(part: str) -> str:
+    """Give the colour of one of a painter's parts. The heads share one."""
+    return {"encoder": nth_colour(9), "trunk": "#6a5acd", "decoder": nth_colour(5)}.get(part, "#8c2d4a")
 
 
 def box(axes: Axes, centre: Point, size: Point, text: str, colour: str, *, dashed: bool = False) -> None:

@@ -1,21 +1,55 @@
 """What the painting study's figures share."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Rectangle
 
 from arithmoscope.painting.data.task import OPERATOR_NAMES, OPERATORS, SIDE, SLOTS
-from arithmoscope.report.style import DIVERGING, PALETTE
+from arithmoscope.report.sheet import Canvas, Sheet, Size
+from arithmoscope.report.style import DIVERGING, nth_colour
 
-COLOUR = dict(zip(OPERATOR_NAMES, (*PALETTE[:3], PALETTE[4]), strict=True))
 TRAINED = "#3f3d7a"  # a measurement that belongs to no one operator
 
 RIGHT, WRONG = "0.15", "#b2182b"
+
+# In inches: a paper's column, the least width for panels side by side, and the least for a stack of them.
+COLUMN, WIDE, NARROWEST = 3.25, 5.5, 3.0
+TAG_NAMES = np.array([*OPERATOR_NAMES, "none"])  # by a unit's tag, which is −1 if it has none
+
+
+def colour_of(operator: str) -> str:
+    """Give the colour that stands for an operator in every figure."""
+    return nth_colour((0, 1, 2, 4)[OPERATOR_NAMES.index(operator)])
+
+
+def wide_or_tall(sheet: Sheet, size: Size, height_in_column: float, needs: float = WIDE) -> Canvas:
+    """Give room of this size if the sheet has the width that it needs, and else room to stack the panels."""
+    return sheet.canvas(size if sheet.fits(needs) else (COLUMN, height_in_column), NARROWEST)
+
+
+def split(canvas: Canvas, ratios: Sequence[float], *, across: bool = False) -> list[Canvas]:
+    """Divide a canvas into parts, from top to bottom or else from left to right."""
+    if across:
+        return [*canvas.subfigures(1, len(ratios), width_ratios=ratios, wspace=0.04, squeeze=False).flat]
+    return [*canvas.subfigures(len(ratios), height_ratios=ratios, hspace=0.02, squeeze=False).flat]
+
+
+def width_of(canvas: Canvas) -> float:
+    """Measure a canvas, in inches."""
+    return canvas.bbox.width / canvas.dpi
+
+
+def add_heading(sheet: Sheet, canvas: Canvas, text: str) -> None:
+    """Put a title over a canvas, in lines that fit it. A long one breaks before its brackets."""
+    inches = width_of(canvas)
+    if "\n" in sheet.wrap(text, inches):
+        text = text.replace(" (", "\n(")
+    canvas.suptitle(sheet.wrap(text, inches))
 
 
 def first(dataset: xr.Dataset) -> xr.Dataset:
@@ -41,29 +75,32 @@ def with_minus_sign(number: float) -> str:
     return f"{number:.0f}".replace("-", "−")
 
 
-def show_pair(axes: Axes, inputs: np.ndarray, painted: np.ndarray) -> None:
-    """Three input images on the scale 0–255 and, after a gap, the painting on the scale 0–1."""
+def show_pair(sheet: Sheet, axes: Axes, inputs: np.ndarray, painted: np.ndarray, **about: str | int) -> None:
+    """Draw three input images on the scale 0–255 and, after a gap, the painting on the scale 0–1."""
     strip = np.hstack([inputs / 255, np.ones((SIDE, 4)), painted])
     axes.imshow(strip, cmap="gray", vmin=0, vmax=1, interpolation="nearest")
     axes.set_axis_off()
+    sheet.keep_picture(inputs, panel="inputs", **about)
+    sheet.keep_picture(painted, panel="painting", **about)
 
 
 def show_footprints(
-    figure: Figure | SubFigure, images: np.ndarray, units: np.ndarray, columns: int, label: str
+    sheet: Sheet, canvas: Canvas, images: np.ndarray, units: np.ndarray, columns: int, label: str
 ) -> np.ndarray:
     """Draw signed images of the answer's three slots on one colour scale, and return their grid of axes."""
     limit = float(np.quantile(abs(images), 0.999)) or 1.0
-    grid = figure.subplots(math.ceil(len(images) / columns), columns, squeeze=False)
+    grid = canvas.subplots(math.ceil(len(images) / columns), columns, squeeze=False)
     for axes in grid.flat[len(images) :]:
         axes.set_axis_off()
     for axes, image, unit in zip(grid.flat, images, units, strict=False):
         shown = axes.imshow(image, cmap=DIVERGING, vmin=-limit, vmax=limit, interpolation="nearest")
+        sheet.keep_picture(image, panel=label, unit=unit)
         axes.set(xticks=[], yticks=[])
         axes.set_title(f"unit {unit}", fontsize="small", pad=2)
         axes.spines[:].set(visible=True, color="0.75", linewidth=0.5)
         for slot in range(1, len(SLOTS)):
             axes.axvline(slot * SIDE - 0.5, color="0.75", linewidth=0.5)
-    figure.colorbar(shown, ax=grid, label=label, shrink=0.85, pad=0.015, extend="both")
+    canvas.colorbar(shown, ax=grid, label=label, shrink=0.85, pad=0.015, extend="both")
     return grid
 
 

@@ -1,73 +1,91 @@
 """Figure 6, and the number of tags beside that of random rows."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from arithmoscope.painting.data import task
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import CONTROL, PAPER
 from arithmoscope.studies.painting.figures.drawing import (
-    COLOUR,
     RIGHT,
+    TAG_NAMES,
+    WIDE,
     WRONG,
+    add_heading,
+    colour_of,
     first,
     name_of,
     name_of_mean,
     show_pair,
+    split,
+    wide_or_tall,
+    width_of,
     with_minus_sign,
 )
 from arithmoscope.studies.painting.selection import SIGN
 
 TITLE = "Figure 6. Prototype gallery"
 CAPTION = (
-    "A unit's weights can be read as a sum: see whether the painting beside it is that sum's answer. Left: "
-    "for the units with the purest operator tags, the library's images that best match the three slots of "
-    "the unit's row, and what the model paints for them; red titles mark wrong answers. Right: how many "
-    "units each operator tags, beside random rows of the same lengths and the paper's counts."
+    "A unit's weights have one part for each of the three inputs, so they can be read as a sum. See whether "
+    "the painter gets that sum right. Each strip shows the three images whose embeddings best match a "
+    "unit's weights, and then what the painter paints for them. A red title marks a wrong answer. A unit is "
+    "tagged with an operator if most of the embeddings nearest to the middle part of its weights are of "
+    "that operator, and the units shown are those with the clearest majority. The chart counts the units "
+    "with each tag, beside the count for random weights of the same lengths and the paper's count."
 )
 
 PAPERS_TAGS = (32, 14, 30, 47)
+ROWS, COLUMNS = 8, 2
 
 
-def draw(prototypes: xr.Dataset) -> Figure:
-    figure = plt.figure(figsize=(10, 5.4))
-    left, right = figure.subfigures(1, 2, width_ratios=(2.1, 1), squeeze=False).flat
+def draw(prototypes: xr.Dataset, sheet: Sheet) -> None:
+    gallery, chart = split(wide_or_tall(sheet, (10, 5.4), 6.8), (2.1, 1), across=sheet.fits(WIDE))
     painter = first(prototypes)
-    for tile, axes in enumerate(left.subplots(8, 2).flat):
+    for tile, axes in enumerate(gallery.subplots(ROWS, COLUMNS, gridspec_kw={"wspace": 0.08}).flat):
         axes.set_axis_off()
         if tile < painter.sizes["tile"]:
-            _tile(axes, painter.isel(tile=tile), painter["tag"].values)
-    tagged = int((painter["tag"] >= 0).sum())
-    left.suptitle(f"{tagged} of {painter.sizes['unit']} units are tagged ({name_of(painter)})")
+            _tile(sheet, axes, painter.isel(tile=tile))
+    tagged, units = int((painter["tag"] >= 0).sum()), painter.sizes["unit"]
+    sheet.keep(panel="heading", tagged_units=tagged, units=units)
+    add_heading(sheet, gallery, f"{tagged} of {units} units are tagged ({name_of(painter)})")
+    _tag_counts(sheet, chart.subplots(), prototypes)
+    add_heading(sheet, chart, f"Tags ({name_of_mean(prototypes)})")
 
-    axes = right.subplots()
+
+def _tile(sheet: Sheet, axes: Axes, tile: xr.Dataset) -> None:
+    unit = int(tile["tile_unit"])
+    show_pair(sheet, axes, tile["tile_inputs"].values, tile["tile_painted"].values, unit=unit)
+    tag = tile["tag"].values[unit]
+    answer = int(tile["tile_answer"])
+    a, symbol, b = tile["tile_symbols"].values
+    undefined = symbol - task.DIGITS == task.DIVIDE and b == 0
+    wrong = not undefined and answer != task.result(a, symbol - task.DIGITS, b)
+    notes = ", untagged" if tag < 0 else ""
+    expression = f"{a} {task.SYMBOLS[symbol]} {b}"
+    if undefined:
+        expression += " (undefined)"
+    title = f"unit {unit}{notes}: {expression} → {with_minus_sign(answer)}"
+    lines = sheet.wrap(title, width_of(axes.figure) / COLUMNS)
+    axes.set_title(lines, fontsize="small", pad=2, color=WRONG if wrong else RIGHT)
+    sheet.keep(
+        panel="gallery", unit=unit, tag=TAG_NAMES[tag], expression=expression, answer=answer, wrong=wrong
+    )
+
+
+def _tag_counts(sheet: Sheet, axes: Axes, prototypes: xr.Dataset) -> None:
+    """Draw how many units each operator tags, beside the control's counts and the paper's."""
     places = np.arange(len(SIGN))
     real, random = (
         [(prototypes[name] == op).sum("unit").mean().item() for op in places]
         for name in ("tag", "random_tag")
     )
-    axes.bar(places - 0.2, real, 0.4, color=[*COLOUR.values()])
-    axes.bar(places + 0.2, random, 0.4, color=CONTROL, label="random rows")
+    axes.bar(places - 0.2, real, 0.4, color=[*map(colour_of, SIGN)])
+    axes.bar(places + 0.2, random, 0.4, color=CONTROL, label="random weights")
     axes.hlines(PAPERS_TAGS, places - 0.4, places, color=PAPER, label="paper, of 256")
+    sheet.keep(
+        panel="tags", tag=[*SIGN], tagged_units=real, tagged_at_random=random, tagged_in_paper=PAPERS_TAGS
+    )
     axes.set(xticks=places, xticklabels=SIGN.values(), xlabel="tag", ylabel="units")
-    axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
+    axes.set_ylim(0, 1.2 * axes.get_ylim()[1])
     axes.legend(loc="upper left")
-    right.suptitle(f"Tags ({name_of_mean(prototypes)})")
-    return figure
-
-
-def _tile(axes: Axes, tile: xr.Dataset, tags: np.ndarray) -> None:
-    show_pair(axes, tile["tile_inputs"].values, tile["tile_painted"].values)
-    unit = int(tile["tile_unit"])
-    answer = int(tile["tile_answer"])
-    a, symbol, b = tile["tile_symbols"].values
-    undefined = symbol - task.DIGITS == task.DIVIDE and b == 0
-    wrong = not undefined and answer != task.result(a, symbol - task.DIGITS, b)
-    notes = ", untagged" if tags[unit] < 0 else ""
-    expression = f"{a} {task.SYMBOLS[symbol]} {b}"
-    if undefined:
-        expression += " (undefined)"
-    title = f"unit {unit}{notes}: {expression} → {with_minus_sign(answer)}"
-    axes.set_title(title, fontsize="small", pad=2, color=WRONG if wrong else RIGHT)

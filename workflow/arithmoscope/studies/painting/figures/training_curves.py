@@ -1,68 +1,91 @@
 """The loss and the validation accuracy in each stage of training."""
 
-import matplotlib.pyplot as plt
+import numpy as np
 import seaborn as sns
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 
-from arithmoscope.report.style import PALETTE, nothing_to_show
-from arithmoscope.studies.painting.figures.drawing import TRAINED
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import nothing_to_show, nth_colour
+from arithmoscope.studies.painting.figures.drawing import TRAINED, wide_or_tall
 from arithmoscope.studies.painting.selection import select_painters
 
 TITLE = "Training curves"
 CAPTION = (
-    "See whether each accuracy has levelled off by the end of its training. The weighted blocks of the loss "
-    "(Eq. 2) and the accuracy on validation digits, with one line for each network. The ablations' losses "
-    "are not comparable, so only their accuracy is shown. The validation sample is small, and under the "
-    "paper's recipe its digits are trained on too."
+    "See whether each accuracy has levelled off by the end of its training. The joint painter trains all "
+    "its parts at once, and the phased painter trains its encoder, trunk and decoder in turn. Each stage "
+    "has a panel for the weighted terms of its loss (Eq. 2) and one for its accuracy on validation digits, "
+    "with a line for each network. The ablations are variants of the joint painter whose losses are not "
+    "comparable, so only their accuracy is shown. The validation sample is small, and under the paper's "
+    "recipe its digits are trained on too."
 )
 
 STAGES = {
-    "joint": ("joint", "joint training", "OCR"),
+    "joint": ("joint", "joint training", "answers right"),
     "phase_1": ("phased", "phase 1", "symbols read"),
-    "phase_2": ("phased", "phase 2", "all three slots right"),
-    "phase_3": ("phased", "phase 3", "OCR"),
+    "phase_2": ("phased", "phase 2", "all slots right"),
+    "phase_3": ("phased", "phase 3", "answers right"),
 }
-BLOCKS = dict(
-    zip(("pixel", "slots", "modular", "symbol"), (TRAINED, PALETTE[3], PALETTE[5], PALETTE[9]), strict=True)
-)
+ACROSS_NEEDS = 6.5  # inches
 
 
-def draw(performance: xr.Dataset) -> Figure:
-    figure, (losses, accuracies) = plt.subplots(2, len(STAGES) + 1, figsize=(12, 4.8))
-    for top, bottom, (stage, (population, title, scored)) in zip(
-        losses, accuracies, STAGES.items(), strict=False
+def draw(performance: xr.Dataset, sheet: Sheet) -> None:
+    canvas = wide_or_tall(sheet, (12, 5), 8.4, ACROSS_NEEDS)
+    count = len(STAGES) + 1
+    *stages, ablations = (
+        canvas.subplots(2, count).T if sheet.fits(ACROSS_NEEDS) else canvas.subplots(count, 2)
+    )
+    colours = {"pixel": TRAINED, "slots": nth_colour(3), "modular": nth_colour(5), "symbol": nth_colour(9)}
+    for (losses, accuracies), (stage, (population, title, scored)) in zip(
+        stages, STAGES.items(), strict=True
     ):
         history = select_painters(performance, population)["history"].sel(stage=stage)
-        top.set_title(title)
+        losses.set_title(title)
         if not history.sizes["network"]:
-            nothing_to_show(top, f"no {population} painter")
-            bottom.set_axis_off()
+            nothing_to_show(losses, f"no {population}\npainter")
+            accuracies.set_axis_off()
             continue
-        for block, colour in BLOCKS.items():
-            _lines(top, history, block, colour, block)
-        top.set(yscale="log", ylabel="loss", xlabel="step")
-        top.legend(fontsize="small")
-        _lines(bottom, history, "accuracy", "0.15")
-        bottom.set(xlabel="step", ylabel=f"{scored} (%)", ylim=(0, 101))
+        for block, colour in colours.items():
+            _lines(sheet, losses, history, block, colour, title)
+        losses.set(yscale="log", ylabel="loss")
+        _lines(sheet, accuracies, history, "accuracy", "0.15", title)
+        accuracies.set(title=title, ylabel=f"{scored} (%)", ylim=(0, 101))
+    _ablations(sheet, ablations[0], ablations[1], performance)
+    keys = [Line2D([], [], color=colour) for colour in colours.values()]
+    sheet.legend(keys, [f"{block} loss" for block in colours])
 
-    legend, axes = losses[-1], accuracies[-1]
+
+def _ablations(sheet: Sheet, legend: Axes, axes: Axes, performance: xr.Dataset) -> None:
+    """Draw every ablation's accuracy in one panel, and name them in another."""
+    legend.set_axis_off()
+    axes.set_title("ablations")
     names = dict.fromkeys(performance["architecture"].values[performance["population"].values == "ablation"])
     if not names:
         nothing_to_show(axes, "no ablations")
-    for name, colour in zip(names, sns.color_palette("Dark2", len(names)), strict=True):
+        return
+    colours = sns.color_palette("Dark2", len(names)).as_hex()
+    for name, colour in zip(names, colours, strict=True):
         history = select_painters(performance, "ablation", name)["history"].sel(stage="joint")
-        _lines(axes, history, "accuracy", colour, name)
-    axes.set(xlabel="step", ylabel="answers right (%)", ylim=(0, 101))
-    legend.legend(*axes.get_legend_handles_labels(), loc="lower center")
-    legend.set_title("ablations")
-    legend.set_axis_off()
-    return figure
+        _lines(sheet, axes, history, "accuracy", colour, "ablations")
+    axes.set(ylabel="answers right (%)", ylim=(0, 101))
+    keys = [Line2D([], [], color=colour) for colour in colours]
+    key = legend.legend(
+        keys, [*names], title="ablations", loc="center right", handlelength=1, labelspacing=0.3
+    )
+    key.set_in_layout(False)
 
 
-def _lines(axes: Axes, history: xr.DataArray, curve: str, colour: object, label: str = "") -> None:
-    values = history.sel(curve=curve) * (100 if curve == "accuracy" else 1)
-    if values.notnull().any():
-        lines = axes.plot(history.sel(curve="step").T, values.T, color=colour, linewidth=1.1)
-        lines[0].set_label(label)
+def _lines(sheet: Sheet, axes: Axes, history: xr.DataArray, curve: str, colour: str, panel: str) -> None:
+    """Draw one curve of each network that recorded it."""
+    is_accuracy = curve == "accuracy"
+    quantity = "accuracy (%)" if is_accuracy else f"{curve} loss"
+    for network in history:
+        values = network.sel(curve=curve).values * (100 if is_accuracy else 1)
+        recorded = ~np.isnan(values)
+        steps = network.sel(curve="step").values[recorded]
+        axes.plot(steps, values[recorded], color=colour, linewidth=1.1)
+        sheet.keep(
+            panel=panel, network=network["network"], quantity=quantity, step=steps, value=values[recorded]
+        )
+    axes.set_xlabel("step")
