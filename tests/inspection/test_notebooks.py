@@ -1,13 +1,14 @@
 """`plot`, `export` on a result's folder, and the example notebook in a real kernel."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from legibility import COLUMN, printed
 from matplotlib.figure import Figure
 from pdf_files import pdf_facts
 from typer.testing import CliRunner
@@ -15,7 +16,11 @@ from typer.testing import CliRunner
 import arithmoscope
 from arithmoscope import UserError, plot
 from arithmoscope.cli.main import app
+from arithmoscope.inspection.exporting import export_result
+from arithmoscope.inspection.plotting import HEADING, draw_named, figures_of
 from arithmoscope.measures.planted import simple_neurons
+from arithmoscope.report.export import files
+from arithmoscope.report.sheet import Sheet
 
 NOTEBOOK = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
 TASK = arithmoscope.Task.parse("a+b mod 13")
@@ -27,6 +32,11 @@ def recording(frequency, right=1.0):
     answers = (TASK.table + (np.arange(13) >= 13 * right)[:, None]) % 13
     pre = simple_neurons(13, frequency, PHASES, PHASES)
     return arithmoscope.Recording(TASK, pre=[pre], logits=np.eye(13)[answers])
+
+
+@cache
+def inspection(frequency):
+    return arithmoscope.inspect(recording(frequency))
 
 
 @cache
@@ -46,7 +56,7 @@ def test_runs_share_the_users_axes():
 def test_a_figure_of_several_panels_takes_the_place_of_the_users_axes_once_for_each_result():
     figure = Figure(figsize=(8, 8))
     other, mine = figure.subplots(1, 2)
-    plot([arithmoscope.inspect(recording(frequency)) for frequency in (2, 5)], "cluster_pca", mine)
+    plot([inspection(2), inspection(5)], "cluster_pca", mine)
     figure.draw_without_rendering()
     titles = [axes.get_title() for axes in figure.axes if axes.get_title().startswith("layer 1")]
     assert [re.search(r"f = (\d)", title)[1] for title in titles] == ["2", "5"]
@@ -58,9 +68,9 @@ def test_a_figure_of_several_panels_takes_the_place_of_the_users_axes_once_for_e
     [
         (lambda: plot(run(2), "acuracy"), "accuracy"),
         (lambda: plot(run(2), "weight_norm"), "do not give the weight norm"),
-        (lambda: plot([run(2), arithmoscope.inspect(recording(2))], "accuracy"), "of one kind"),
+        (lambda: plot([run(2), inspection(2)], "accuracy"), "of one kind"),
         (lambda: plot([], "accuracy"), "one or more"),
-        (lambda: plot({"mine": arithmoscope.inspect(recording(2))}, "cosets"), "mine has nothing"),
+        (lambda: plot({"mine": inspection(2)}, "cosets"), "mine has nothing"),
         (lambda: plot(run(2), "accuracy", Figure().subplots(), width=3), "either ax or width"),
         (lambda: plot(run(2), "accuracy", width="wide"), "from 1 to 50 inches"),
     ],
@@ -78,7 +88,40 @@ def test_export_takes_a_results_folder_or_one_figure_of_it(tmp_path, monkeypatch
         assert "“track”" in done.stdout
     assert {path.name for path in Path("export").glob("*.png")} == {"v1.2_curves.png", "v1.2_accuracy.png"}
     assert pdf_facts(Path("export/v1.2_accuracy.pdf"))[:2] == (3.25, {"TrueType"})
-    assert pd.read_csv("export/v1.2_accuracy.csv").y.tolist() == pytest.approx([0, 2 / 13, 1], abs=1e-4)
+    rows = pd.read_csv("export/v1.2_accuracy.csv")
+    assert rows.step.tolist() == [0, 5, 10]
+    assert rows.value.tolist() == pytest.approx([0, 2 / 13, 1], abs=1e-4)
+
+
+def test_export_draws_each_figure_once_and_passes_over_those_with_nothing_to_show(tmp_path, monkeypatch):
+    arithmoscope.write_page(inspection(2), tmp_path / "look")
+    sheets = []
+    monkeypatch.setattr(files, "Sheet", lambda width: sheets.append(Sheet(width)) or sheets[-1])
+    file, names = tmp_path / "look/inspection.nc", [*figures_of(inspection(2))]
+    lines = [*export_result(file, None, tmp_path, COLUMN, None)]
+    assert [sheet.is_blank for sheet in sheets] == [name == "cosets" for name in names]
+    assert len(lines) == 3 * (len(names) - 1)
+    with pytest.raises(UserError, match="nothing for the figure cosets"):
+        [*export_result(file, "cosets", tmp_path, COLUMN, None)]
+
+
+@pytest.mark.parametrize(
+    "name", ["logit_harmonics", "cluster_pca", "phase_alignment", "persistence_diagrams", "curves", "loss"]
+)
+def test_results_one_under_another_fit_a_column_and_keep_their_rows_by_name(name):
+    results = {"slow": run(2), "$fast": run(11)}
+    if name in figures_of(inspection(2)):
+        results = {"slow": inspection(2), "$fast": inspection(5)}
+    sheet, clashes = printed(partial(draw_named, results, name), COLUMN)
+    assert (sheet.figure.get_figwidth(), sheet.is_cramped, clashes) == (COLUMN, False, [])
+    assert {row["result"] for row in sheet.rows()} == {*results}
+
+
+def test_a_figure_of_several_results_has_room_for_each():
+    width, height = plot(inspection(2), "logit_harmonics").get_size_inches()
+    both = plot([inspection(2), inspection(5)], "logit_harmonics")
+    assert both.get_size_inches() == pytest.approx([width, 2 * (height + HEADING)])
+    assert plot(inspection(2), "logit_harmonics", width="8.255cm").get_figwidth() == pytest.approx(COLUMN)
 
 
 def test_the_notebook_runs_in_ten_lines_of_ours_and_displays_well(tmp_path):

@@ -4,10 +4,17 @@ import csv
 import json
 import re
 import shutil
+from functools import partial
 
 import pytest
 import xarray as xr
 from checkout import broken_links
+from legibility import COLUMN, printed
+
+from arithmoscope.cli.pipeline import plan_for
+from arithmoscope.studies.calls import read_datasets
+from arithmoscope.studies.drawing import draw_figure
+from arithmoscope.studies.own_analysis import load_module
 
 pytestmark = pytest.mark.xdist_group("smoke run")
 
@@ -61,6 +68,20 @@ def test_every_figure_and_table_of_the_paper_has_its_numbered_files(run, study, 
     for number in range(1, tables + 1):
         found = run.results.glob(f"tables/{study}/table_{number}.*")
         assert {path.suffix for path in found} >= {".csv", ".md", ".tex"}
+
+
+@pytest.mark.parametrize("study", ["modular", "painting"])
+def test_every_figure_of_the_paper_fits_one_column_and_keeps_what_it_shows(run, study):
+    faults = {}
+    for name, figure in plan_for({"scale": "smoke"}).studies[study].figures.items():
+        datasets = read_datasets(run.results / "datasets" / study / f"{read}.nc" for read in figure.reads)
+        draw = partial(draw_figure, load_module(figure.module), figure.settings, datasets)
+        sheet, clashes = printed(draw, COLUMN)
+        assert sheet.figure.get_figwidth() == COLUMN, name
+        assert any(sheet.rows()), name
+        if clashes and not sheet.is_cramped:
+            faults[name] = clashes
+    assert faults == {}
 
 
 def test_the_report_is_one_folder_whose_links_all_lead_somewhere(run):

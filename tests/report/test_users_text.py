@@ -6,21 +6,18 @@ import io
 import json
 import re
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import xarray as xr
 from docutils.core import publish_parts
 from markdown_it import MarkdownIt
-from matplotlib.figure import Figure
 from snakemake.io import apply_wildcards
 
 from arithmoscope.errors import UserError
 from arithmoscope.report import markdown
 from arithmoscope.report.caption import WORD_JOINER, Caption
-from arithmoscope.report.export.layout import fit_to_width
-from arithmoscope.report.export.plotted import plotted_rows
 from arithmoscope.report.export.style import print_style
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.tables import as_csv, as_latex, as_markdown
 from arithmoscope.store.datasets import read_dataset, write_dataset
 from arithmoscope.store.provenance import Provenance
@@ -178,12 +175,13 @@ def test_a_sweeps_figures_draw_and_export_text_as_written(module, settings):
         "diverged": ones == 0,
     }
     grid = xr.Dataset(variables, attrs={"varied": " ".join(settings)})
-    figure = draw_figure(module, {}, {"outcome": grid})
-    plt.close(figure)
+    figure = draw_figure(module, {}, {"outcome": grid}, sheet := Sheet())
     figure.draw_without_rendering()
-    rows = plotted_rows(figure)
-    assert {row.get(f"{side} name") for row in rows for side in "xy"} - {None, ""} == set(values)
-    assert {row[f"{side} axis"] for row in rows for side in "xy"} & set(settings)
+    ticks = {
+        label.get_text() for axes in figure.axes for label in axes.get_xticklabels() + axes.get_yticklabels()
+    }
+    assert ticks >= {r"\$_\$.csv", r"a\\$b"}
+    assert all({row[setting] for row in sheet.rows()} == set(values) for setting in settings)
     if module is measure_figure:
         assert figure.axes[-1].get_ylabel() == r"cost \$_\$"
 
@@ -191,16 +189,7 @@ def test_a_sweeps_figures_draw_and_export_text_as_written(module, settings):
 def test_export_wraps_text_with_dollar_signs_and_leaves_mathematics_whole():
     words = r"a cost of \$1 or \$2 for each of the many pairs"
     mathematics = r"$\alpha + \beta + \gamma + \delta + \$1 + \phi_a$"
-
-    def draw():
-        figure = Figure()
-        figure.subplots().set(title=words, xlabel=mathematics)
-        figure.axes[0].plot([1])
-        return figure
-
     with print_style(None):
-        figure = fit_to_width(draw, 2).figure
-    assert "\n" in figure.axes[0].get_title()
-    assert figure.axes[0].get_xlabel() == mathematics
-    (row,) = plotted_rows(figure)
-    assert (row["title"], row["x axis"]) == ("a cost of $1 or $2 for each of the many pairs", mathematics)
+        title, label = map(Sheet(2).wrap, (words, mathematics), (2, 2))
+    assert "\n" in title
+    assert (one_line(title), label) == (words, mathematics)

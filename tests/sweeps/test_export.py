@@ -1,89 +1,136 @@
-"""Fitting, restyling and reading back figures whose content is known."""
+"""Exporting figures whose content is known: a sweep's, and a user's own."""
+
+from functools import partial
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from matplotlib.figure import Figure
+from legibility import COLUMN, PAGE, printed
 from pdf_files import pdf_facts
 
 from arithmoscope.errors import UserError
-from arithmoscope.report.export.layout import fit_to_width, parse_width
-from arithmoscope.report.export.plotted import plotted_rows
-from arithmoscope.report.export.style import apply_colour_cycle, print_style
-from arithmoscope.report.style import PALETTE
-from arithmoscope.studies.sweeps import learning
+from arithmoscope.report.export.files import write_figure
+from arithmoscope.report.export.style import print_style
+from arithmoscope.report.export.width import parse_width
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import paper_style
+from arithmoscope.studies.drawing import draw_figure
+from arithmoscope.studies.own_analysis import OwnAnalysis
+from arithmoscope.studies.sweeps import curves, learned, learning, measure_figure, structure
+
+MEASURED = xr.Dataset(
+    {"norm": (("value", "network"), [[1, 2], [3, 4], [5, 6]]), "peak": ("network", [5, 6])},
+    {"network": ["first", "second"], "seed": ("network", [7, 8])},
+)
+WITHOUT_A_SHEET = r"""
+import matplotlib.pyplot as plt
+def draw(dataset):
+    figure, (line, dots) = plt.subplots(1, 2, figsize=(8, 3))
+    line.loglog([1, 1000], [1e-6, 1])
+    line.set_xlabel(r"$\phi_a$")
+    dots.plot(dataset.peak, "o")
+    dots.text(0, 5, "tiny", size=3)
+    """
+ON_THE_SHEET = """
+def draw(dataset, sheet):
+    for axes, network in zip(sheet.panels(2, (3, 2), narrowest=2), dataset.network.values):
+        axes.plot(dataset.norm.sel(network=network))
+    """
 
 
-def four_panels():
-    plt.switch_backend("agg")
-    figure, (line, bars, image, dots) = plt.subplots(1, 4, figsize=(12, 2.5))
-    line.loglog([1, 1000], [1e-6, 1], color=PALETTE[0], label="=loss")
-    line.set(xlabel=r"$\phi_a$", title="A title that is long for a narrow panel")
-    bars.bar([0, 1], [3, 5], tick_label=["disc", "torus"], color=PALETTE[1])
-    figure.colorbar(image.imshow([[1, 2], [3, 4]]))
-    dots.scatter([1, 2], [3, 4], c=[5, 6])
-    dots.axhline(3.5)
-    dots.text(1, 4, "tiny", size=3)
-    return figure
+def own_figure(folder, source, monkeypatch):
+    """A module is imported once, so the file is named after the test's folder."""
+    monkeypatch.syspath_prepend(folder)
+    (file := folder / f"{folder.name}.py").write_text(source)
+    return partial(draw_figure, OwnAnalysis(file), {}, {"mine": MEASURED})
 
 
-def test_a_wide_figure_fits_one_column_whatever_the_style(tmp_path):
-    (style := tmp_path / "journal.mplstyle").write_text(
-        "font.size: 5\npdf.fonttype: 3\nsavefig.bbox: tight\naxes.prop_cycle: cycler(color=['r', 'k'])\n"
+def sweep(varied):
+    """In each cell, two seeds generalise, one memorises and one diverges."""
+    sizes = {**varied, "seed": 4}
+    by_seed = xr.DataArray(
+        np.zeros([*sizes.values()], int) + range(4), {name: range(size) for name, size in sizes.items()}
     )
-    with print_style(str(style)):
-        figure, clashes = fit_to_width(four_panels, 3.25)
-        apply_colour_cycle(figure)
-        figure.savefig(tmp_path / "a.pdf")
-    assert (clashes, *pdf_facts(tmp_path / "a.pdf")) == (0, 3.25, {"TrueType"}, 7)
-    assert figure.axes[0].lines[0].get_color() == (1, 0, 0, 1)
-    assert figure.axes[1].patches[0].get_facecolor() == (0, 0, 0, 1)
+    curve = (by_seed / 10 + 0.5).expand_dims(step=[1, 10])
+    curve = curve.where((curve.step == 1) | (by_seed > 0))  # the first seed stops early
+    outcomes = np.array(["generalised", "generalised", "memorised", "diverged"])
+    steps = (100 + 200 * by_seed).where(by_seed < 2)
+    return xr.Dataset(
+        {
+            "steps_to_generalise": steps.assign_attrs(long_name="steps to generalise"),
+            "outcome": by_seed.copy(data=outcomes[by_seed]),
+            "diverged": by_seed == 3,
+            "held_out": by_seed + 50,
+            "final_test_accuracy": by_seed / 10,
+            "train_accuracy": curve,
+            "test_accuracy": curve,
+            "gini": curve,
+            "logit_similarity": by_seed / 4 * xr.DataArray([0.1, 0.9], {"frequency": [1, 2]}),
+            "verdict": xr.where(by_seed < 2, "disc", "none"),
+        },
+        attrs={"varied": " ".join(varied)},
+    )
 
 
-def test_text_that_cannot_fit_is_reported():
-    def crowded():
-        figure, axes = plt.subplots()
-        axes.set_xticks(range(30), ["crowded"] * 30)
-        return figure
-
-    with print_style(None):
-        assert fit_to_width(crowded, 3).clashes > 0
-        assert fit_to_width(crowded, 30).clashes == 0
-
-
-def test_what_is_plotted_is_read_back():
-    rows = pd.DataFrame(plotted_rows(four_panels())).set_index("kind")
+@pytest.mark.parametrize("ending", ["return figure", "return line", "pass"])
+def test_a_users_figure_is_resized_whatever_the_style_and_exports_its_dataset(ending, tmp_path, monkeypatch):
+    draw = own_figure(tmp_path, WITHOUT_A_SHEET + ending, monkeypatch)
+    with paper_style():
+        assert draw(Sheet()).get_size_inches().tolist() == [8, 3]
+    (style := tmp_path / "journal.mplstyle").write_text("font.size: 5\npdf.fonttype: 3\nsavefig.bbox: tight")
+    assert len([*write_figure(draw, tmp_path / "mine", COLUMN, str(style))]) == 3
     plt.close("all")
-    assert rows.loc["line"].query("series == '=loss'").y.tolist() == [1e-6, 1]
-    assert rows.loc["line"].query("panel == 4").x.isna().all()
-    assert rows.loc["bar", ["x name", "height"]].values.tolist() == [["disc", 3], ["torus", 5]]
-    assert rows.loc["cell", ["x", "y", "value"]].values.tolist() == [
-        [0, 0, 1],
-        [1, 0, 2],
-        [0, 1, 3],
-        [1, 1, 4],
-    ]
-    assert rows.loc["points", ["x", "y", "value"]].values.tolist() == [[1, 3, 5], [2, 4, 6]]
+    assert pdf_facts(tmp_path / "mine.pdf") == (COLUMN, {"TrueType"}, 7)
+    rows = pd.read_csv(tmp_path / "mine.csv")
+    norms, peaks = rows.dropna(subset="norm"), rows.dropna(subset="peak")
+    assert norms.query("network == 'second'")[["value", "norm"]].values.tolist() == [[0, 2], [1, 4], [2, 6]]
+    assert peaks[["network", "seed", "peak"]].values.tolist() == [["first", 7, 5], ["second", 8, 6]]
 
 
 @pytest.mark.parametrize(
-    ("draw", "wanted"),
-    [
-        (lambda axes: axes.barh(["disc", "torus"], [3, 5]), {"y name": {"disc", "torus"}, "width": {3, 5}}),
-        (lambda axes: (axes.plot(["a", "b"], [1, 2]), axes.text("b", 1, "t")), {"x name": {"a", "b"}}),
-        (lambda axes: axes.pcolor([[1, 2], [3, 4]]), {"value": {1, 2, 3, 4}}),
-        (lambda axes: axes.pcolormesh([[1, 2], [3, 4]], shading="gouraud"), {"value": {1, 2, 3, 4}}),
-        (lambda axes: axes.hexbin([0, 0, 1], [0, 0, 1], gridsize=3, mincnt=1), {"value": {1, 2}}),
-        (lambda axes: axes.contourf([[0, 2], [2, 4]], levels=[0, 2, 4]), {"value": {1, 3}}),
-    ],
+    ("ending", "columns"),
+    [("sheet.keep(largest=dataset.peak)", ["largest"]), ("", ["value", "network", "seed", "norm", "peak"])],
 )
-def test_other_marks_keep_their_values_and_names(draw, wanted):
-    figure = Figure()
-    draw(figure.subplots())
-    rows = pd.DataFrame(plotted_rows(figure))
-    assert {name: {*rows[name]} for name in wanted} == wanted
+def test_a_users_figure_on_the_sheet_is_rearranged_and_exports_what_it_keeps(
+    ending, columns, tmp_path, monkeypatch
+):
+    draw = own_figure(tmp_path, ON_THE_SHEET + ending, monkeypatch)
+    with paper_style():
+        assert draw(Sheet()).axes[0].get_gridspec().get_geometry() == (1, 2)
+    sheet, clashes = printed(draw, COLUMN)
+    assert (sheet.figure.axes[0].get_gridspec().get_geometry(), clashes) == ((2, 1), [])
+    assert [*pd.DataFrame(sheet.rows())] == columns
+
+
+def test_a_styles_colours_reach_a_sweeps_figure(tmp_path):
+    (style := tmp_path / "journal.mplstyle").write_text("axes.prop_cycle: cycler(color=['r', 'k'])")
+    with print_style(str(style)):
+        structure.draw(sweep({"recipe": 2}).assign_coords(recipe=["nanda", "zhong"]), sheet := Sheet())
+    assert {line.get_color() for line in sheet.figure.axes[1].lines} == {"#ff0000", "#000000"}
+
+
+def test_text_that_cannot_fit_is_reported(tmp_path):
+    draw = partial(learning.draw, sweep({"a": 1, "b": 7}))
+    assert [*write_figure(draw, tmp_path / "crowded", COLUMN, None)][-1].startswith("WARNING: some text")
+    assert printed(draw, COLUMN)[1]
+    sheet, clashes = printed(draw, PAGE)
+    assert (sheet.is_cramped, clashes) == (False, [])
+
+
+@pytest.mark.parametrize("settings", [("weight_decay",), ("weight_decay", "train_fraction")])
+@pytest.mark.parametrize("module", [learning, curves, learned, structure, measure_figure])
+def test_a_sweeps_figures_fit_one_column_and_name_each_rows_cell(module, settings):
+    sheet, clashes = printed(partial(module.draw, sweep(dict.fromkeys(settings, 3))), COLUMN)
+    assert (sheet.figure.get_figwidth(), sheet.is_cramped, clashes) == (COLUMN, False, [])
+    rows = pd.DataFrame(sheet.rows())
+    assert all({*rows[name.replace("_", " ")]} == {0, 1, 2} for name in settings)
+
+
+def test_a_setting_may_have_the_name_of_a_column():
+    learning.draw(sweep({"text": 2, "b": 1}), sheet := Sheet())
+    assert [(row["text"], row["text shown"][:3]) for row in sheet.rows()] == [(0, "200"), (1, "200")]
 
 
 @pytest.mark.parametrize("text", ["3.25in", "3.25", "8,255 cm", "82.55MM", "234.8775pt"])
@@ -118,32 +165,17 @@ def test_a_bad_style_is_refused(content, message, tmp_path):
     "varied", [{}, {"a": 2}, {"a": 2, "b": 2}, {"a": 1, "b": 2, "c": 2}, {"a": 1, "b": 1, "c": 2, "d": 2}]
 )
 def test_the_default_figure_fits_the_sweep_and_averages_in_no_failure(varied):
-    sizes = {**varied, "seed": 4}
-    by_seed = xr.DataArray(
-        np.zeros([*sizes.values()], int) + range(4), {name: range(size) for name, size in sizes.items()}
-    )
-    curve = (by_seed / 10 + 0.5).expand_dims(step=[1, 10])
-    curve = curve.where((curve.step == 1) | (by_seed > 0))  # the first seed stops early
-    outcomes = np.array(["generalised", "generalised", "memorised", "diverged"])
-    grid = xr.Dataset(
-        {
-            "steps_to_generalise": (100 + 200 * by_seed).where(by_seed < 2),
-            "outcome": by_seed.copy(data=outcomes[by_seed]),
-            "diverged": by_seed == 3,
-            "held_out": by_seed + 50,
-            "final_test_accuracy": by_seed / 10,
-            "train_accuracy": curve,
-            "test_accuracy": curve,
-        },
-        attrs={"varied": " ".join(varied)},
-    )
-    with print_style(None):
-        rows = pd.DataFrame(plotted_rows(fit_to_width(lambda: learning.draw(grid), 6).figure))
-    assert all(text.endswith("1 memorised 1 diverged") for text in rows.query("kind == 'text'").text)
+    sheet, clashes = printed(partial(learning.draw, sweep(varied)), 6)
+    rows, panels = pd.DataFrame(sheet.rows()), [axes for axes in sheet.figure.axes if axes.texts]
+    assert clashes == []
+    assert all(text.get_text().endswith("1 memorised\n1 diverged") for axes in panels for text in axes.texts)
+    assert len(panels) == np.prod([*varied.values()][2:])
     if len(varied) > 1:
-        assert rows.query("kind == 'cell'").value.tolist() == [200] * np.prod([*varied.values()])
-        assert rows.panel.max() == np.prod([*varied.values()][2:])
+        assert rows["median steps to generalise"].tolist() == [200] * np.prod([*varied.values()])
+        assert {*rows.text} == {"200, 1 memorised, 1 diverged"}
     else:
-        assert rows.query("kind == 'line'").y.values == pytest.approx(0.6)
-        assert rows.query("kind == 'line'").x.max() == 10
-        assert "outline" in rows.kind.values
+        lines, drawn = rows.query("panel == 'curves'"), sheet.figure.axes[0].lines
+        assert lines["mean accuracy"].values == pytest.approx(0.6)
+        assert lines["mean accuracy"].tolist() == [y for line in drawn for y in line.get_ydata()]
+        assert lines.step.max() == 10
+        assert lines.eval("low < 0.6 < high").tolist() == (lines.pairs == "test").tolist()

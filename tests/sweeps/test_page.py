@@ -2,8 +2,8 @@
 
 import numpy as np
 import xarray as xr
-from matplotlib import pyplot as plt
 
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.studies.recorded_settings import shared_and_varied
 from arithmoscope.studies.sweeps import curves, learned, learning
 
@@ -30,6 +30,11 @@ def outcome():
     return xr.Dataset(variables, attrs={"varied": "weight_decay width"})
 
 
+def panels_of(figure):
+    figure.draw(outcome(), sheet := Sheet())
+    return sheet.figure.axes
+
+
 def test_the_page_opens_on_the_result_and_says_what_generalised_means():
     assert learning.finding_for(outcome()) == (
         "4 of 8 networks generalised (4 memorised). Where every seed did, the median ran from 250 steps "
@@ -44,22 +49,20 @@ def test_the_page_opens_on_the_result_and_says_what_generalised_means():
 
 
 def test_a_cell_at_44_percent_is_darker_than_one_at_0_and_a_caption_describes_only_its_figure():
-    axes = learning.draw(outcome()).axes[0]
+    axes = panels_of(learning)[0]
     assert [text.get_text() for text in axes.texts] == ["0%\nmemorised", "44%\nmemorised", "1,000", "250"]
     greys = axes.collections[-1].to_rgba(axes.collections[-1].get_array())
     assert greys[0, 0, 0] - greys[0, 1, 0] > 0.15
     assert not greys[1, :, 3].any()
     assert "dashed" not in learning.caption_for(outcome())
     assert "grey" not in learning.caption_for(outcome().sel(width=8).assign_attrs(varied="weight_decay"))
-    plt.close("all")
 
 
 def test_two_settings_get_curves_and_what_was_learned_for_every_cell():
-    panels = curves.draw(outcome()).axes
+    panels = panels_of(curves)
     assert [(axes.get_title(), len(axes.lines)) for axes in panels] == [("width 8", 8), ("width 64", 8)]
-    rows = [label.get_text() for label in learned.draw(outcome()).axes[0].get_yticklabels()]
+    rows = [label.get_text() for label in panels_of(learned)[0].get_yticklabels()]
     assert rows == [f"weight decay {decay}, width {width}" for decay in (0, 1) for width in (8, 64)]
-    plt.close("all")
 
 
 def test_settings_are_parted_into_shared_and_varied():

@@ -45,14 +45,9 @@ def test_the_tutorial_goes_from_init_to_a_pdf_one_column_wide(tmp_path):
     for name in ("grokking", "grokking_spectrum"):
         facts = pdf_facts(tmp_path / f"export/{name}.pdf")
         assert (facts.inches, facts.fonts, facts.smallest >= 7) == (3.25, {"TrueType"}, True)
-    cells = (
-        pd.read_csv(tmp_path / "export/grokking.csv")
-        .query("kind == 'cell' and series.isna()")
-        .set_index(["y name", "x name"])
-    )
-    assert (
-        cells.value[1.5, 0.8] == grid.steps_to_generalise.sel(weight_decay=1.5, train_fraction=0.8).median()
-    )
+    cells = pd.read_csv(tmp_path / "export/grokking.csv").set_index(["weight decay", "train fraction"])
+    steps = grid.steps_to_generalise.sel(weight_decay=1.5, train_fraction=0.8)
+    assert cells["median steps to generalise"][1.5, 0.8] == steps.median()
     assert "frequencies in use" in (tmp_path / "results/quick/report/sweep_grokking/index.html").read_text()
 
     (tmp_path / "config.yaml").write_text(config.replace("[0.2, 0.5, 1.5]", "[2e-1, 0.5, 1, 1.5]"))
@@ -118,7 +113,9 @@ def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path, monkeypa
     assert "Phase 2 took 2 or 3 steps" in " ".join(call(tmp_path, "arithmoscope export painters").split())
     call(tmp_path, "arithmoscope export rate/mine --width 8cm --style ggplot")
     mine = xr.load_dataset(results / "datasets/sweep_rate/mine.nc")
-    assert pd.read_csv(tmp_path / "export/rate_mine.csv").y.values == pytest.approx(mine.norm.values[0, 0])
+    exported = pd.read_csv(tmp_path / "export/rate_mine.csv").dropna(subset="neuron")
+    assert exported.norm.values == pytest.approx(mine.norm.values.ravel(), nan_ok=True)
+    assert pdf_facts(tmp_path / "export/rate_mine.pdf").inches == round(8 / 2.54, 3)
     assert r"\toprule" in (tmp_path / "export/rate_mine.tex").read_text()
     assert "Make them with `arithmoscope run modular`" in call(
         tmp_path, "arithmoscope export modular/table_1", check=False

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from arithmoscope.errors import UserError
-from arithmoscope.inspection.plotting import draw_named, figures_of
+from arithmoscope.inspection.plotting import NothingToShow, draw_named, figures_of
 from arithmoscope.inspection.presentation import presenter, written_datasets
 from arithmoscope.report.export.files import write_figure
 from arithmoscope.store.datasets import read_dataset
@@ -27,12 +27,17 @@ def export_result(
 ) -> Iterator[str]:
     """Write one figure, or all of the page's, and yield a line for each file and any warning."""
     result = read_dataset(file)
-    names = [figure] if figure else [name for name, draw in figures_of(result).items() if draw(result)]
-    if not names:
-        raise UserError(f"{file} has nothing to draw.")
-    for name in names:
+    is_written = False
+    for name in [figure] if figure else figures_of(result):
         draw = partial(draw_named, {result.attrs["source"]: result}, name)
-        yield from write_figure(draw, folder / f"{file.resolve().parent.name}_{name}", width, style)
+        try:
+            yield from write_figure(draw, folder / f"{file.resolve().parent.name}_{name}", width, style)
+            is_written = True
+        except NothingToShow:
+            if figure:
+                raise
+    if not is_written:
+        raise UserError(f"{file} has nothing to draw.")
 
 
 def result_methods(file: Path) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import xarray as xr
-from matplotlib.figure import Figure
 
 from arithmoscope.errors import UserError
 from arithmoscope.inspection.answer import Answer
 from arithmoscope.inspection.parts import warnings
 from arithmoscope.report.markup import templates
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import paper_style
 from arithmoscope.source.digests import Code, code_digest
 from arithmoscope.store.atomic import atomic_path, write_atomically
@@ -19,7 +19,7 @@ from arithmoscope.store.datasets import write_dataset
 from arithmoscope.store.provenance import Provenance, library_versions
 
 Facts = Sequence[Sequence[str]]
-Draw = Callable[[xr.Dataset], Figure | None]
+Draw = Callable[[xr.Dataset, Sheet], None]
 
 
 class Page(NamedTuple):
@@ -78,12 +78,12 @@ def write_folder(result: xr.Dataset, described: Mapping[str, Any], page: Page, r
 def _write_figure(draw: Draw, result: xr.Dataset, root: Path) -> bool:
     """Write a figure as PNG and PDF, and say whether there was anything to draw."""
     with paper_style():
-        figure = draw(result)
+        draw(result, sheet := Sheet())
         for path in (root / f"{draw.__name__}.{suffix}" for suffix in ("png", "pdf")):
-            if figure is None:
+            if sheet.is_blank:
                 path.unlink(missing_ok=True)  # an earlier page's
                 continue
             with atomic_path(path) as scratch:
-                figure.savefig(scratch, format=path.suffix[1:])
-            figure.set_layout_engine("none")  # laying it out again would take as long as drawing it
-    return figure is not None
+                sheet.figure.savefig(scratch, format=path.suffix[1:])
+            sheet.figure.set_layout_engine("none")  # laying it out again would take as long as drawing it
+    return not sheet.is_blank

@@ -1,21 +1,33 @@
 """`plot`: any figure of a page, of one result or of several."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from arithmoscope.errors import UserError
+from arithmoscope.inspection.page import Draw
 from arithmoscope.inspection.presentation import presenter
-from arithmoscope.report.canvas import new_canvas, whole
-from arithmoscope.report.export.layout import fit_to_width, parse_width
+from arithmoscope.report.export.files import draw_for_print
 from arithmoscope.report.export.style import print_style
+from arithmoscope.report.export.width import parse_width
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import escape_mathtext, paper_style
 from arithmoscope.validation import did_you_mean
 
 Results = Mapping[str, xr.Dataset]
+HEADING = 0.3  # inches, for a result's name over its figure
+
+
+class NothingToShow(UserError):
+    """A result lacks what a figure would show."""
+
+    def __init__(self, result: str, figure: str) -> None:
+        super().__init__(f"{result} has nothing for the figure {figure} to show.")
 
 
 def plot(
@@ -39,37 +51,57 @@ def plot(
         raise UserError("Give either ax or width, since your axes already have a size.")
     if width is None:
         with paper_style():
-            return draw_named(named, name, ax)
-    inches = parse_width(str(width))
+            draw_named(named, name, sheet := Sheet(ax=ax))
+            return sheet.figure
     with print_style(None):
-        return fit_to_width(lambda: draw_named(named, name), inches).figure
+        return draw_for_print(partial(draw_named, named, name), Sheet(parse_width(str(width))))
 
 
-def figures_of(result: xr.Dataset) -> dict[str, Any]:
+def figures_of(result: xr.Dataset) -> dict[str, Draw]:
     """Give the functions that draw a result's page, by their figures' names."""
     return {draw.__name__: draw for draw in presenter(result, "figures").FIGURES}
 
 
-def draw_named(results: Results, name: str, ax: Axes | None = None) -> Figure:
-    first = next(iter(results.values()))
+def draw_named(results: Results, name: str, sheet: Sheet) -> None:
+    title, first = next(iter(results.items()))
     module, figures = presenter(first, "figures"), figures_of(first)
     curves = getattr(module, "CURVES", {})
     if name in curves:
-        return module.curve(results, name, ax)
-    if name not in figures:
+        module.curve(results, name, sheet)
+    elif name not in figures:
         raise UserError(f"This result has no figure {name!r}; {did_you_mean(name, [*figures, *curves])}")
-    alone = [figures[name](result) for result in results.values()]
-    if None in alone:
-        raise UserError(f"{[*results][alone.index(None)]} has nothing for the figure {name} to show.")
-    if len(results) == 1:
-        return alone[0] if ax is None else figures[name](first, ax)
-    widths, heights = zip(*(figure.get_size_inches() for figure in alone), strict=True)
-    canvas = new_canvas(ax, (max(widths), sum(heights) + 0.3 * len(results)))
-    parts = canvas.subfigures(len(results), height_ratios=heights, squeeze=False).flat
-    for part, (title, result) in zip(parts, results.items(), strict=True):
-        part.suptitle(escape_mathtext(title), fontweight="bold")
-        figures[name](result, part.subplots())
-    return whole(canvas)
+    elif len(results) == 1:
+        _draw_one(figures[name], title, first, sheet)
+    else:
+        _one_under_another(figures[name], results, sheet)
+
+
+def _draw_one(draw: Draw, title: str, result: xr.Dataset, sheet: Sheet) -> None:
+    draw(result, sheet)
+    if sheet.is_blank:
+        raise NothingToShow(title, draw.__name__)
+
+
+def _one_under_another(draw: Draw, results: Results, sheet: Sheet) -> None:
+    """Draw each result in a band of the sheet, and then give the bands the room that they asked for."""
+    canvas = sheet.canvas((1, 1))
+    places = canvas.add_gridspec(len(results))
+    parts = []
+    for index, (title, result) in enumerate(results.items()):
+        band = canvas.add_subfigure(places[index])
+        band.suptitle(escape_mathtext(title), fontweight="bold")
+        part = Sheet(ax=band.subplots())
+        part.width = sheet.width
+        _draw_one(draw, title, result, part)
+        shown = pd.DataFrame(part.rows())
+        sheet.keep(result=title, **{str(column): cells for column, cells in shown.items()})
+        parts.append(part)
+    heights = [part.height_for(*part.wanted) + HEADING for part in parts]
+    places.set_height_ratios(heights)
+    sheet.wanted = sheet.width or max(part.wanted[0] for part in parts), sum(heights)
+    sheet.is_cramped = any(part.is_cramped for part in parts)
+    if isinstance(canvas, Figure):  # and not the place of a user's axes
+        canvas.set_size_inches(sheet.wanted)
 
 
 def _by_name(results: Any) -> dict[str, xr.Dataset]:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import nothing_to_show
 from arithmoscope.studies.calls import Datasets, call_by_names, without_networks
+from arithmoscope.studies.own_analysis import OwnAnalysis
 
 
 def draw_figure(module: Any, settings: Mapping[str, Any], datasets: Datasets, sheet: Sheet) -> Figure:
@@ -20,13 +21,18 @@ def draw_figure(module: Any, settings: Mapping[str, Any], datasets: Datasets, sh
     drawn = call_by_names(module.draw, settings, datasets, sheet=sheet)
     if sheet.is_blank:
         sheet.adopt(drawn)
+    if isinstance(module, OwnAnalysis) and not any(sheet.rows()):
         _keep_whole(datasets, sheet)
     return sheet.figure
 
 
 def _keep_whole(datasets: Datasets, sheet: Sheet) -> None:
-    """Keep all that a figure was drawn from, since one without a sheet cannot say which part it shows."""
+    """Keep all that a user's figure was drawn from, where it does not say which part it shows.
+
+    Variables that have the same axes share their rows, and each has a column of its own.
+    """
     for dataset in datasets.values():
-        for name, variable in dataset.data_vars.items():
-            places = {str(axis): variable[axis].broadcast_like(variable) for axis in variable.dims}
-            sheet.keep(**places | {"variable": str(name), "value": variable})
+        for axes in dict.fromkeys(variable.dims for variable in dataset.data_vars.values()):
+            table = dataset[[name for name, variable in dataset.data_vars.items() if variable.dims == axes]]
+            names = dict.fromkeys(map(str, (*axes, *table.coords, *table.data_vars)))
+            sheet.keep(**{name: table[name].broadcast_like(table).transpose(*axes) for name in names})

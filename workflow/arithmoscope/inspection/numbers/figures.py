@@ -3,107 +3,101 @@
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from arithmoscope.inspection.numbers.finding import can_add, held_periods
-from arithmoscope.report.canvas import new_axes, new_canvas, whole
-from arithmoscope.report.style import CONTROL, DIVERGING, PALETTE
+from arithmoscope.report.room import legend_above, text_width, width_up_to
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import CONTROL, DIVERGING, nth_colour
 
 ALWAYS_SHOWN = (20, 10, 5, 4, 3.33, 2.5, 2, 7.14, 3.03)  # those of base ten, and two that are not
 LETTERS = {"disc": "D", "torus": "T", "clock": "C", "mixed": "M"}
+WIDTH = 8  # inches
 
 
-def periods(result: xr.Dataset, ax: Axes | None = None) -> Figure:
+def periods(result: xr.Dataset, sheet: Sheet) -> None:
     shown = result.sel(period=sorted({*ALWAYS_SHOWN, *held_periods(result)}, reverse=True))
-    axes = new_axes(ax, (8, 1.2 + 0.22 * shown.sizes["period"]))
-    _map(axes, shown.wave_r2.clip(0).T, shown.site.values, shown.period.values, "R² on held-out decades", 1)
-    sites, rows = np.nonzero(shown.is_held.values)
+    axes = sheet.axes((width_up_to(WIDTH, sheet), 1.2 + 0.22 * shown.sizes["period"]))
+    scores, is_held = shown.wave_r2.clip(0).T, shown.is_held.values.T
+    _map(axes, scores, shown.site.values, shown.period.values, "R² on held-out decades", 1)
+    rows, sites = np.nonzero(is_held)
     axes.plot(sites, rows, "o", color="white", markeredgecolor="black", markersize=4)
+    sheet.keep(period=shown.period.values[:, None], after_block=shown.site, r2=scores, is_held=is_held)
     axes.set_xlabel("after block (0 is the embedding)")
-    return whole(axes)
 
 
-def helix(result: xr.Dataset, ax: Axes | None = None) -> Figure:
-    axes = new_axes(ax, (8, 3))
+def helix(result: xr.Dataset, sheet: Sheet) -> None:
+    axes = sheet.axes((width_up_to(WIDTH, sheet), 3))
     lines = {
-        "helix": ("the helix", PALETTE[0], "-"),
-        "components": ("principal components", PALETTE[1], "-"),
-        "magnitude": ("magnitude alone", PALETTE[2], "-"),
+        "helix": ("the helix", nth_colour(0), "-"),
+        "components": ("principal components", nth_colour(1), "-"),
+        "magnitude": ("magnitude alone", nth_colour(2), "-"),
         "untrained": ("the helix, untrained", CONTROL, "--"),
         "shuffled": ("the helix, shuffled", CONTROL, ":"),
     }
     for fit, (label, colour, style) in lines.items():
-        axes.plot(result.site, result.helix_r2.sel(fit=fit), style, color=colour, label=label)
+        scores = result.helix_r2.sel(fit=fit)
+        axes.plot(result.site, scores, style, color=colour, label=label)
+        sheet.keep(fit=label, after_block=result.site, r2=scores)
     axes.set(xlabel="after block (0 is the embedding)", ylabel="R² on held-out numbers")
-    _finish(axes)
-    return whole(axes)
+    _finish(axes, sheet)
 
 
-def blocks(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
+def blocks(result: xr.Dataset, sheet: Sheet) -> None:
     if not can_add(result):
-        return None
-    axes = new_axes(ax, (8, 3))
-    for part, colour in zip(result.part.values, PALETTE, strict=False):
-        axes.plot(
-            result.block,
-            result.share.sel(part=part),
-            ".-",
-            color=colour,
-            label=f"variance due to {'the ' * (part == 'answer')}{part}",
-        )
-    axes.plot(result.block, result.patched, ".-", color="black", label="answers moved by a patch")
-    axes.plot(result.block, result.patch_control, ":", color=CONTROL, label="by a random vector")
+        return
+    axes = sheet.axes((width_up_to(WIDTH, sheet), 3))
+    lines = {}
+    for index, part in enumerate(result.part.values):
+        cause = "the answer" if part == "answer" else part
+        lines[f"variance due to {cause}"] = result.share.sel(part=part), nth_colour(index), ".-"
+    lines["answers moved by a patch"] = result.patched, "black", ".-"
+    lines["by a random vector"] = result.patch_control, CONTROL, ":"
+    for label, (shares, colour, style) in lines.items():
+        axes.plot(result.block, shares, style, color=colour, label=label)
+        sheet.keep(series=label, after_block=result.block, share=shares, makes_the_answer=result.is_making)
     for block in result.block.values[result.is_making.values]:
-        axes.axvspan(block - 0.5, block + 0.5, color=PALETTE[2], alpha=0.12, linewidth=0)
+        axes.axvspan(block - 0.5, block + 0.5, color=nth_colour(2), alpha=0.12, linewidth=0)
     axes.set(xlabel="after block", ylabel="share", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    _finish(axes)
-    return whole(axes)
+    _finish(axes, sheet)
 
 
-def forms(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
+def forms(result: xr.Dataset, sheet: Sheet) -> None:
     if not can_add(result):
-        return None
-    axes = new_axes(ax, (8, 2.4))
-    shares = result.period_share.sel(part="answer").T
-    _map(
-        axes,
-        shares,
-        result.block.values,
-        int(result.order) / result.frequency.values,
-        "the answer's share",
-        None,
-    )
-    for column, row in zip(*np.nonzero(result.form.values != "none"), strict=True):
+        return
+    axes = sheet.axes((width_up_to(WIDTH, sheet), 2.4))
+    sheet.is_cramped = not sheet.fits(1.1 + result.sizes["block"] * text_width(LETTERS.values()))
+    shares, found = result.period_share.sel(part="answer").T, result.form.values.T
+    lengths = int(result.order) / result.frequency.values
+    _map(axes, shares, result.block.values, lengths, "the answer's share", None)
+    for row, column in zip(*np.nonzero(found != "none"), strict=True):
         colour = "black" if shares[row, column] > shares.max() / 2 else "white"
-        axes.text(
-            column + 1, row, LETTERS[result.form.values[column, row]], color=colour, ha="center", va="center"
-        )
+        axes.text(column + 1, row, LETTERS[found[row, column]], color=colour, ha="center", va="center")
+    sheet.keep(period=lengths[:, None], block=result.block, share=shares, form=found)
     axes.set_xlabel("block")
-    return whole(axes)
 
 
-def neurons(result: xr.Dataset, ax: Axes | None = None) -> Figure | None:
+def neurons(result: xr.Dataset, sheet: Sheet) -> None:
     if "picture" not in result:
-        return None
+        return
     count = result.sizes["drawn"]
-    rows, columns = -(-count // 4), min(count, 4)
-    figure = new_canvas(ax, (2.1 * columns + 0.3, 2.2 * rows + 0.2))
-    panels = figure.subplots(rows, columns, squeeze=False)
-    for axes in panels.flat[count:]:
-        axes.remove()
+    panels = sheet.panels(count, (2.1, 2.1), columns=sheet.columns(min(count, 4), 1.4), narrowest=1.4)
     for axes, picture, (block, frequency, neuron) in zip(
-        panels.flat, result.picture, result.drawn_neuron.values, strict=False
+        panels, result.picture, result.drawn_neuron.values, strict=True
     ):
-        centred = picture - picture.mean()
+        centred, period = picture - picture.mean(), int(result.order) / frequency
         size = float(abs(centred).max())
         axes.pcolormesh(result.b, result.a, centred, cmap=DIVERGING, vmin=-size, vmax=size)
-        title = f"block {block}, neuron {neuron}\nperiod {int(result.order) / frequency:.3g}"
+        sheet.keep(
+            block=block, neuron=neuron, period=period, a=result.a.values[:, None], b=result.b, value=centred
+        )
+        title = f"block {block}, neuron {neuron}\nperiod {period:.3g}"
+        if not sheet.fits(WIDTH):
+            title = title.replace(", ", "\n")
         axes.set(title=title, xlabel="b", ylabel="a", aspect="equal")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 5, 10]))
-    return whole(figure)
 
 
 def _map(
@@ -112,13 +106,13 @@ def _map(
     mesh = axes.pcolormesh(columns, np.arange(len(rows)), values, vmin=0, vmax=highest)
     axes.set_yticks(range(len(rows)), [f"{period:.3g}" for period in rows])
     axes.set(ylabel="period", ylim=(len(rows) - 0.5, -0.5))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.figure.colorbar(mesh, ax=axes, label=label, pad=0.02)
 
 
-def _finish(axes: Axes) -> None:
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0)
+def _finish(axes: Axes, sheet: Sheet) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    legend_above(axes, axes.lines, width_up_to(WIDTH, sheet) - 0.5)
 
 
 FIGURES = {

@@ -1,22 +1,27 @@
 """A sweep's learning curves: one panel of them, and the figure that has a panel for each of several."""
 
-import math
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
 from arithmoscope.claims.estimate import FEWEST_FOR_INTERVAL, over_networks
 from arithmoscope.claims.intervals import Range
+from arithmoscope.report.room import width_up_to
+from arithmoscope.report.sheet import AXIS_LABELS, Sheet
 from arithmoscope.report.style import CONTROL, nothing_to_show
 from arithmoscope.studies.grid import varied_settings
-from arithmoscope.studies.sweeps.panels import along_one_setting, cell_colours, cells_of, plain_log_ticks
+from arithmoscope.studies.sweeps.panels import (
+    along_one_setting,
+    cell_colours,
+    cells_of,
+    keep_labelled,
+    plain_log_ticks,
+)
 
 TITLE = "Learning curves"
 STYLES: dict[str, Any] = {"train": "--", "test": "-", "validation": "-"}
@@ -29,20 +34,15 @@ def caption_for(outcome: xr.Dataset) -> str:
     )
 
 
-def draw(outcome: xr.Dataset) -> Figure:
-    name, cells = along_one_setting(outcome)
+def draw(outcome: xr.Dataset, sheet: Sheet) -> None:
     facets = cells_of(outcome, varied_settings(outcome)[1:])
-    rows, columns = math.ceil(len(facets) / COLUMNS), min(len(facets), COLUMNS)
-    figure, panels = plt.subplots(rows, columns, figsize=(8, 0.6 + 2.2 * rows), squeeze=False)
-    for axes in panels.flat[len(facets) :]:
-        axes.remove()
-    for axes, (title, facet) in zip(panels.flat, facets.items(), strict=False):
-        draw_curves(axes, facet)
-        axes.set_title(title)
-    values = zip(cells, cell_colours(outcome), strict=True)
-    handles = [Line2D([], [], color=colour, label=value) for value, colour in values]
-    figure.legend(handles=handles + key_of_sides(outcome), title=name, loc="outside upper center", ncols=6)
-    return figure
+    across = sheet.columns(min(len(facets), COLUMNS), narrowest=2)
+    width = (width_up_to(8, sheet) - AXIS_LABELS) / across
+    panels = sheet.panels(len(facets), (width, 2.3 if sheet.fits(5) else 1.6), columns=across, narrowest=2)
+    for axes, (title, facet) in zip(panels, facets.items(), strict=True):
+        draw_curves(axes, facet, sheet, width - 0.3)
+        axes.set_title(sheet.wrap(title))
+    legend_of_curves(outcome, sheet)
 
 
 def describe_curves(outcome: xr.Dataset) -> str:
@@ -67,28 +67,31 @@ def sides_of(outcome: xr.Dataset) -> dict[str, str]:
     return sides
 
 
-def key_of_sides(outcome: xr.Dataset) -> list[Line2D]:
-    return [
-        Line2D([], [], linestyle=STYLES.get(side, "-"), color=CONTROL, label=side)
-        for side in sides_of(outcome)
-    ]
+def legend_of_curves(outcome: xr.Dataset, sheet: Sheet) -> None:
+    """Say which value of the first varied setting each colour is, and which pairs each dash."""
+    name, cells = along_one_setting(outcome)
+    handles = [Line2D([], [], color=colour) for colour in cell_colours(outcome) if name]
+    handles += [Line2D([], [], linestyle=STYLES.get(side, "-"), color=CONTROL) for side in sides_of(outcome)]
+    values = [*cells] if name else []
+    sheet.legend(handles, [*values, *sides_of(outcome)], title=name or None)
 
 
-def draw_curves(axes: Axes, outcome: xr.Dataset) -> None:
-    """Draw the accuracies of each value of the first varied setting, in its colour."""
+def draw_curves(axes: Axes, outcome: xr.Dataset, sheet: Sheet, inches: float) -> None:
+    """Draw the accuracies of each value of the first varied setting, in its colour, on axes so wide."""
     if outcome.diverged.all():
         nothing_to_show(axes, "Every network diverged.")
         return
     cells = along_one_setting(outcome)[1]
-    for (value, cell), colour in zip(cells.items(), cell_colours(outcome), strict=True):
-        _one_cell(axes, cell.isel(seed=~cell.diverged.values), sides_of(outcome), colour, value)
+    for cell, colour in zip(cells.values(), cell_colours(outcome), strict=True):
+        _one_cell(axes, cell.isel(seed=~cell.diverged.values), sides_of(outcome), colour, sheet)
     axes.set(xlabel="step", ylabel="accuracy", ylim=(-0.02, 1.02))
+    axes.locator_params(axis="x", nbins=max(2, int(2 * inches)))
     if "steps_to_generalise" in outcome:
         axes.set_xscale("log")
-        plain_log_ticks(axes.xaxis)
+        plain_log_ticks(axes.xaxis, inches)
 
 
-def _one_cell(axes: Axes, cell: xr.Dataset, sides: dict[str, str], colour: ColorType, value: str) -> None:
+def _one_cell(axes: Axes, cell: xr.Dataset, sides: dict[str, str], colour: ColorType, sheet: Sheet) -> None:
     """Draw one cell's accuracies: a line for each seed, or with enough seeds their mean and its interval."""
     if not cell.sizes["seed"]:
         return
@@ -97,16 +100,19 @@ def _one_cell(axes: Axes, cell: xr.Dataset, sides: dict[str, str], colour: Color
     for side, variable in sides.items():
         accuracy = cell[variable]
         style = STYLES.get(side, "-")
-        label = f"{side} {value}".strip()
+        about = {"panel": "curves", "pairs": side}
         if cell.sizes["seed"] < FEWEST_FOR_INTERVAL:
-            axes.plot(cell.step, accuracy, style, color=colour, linewidth=1, label=label)
+            axes.plot(cell.step, accuracy, style, color=colour, linewidth=1)
+            keep_labelled(sheet, {**about, "accuracy": accuracy.T})
             continue
         accuracy = accuracy.copy(data=pd.DataFrame(accuracy.values).ffill())
-        axes.plot(cell.step, accuracy.mean("seed"), style, color=colour, label=label)
+        mean = accuracy.mean("seed")
+        axes.plot(cell.step, mean, style, color=colour)
+        shown = {"mean_accuracy": mean}
         if side != "train":
             within = Range(0, 1, int(cell.held_out.min()))
-            means = [over_networks(row, within) for row in accuracy.values]
-            low, high = np.array([(mean.low, mean.high) for mean in means], float).T
-            axes.fill_between(
-                cell.step, low, high, color=colour, alpha=0.2, linewidth=0, label=f"{label}, interval"
-            )
+            estimates = [over_networks(row, within) for row in accuracy.values]
+            low, high = np.array([(estimate.low, estimate.high) for estimate in estimates], float).T
+            axes.fill_between(cell.step, low, high, color=colour, alpha=0.2, linewidth=0)
+            shown |= {"low": mean.copy(data=low), "high": mean.copy(data=high)}
+        keep_labelled(sheet, {**about, **shown})

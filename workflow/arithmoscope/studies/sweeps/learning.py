@@ -2,19 +2,25 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
+from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
-from matplotlib.figure import Figure
 
+from arithmoscope.report.room import text_height, text_width, width_up_to
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.studies.grid import varied_settings
 from arithmoscope.studies.sweeps import learned
-from arithmoscope.studies.sweeps.curves import describe_curves, draw_curves, key_of_sides, sides_of
+from arithmoscope.studies.sweeps.curves import describe_curves, draw_curves, legend_of_curves, sides_of
 from arithmoscope.studies.sweeps.finding import sweep_finding
-from arithmoscope.studies.sweeps.panels import along_one_setting, cell_colours, phase_diagrams, words
+from arithmoscope.studies.sweeps.panels import (
+    along_one_setting,
+    cell_colours,
+    keep_labelled,
+    phase_diagrams,
+    words,
+)
 
 TITLE = "How each cell learned"
 STEPS = "steps_to_generalise"
@@ -41,52 +47,69 @@ def caption_for(outcome: xr.Dataset) -> str:
     return said
 
 
-def draw(outcome: xr.Dataset) -> Figure:
+def draw(outcome: xr.Dataset, sheet: Sheet) -> None:
     """Draw curves for up to one varied setting, and phase diagrams for more."""
     if len(varied_settings(outcome)) > 1:
-        return _draw_diagrams(outcome)
-    return _draw_curves(outcome)
+        _draw_diagrams(outcome, sheet)
+    else:
+        _draw_curves(outcome, sheet)
 
 
-def _draw_diagrams(outcome: xr.Dataset) -> Figure:
+def _draw_diagrams(outcome: xr.Dataset, sheet: Sheet) -> None:
     measure = _measure(outcome)
-    median = _median(outcome[measure])
+    median = _median(outcome[measure]).rename(f"median_{measure}")
     scale = Normalize(0, 1)
     if STEPS in outcome:
         low = float(np.nan_to_num(median.min(), nan=1))
         high = float(np.nan_to_num(median.max(), nan=1))
         scale = LogNorm(max(low, 1), max(high, 2 * low, 2), clip=True)
     text = partial(_cell_text, measure)
-    return phase_diagrams(outcome, median, text, scale, words(measure), greys=_unfinished(outcome))
+    greys = _unfinished(outcome).rename("median_final_test_accuracy_if_none_succeeded")
+    phase_diagrams(sheet, outcome, median, text, scale, words(measure), greys)
 
 
-def _draw_curves(outcome: xr.Dataset) -> Figure:
+def _draw_curves(outcome: xr.Dataset, sheet: Sheet) -> None:
+    name, cells = along_one_setting(outcome)
+    failures = [*map(_failures, cells.values())]
+    width = width_up_to(8, sheet)
+    ends_height = 0.5 + len(cells) * (text_height([*cells, *failures]) + 0.08)
+    is_wide = sheet.fits(learned.WIDE)
+    heights = [max(3 * width / 8, ends_height)] if is_wide else [1.7, max(ends_height, 1)]
+    has_map = "logit_similarity" in outcome
+    if has_map:
+        heights.append(learned.height_of(cells))
+    margins = 0.3 + text_width(cells) + text_width(failures)
+    canvas = sheet.canvas((width, sum(heights) + 0.4), narrowest=margins + 1.2)
+    bands = canvas.subfigures(len(heights), height_ratios=heights, squeeze=False).ravel()
+    if is_wide:
+        curves, ends = bands[0].subplots(1, 2, width_ratios=(3, 2))
+        room = width - margins - 0.6
+        curves_width, ends_width = 0.6 * room, 0.4 * room
+    else:
+        curves, ends = bands[0].subplots(), bands[1].subplots()
+        curves_width, ends_width = width - 0.6, width - margins
+    draw_curves(curves, outcome, sheet, curves_width)
+    _draw_ends(ends, outcome, sheet, ends_width)
+    if has_map:
+        learned.draw_what_was_learned(bands[-1].subplots(), name, cells, sheet)
+    if not outcome.diverged.all():
+        legend_of_curves(outcome, sheet)
+
+
+def _draw_ends(axes: Axes, outcome: xr.Dataset, sheet: Sheet, inches: float) -> None:
+    """Draw a dot for each seed, on axes so wide, and say beside them what became of those that failed."""
     measure = _measure(outcome)
     name, cells = along_one_setting(outcome)
-    if "logit_similarity" in outcome:
-        rows: Any = [["curves", "ends"], ["learned", "learned"]]
-        heights = (3, learned.height_of(outcome))
-        figure, panels = plt.subplot_mosaic(
-            rows, figsize=(8, sum(heights)), width_ratios=(3, 2), height_ratios=heights
-        )
-        learned.draw_what_was_learned(panels["learned"], name, cells)
-    else:
-        figure, panels = plt.subplot_mosaic([["curves", "ends"]], figsize=(8, 3), width_ratios=(2, 1))
-    draw_curves(panels["curves"], outcome)
-    ends = panels["ends"]
-    for at, ((value, cell), colour) in enumerate(zip(cells.items(), cell_colours(outcome), strict=True)):
+    for at, (cell, colour) in enumerate(zip(cells.values(), cell_colours(outcome), strict=True)):
         apart = np.linspace(-0.25, 0.25, cell.sizes["seed"] + 2)[1:-1]  # so that equal steps do not hide
-        ends.plot(cell[measure], at + apart, "o", color=colour, alpha=0.8, label=value)
-        beside = ends.get_yaxis_transform()
-        ends.text(1.02, at, _failures(cell), va="center", size="small", transform=beside)
-    ends.set(ylabel=name, xlabel=words(measure), ylim=(len(cells) - 0.4, -0.6), xlim=(0, None))
-    ends.set_yticks(range(len(cells)), [*cells])
+        axes.plot(cell[measure], at + apart, "o", color=colour, alpha=0.8)
+        axes.text(1.02, at, _failures(cell), va="center", size="small", transform=axes.get_yaxis_transform())
+    keep_labelled(sheet, {"panel": "ends", measure: outcome[measure], "outcome": outcome.outcome})
+    axes.set(ylabel=name, xlabel=words(measure), ylim=(len(cells) - 0.4, -0.6), xlim=(0, None))
+    axes.set_yticks(range(len(cells)), [*cells])
+    axes.locator_params(axis="x", nbins=max(2, int(2 * inches)))
     if not outcome[measure].count():
-        ends.set_xticks([])
-    if not outcome.diverged.all():
-        dots = ends.lines[: len(cells)] if name else []
-        figure.legend(handles=[*dots, *key_of_sides(outcome)], loc="outside upper center", ncols=6)
-    return figure
+        axes.set_xticks([])
 
 
 def _median(values: xr.DataArray) -> xr.DataArray:

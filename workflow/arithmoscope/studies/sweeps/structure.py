@@ -1,12 +1,12 @@
 """A sweep's second figure: how each network's weights came to order."""
 
-import matplotlib.pyplot as plt
+import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import nothing_to_show
-from arithmoscope.studies.sweeps.panels import along_one_setting, cell_colours
+from arithmoscope.studies.sweeps.panels import along_one_setting, cell_colours, keep_labelled
 
 TITLE = "How the weights came to order"
 CAPTION = (
@@ -23,21 +23,26 @@ PANELS = {
 }
 
 
-def draw(outcome: xr.Dataset) -> Figure:
-    figure, panels = plt.subplots(2, 2, figsize=(8, 5), sharex=True)
+def draw(outcome: xr.Dataset, sheet: Sheet) -> None:
+    size = (3.8, 2.3) if sheet.fits(4.4) else (2.85, 1.35)
+    panels = sheet.panels(len(PANELS), size, columns=2, narrowest=2)
     name, cells = along_one_setting(outcome)
     colours = dict(zip(cells, cell_colours(outcome), strict=True))
-    for axes, (measure, label) in zip(panels.flat, PANELS.items(), strict=True):
-        if measure not in outcome or not outcome[measure].count():
+    given = [measure for measure in PANELS if measure in outcome and outcome[measure].count()]
+    for axes in panels[1:]:
+        axes.sharex(panels[0])
+    for axes, (measure, label) in zip(panels, PANELS.items(), strict=True):
+        if measure not in given:
             nothing_to_show(axes, f"These networks give no {label}.")
             continue
         for value, cell in cells.items():
             for curve in cell[measure].transpose(..., "step").values.reshape(-1, outcome.sizes["step"]):
-                known = xr.DataArray(curve, {"step": outcome.step}).dropna("step")
-                axes.plot(known.step, known, color=colours[value], linewidth=1, label=value)
-        axes.set(xlabel="step", ylabel=label, ylim=(0, None))
-        axes.tick_params(labelbottom=True)
+                known = np.isfinite(curve)
+                axes.plot(outcome.step.values[known], curve[known], color=colours[value], linewidth=1)
+        axes.set(xlabel="step", ylabel=sheet.wrap(label, size[1] - 0.15), ylim=(0, None))
+        axes.locator_params(axis="x", nbins=5)
+    if given:
+        shown = outcome[given].dropna("step", how="all")
+        keep_labelled(sheet, {measure: shown[measure] for measure in given})
     if name:
-        handles = [Line2D([], [], color=colour, label=value) for value, colour in colours.items()]
-        figure.legend(handles=handles, title=name, loc="outside right upper")
-    return figure
+        sheet.legend([Line2D([], [], color=colour) for colour in colours.values()], [*colours], title=name)
