@@ -99,6 +99,21 @@ def test_a_long_legend_wraps_and_does_not_squeeze_the_panels():
     assert long.axes[0].bbox.height >= 0.95 * short.axes[0].bbox.height
 
 
+@pytest.mark.parametrize("height", [2.6, 2.9, 3.2])
+def test_a_square_panel_keeps_its_title_however_little_room_is_left_around_it(height):
+    def draw(sheet):
+        panels = sheet.panels(3, (2, height), narrowest=0.9)
+        for axes in panels:
+            image = axes.imshow(np.eye(2))
+            axes.set_title("a title\nof three\nlines")
+        sheet.figure.colorbar(image, ax=panels, location="bottom", label="a key")
+
+    sheet, found = printed(draw, COLUMN)
+    square = sheet.figure.axes[0].bbox
+    assert found == []
+    assert square.width == pytest.approx(square.height)
+
+
 def test_text_wraps_to_its_panel_but_mathematics_does_not():
     sheet = Sheet(COLUMN)
     sheet.panels(2, PANEL)

@@ -12,6 +12,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from numpy.typing import ArrayLike
 
 from arithmoscope.errors import UserError
@@ -39,6 +40,27 @@ class OwnFigure(Figure):
         """Save it with TrueType fonts, since journals refuse Matplotlib's usual ones."""
         with rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
             super().savefig(*args, **kwargs)
+
+
+class WholeCellLayout(ConstrainedLayoutEngine):
+    """Matplotlib's constrained layout, with margins for each panel as if it filled its cell.
+
+    Matplotlib counts on the room left around a square panel, and cuts off its title as that room shrinks.
+    """
+
+    def execute(self, fig: Figure) -> Any:
+        aspects = {
+            axes: axes.get_aspect()
+            for axes in fig.axes
+            if axes.name == "rectilinear" and axes.get_adjustable() == "box" and axes.get_subplotspec()
+        }
+        for axes in aspects:
+            axes.set_aspect("auto")
+        try:
+            return super().execute(fig)
+        finally:
+            for axes, aspect in aspects.items():
+                axes.set_aspect(aspect)
 
 
 class Sheet:
@@ -89,7 +111,8 @@ class Sheet:
         self.is_cramped = not self.fits(narrowest)
         self._panel_width = self.width or width
         if self._ax is None:
-            self._canvas = OwnFigure(figsize=(self._panel_width, self.height_for(width, height)))
+            layout = WholeCellLayout() if rcParams["figure.constrained_layout.use"] else None
+            self._canvas = OwnFigure((self._panel_width, self.height_for(width, height)), layout=layout)
         else:
             place = self._ax.get_subplotspec()
             if place is None:
