@@ -20,6 +20,7 @@ from arithmoscope.modular.settings.analysis import (
     MMDSettings,
     PlantedSettings,
 )
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.studies.gather import gather_datasets
 from arithmoscope.studies.manifolds.catalogue import CATALOGUE
 
@@ -85,6 +86,12 @@ def call(function, **offered):
 def module(folder, name):
     """The module of one of the study's analyses, claims, figures or tables."""
     return import_module(f"arithmoscope.studies.manifolds.{folder}.{name}")
+
+
+def drawn(name, datasets):
+    """The sheet that one of the study's figures leaves, at its own size."""
+    call(module("figures", name).draw, **datasets, sheet=(sheet := Sheet()))
+    return sheet
 
 
 @cache

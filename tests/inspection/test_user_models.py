@@ -5,14 +5,13 @@ from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import xarray as xr
 import yaml
 from checkout import Checkout, planned_jobs
 from manual import block
-from planted_networks import KINDS, analysed, call, module, offers, planted, scoreboard, study
+from planted_networks import KINDS, analysed, call, drawn, module, offers, planted, scoreboard, study
 
 import arithmoscope
 from arithmoscope.config.load import load_settings
@@ -191,9 +190,7 @@ def with_user_models(ours):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("name", [name for name in CATALOGUE.figures if "01" not in name])
 def test_user_models_take_their_place_in_the_figures(name):
-    plt.switch_backend("agg")
-    figure = call(module("figures", name).draw, **with_user_models(True))
-    plt.close(figure)
+    figure = drawn(name, with_user_models(True)).figure
     titles = [text for axes in figure.axes for text in (axes.title, axes.yaxis.label)]
     titles += [text for axes in figure.axes for text in axes.get_yticklabels()]
     words = " ".join(text.get_text() for text in titles + [t for key in figure.legends for t in key.texts])
@@ -218,7 +215,5 @@ def test_user_models_have_rows_in_the_tables_and_change_no_claim():
 
 @pytest.mark.parametrize("name", ["figure_02_cluster_pca", "figure_03_summed_activations"])
 def test_a_run_of_outside_models_alone_has_no_empty_panel(name):
-    plt.switch_backend("agg")
-    figure = call(module("figures", name).draw, **with_user_models(False))
-    plt.close(figure)
+    figure = drawn(name, with_user_models(False)).figure
     assert all(axes.has_data() for axes in figure.axes)

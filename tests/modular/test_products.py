@@ -1,10 +1,10 @@
 import re
 from inspect import signature
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from planted_networks import DEAD, as_the_paper_says, call, module, study
+from legibility import COLUMN, printed
+from planted_networks import DEAD, KINDS, as_the_paper_says, call, drawn, module, study
 
 from arithmoscope.inspection.cluster_panels import NO_CLUSTER
 from arithmoscope.report.style import paper_style
@@ -23,10 +23,9 @@ STUDIES = {
 @pytest.mark.parametrize("which", STUDIES)
 @pytest.mark.parametrize("name", CATALOGUE.figures)
 def test_figures_draw_whatever_networks_there_are(name, which):
-    plt.switch_backend("agg")
     with paper_style():
-        figure = call(module("figures", name).draw, **STUDIES[which]())
-    plt.close(figure)
+        sheet = drawn(name, STUDIES[which]())
+    figure = sheet.figure
     panels = [axes for axes in figure.axes if axes.axison]
     assert np.isfinite([(*axes.get_xlim(), *axes.get_ylim()) for axes in panels]).all()
     words = [text.get_text() for axes in figure.axes for text in (axes.title, axes.xaxis.label, *axes.texts)]
@@ -34,30 +33,39 @@ def test_figures_draw_whatever_networks_there_are(name, which):
     if which == "complete":
         assert all(axes.has_data() for axes in panels)
         assert NO_CLUSTER not in words
+        assert next(sheet.rows())
 
 
-def drawn(name):
-    plt.switch_backend("agg")
-    figure = call(module("figures", name).draw, **as_the_paper_says())
-    plt.close(figure)
-    return figure
+@pytest.mark.parametrize("name", CATALOGUE.figures)
+def test_a_run_of_depth_1_alone_fits_a_column_and_has_no_empty_panel(name):
+    datasets = study(*((kind, kind, 0, 1, "main") for kind in KINDS))
+    sheet, clashes = printed(
+        lambda sheet: call(module("figures", name).draw, **datasets, sheet=sheet), COLUMN
+    )
+    assert (clashes, sheet.is_cramped) == ([], False)
+    assert not {"later layers", "layer 2"} & {cell for row in sheet.rows() for cell in row.values()}
+    assert all(axes.has_data() for axes in sheet.figure.axes if axes.axison)
+
+
+def panels_of(name):
+    return drawn(name, as_the_paper_says()).figure.axes
 
 
 def test_figure_5_says_how_many_neurons_lie_on_the_diagonal():
-    add, _, _, concat = (axes.get_xlabel() for axes in drawn("figure_05_phase_alignment").axes[:4])
+    add, _, _, concat = (axes.get_xlabel() for axes in panels_of("figure_05_phase_alignment")[:4])
     assert add == "100% on a = b"
     assert int(re.search(r"\d+", concat)[0]) < 25
 
 
 def test_figure_6_names_each_architectures_shape_on_its_bar():
-    first, later, _ = drawn("figure_06_betti_numbers").axes[:3]
+    first, later, _ = panels_of("figure_06_betti_numbers")[:3]
     names = [[text.get_text() for text in axes.texts if text.get_text().isalpha()] for axes in (first, later)]
     assert names == [["disc", "disc", "disc", "torus"], ["circle"] * 4]
 
 
 def test_the_training_curves_have_two_panels_for_an_architecture_however_many_kinds_there_are():
-    figure = drawn("training_curves")
-    assert [len(axes.lines) for axes in figure.axes] == [8] * 8  # two curves for each of four seeds
+    counts = [len(axes.lines) for axes in panels_of("training_curves")]
+    assert counts == [8] * 8  # two curves for each of four seeds
 
 
 def table(name, which="complete"):

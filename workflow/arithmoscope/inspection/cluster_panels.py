@@ -11,7 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 
-from arithmoscope.report.canvas import Canvas
+from arithmoscope.report.sheet import Canvas
 from arithmoscope.report.style import CONTROL
 
 # Cyclic, and of even lightness, so that no small point fades into the page.
@@ -56,15 +56,17 @@ def phase_bar(
     axes: Iterable[Axes],
     label: str = "phase of the sum, f·(a + b) mod n",
     fraction: float = 0.15,
+    location: str = "right",
 ) -> None:
-    """Add a colour bar for the phase beside these panels."""
+    """Add a colour bar for the phase beside these panels, or under them."""
     bar = figure.colorbar(
         ScalarMappable(Normalize(0, 1), WHEEL),
         ax=list(axes),
         label=label,
         shrink=0.7,
-        aspect=25,
+        aspect=25 if location == "right" else 40,
         fraction=fraction,
+        location=location,
     )
     bar.set_ticks([0, 0.5, 1], labels=["0", "n/2", "n"])
 

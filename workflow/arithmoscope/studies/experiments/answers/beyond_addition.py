@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import matplotlib.pyplot as plt
 import xarray as xr
-from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above
 from arithmoscope.claims.intervals import PERCENT, PERCENT_OF_FEW
-from arithmoscope.report.style import PALETTE
-from arithmoscope.studies.experiments.answers.common import TICKS, arm, criterion_line, dots, finding
+from arithmoscope.report.sheet import Sheet, leftmost
+from arithmoscope.report.style import nth_colour
+from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
 from arithmoscope.studies.experiments.small_networks import TASKS
 from arithmoscope.studies.manifolds.names import NAMES
 
@@ -57,28 +56,26 @@ def law(form_shares: xr.Dataset) -> Iterator[Finding]:
             yield result
 
 
-def draw(form_shares: xr.Dataset) -> Figure:
+def draw(form_shares: xr.Dataset, sheet: Sheet) -> None:
     tasks = _tasks(form_shares)
-    size = (0.8 + 3.1 * len(tasks), 4.6)
-    figure, grid = plt.subplots(
-        2, len(tasks), figsize=size, sharey="row", height_ratios=(3, 1), squeeze=False
-    )
-    for task, (forms, accuracy) in zip(tasks, grid.T, strict=True):
-        columns = {shown: arm(form_shares, f"{task}_{name}") for name, shown in TICKS.items()}
+    size = (3.2, 2.1 if sheet.fits(2.4 * len(tasks) + 1) else 1.15)
+    grid = sheet.grid(2, len(tasks), size, narrowest=2.4, sharex="col", sharey="row", height_ratios=(5, 2))
+    for task, (top, bottom) in zip(tasks, grid.T, strict=True):
+        forms = Panel(sheet, top, "first layer's power (%)", task)
+        accuracy = Panel(sheet, bottom, "accuracy (%)", task)
+        groups = {shown: arm(form_shares, f"{task}_{name}") for name, shown in NAMES.items()}
         for at, form in enumerate(form_shares["form"].values):
             shares = {
-                shown: 100 * networks["form_share"].sel(form=form) for shown, networks in columns.items()
+                shown: 100 * networks["form_share"].sel(form=form) for shown, networks in groups.items()
             }
-            dots(forms, shares, PALETTE[at], 0.2 * at - 0.3, form, PERCENT_OF_FEW)
-        criterion_line(forms, 50)
-        forms.set(title=f"{task}: {TASKS[task]}", ylim=(-3, 103), xticklabels=[])
-        dots(
-            accuracy,
-            {shown: networks["accuracy"] for shown, networks in columns.items()},
-            "0.2",
-            within=PERCENT,
+            forms.dots(shares, nth_colour(at), 0.2 * at - 0.3, form, PERCENT_OF_FEW)
+        forms.criterion(50)
+        accuracy.dots(
+            {shown: networks["accuracy"] for shown, networks in groups.items()}, "0.2", within=PERCENT
         )
-    grid[0, 0].set(ylabel="first layer's power (%)")
-    grid[1, 0].set(ylabel="accuracy (%)", ylim=(-3, 103))
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
-    return figure
+        top.set(title=f"{task}: {TASKS[task]}", ylim=(-3, 103))
+        bottom.set_ylim(-3, 103)
+        if top in leftmost(grid):
+            forms.label()
+            accuracy.label()
+    sheet.legend(*grid[0, 0].get_legend_handles_labels())

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.claims.intervals import PERCENT, PERCENT_OF_FEW, POSITIVE, Range, percent_of
-from arithmoscope.report.style import CONTROL, PALETTE, PAPER
-from arithmoscope.studies.experiments.answers.common import TICKS, arm, criterion_line, dots, finding
-from arithmoscope.studies.manifolds.figures.panels import colour
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import CONTROL, PAPER, nth_colour
+from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
+from arithmoscope.studies.manifolds.figures.panels import colour, row_or_stack
 from arithmoscope.studies.manifolds.names import NAMES
 from arithmoscope.studies.manifolds.selection import cluster_mean
 
@@ -112,46 +112,73 @@ def alone(interventions: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-def draw(interventions: xr.Dataset) -> Figure:
-    figure, (losses, turns, answers) = plt.subplots(1, 3, figsize=(11, 3.7), width_ratios=(3, 3, 4))
+def draw(interventions: xr.Dataset, sheet: Sheet) -> None:
+    losses, turns, answers = row_or_stack(sheet, (11, 3.7), (3, 3, 4.4))
+    _draw_losses(sheet, losses, interventions)
+    _draw_turns(sheet, turns, interventions)
+    _draw_answers(sheet, answers, interventions)
+    sheet.legend(*losses.get_legend_handles_labels())
+
+
+def _clusters(interventions: xr.Dataset, name: str) -> xr.Dataset:
+    """An arm's clusters, of all its seeds, along one dimension."""
+    return arm(interventions, name).stack(cluster=("seed", "frequency")).dropna("cluster", subset=["neurons"])
+
+
+def _draw_losses(sheet: Sheet, axes: Axes, interventions: xr.Dataset) -> None:
+    """Draw the loss without each cluster against its null's."""
+    panel = Panel(sheet, axes, "loss without the cluster")
     for name, shown in NAMES.items():
-        networks = arm(interventions, name)
-        style = {"color": colour(name), "alpha": 0.7}
-        losses.loglog(
-            networks["threshold"].values.ravel(), networks["loss"].values.ravel(), ".", label=shown, **style
+        clusters = _clusters(interventions, name)
+        null, loss = clusters["threshold"].values, clusters["loss"].values
+        axes.loglog(null, loss, ".", label=shown, color=colour(name), alpha=0.7)
+        panel.keep(
+            group=shown,
+            seed=clusters["seed"],
+            frequency=clusters["frequency"],
+            value=loss,
+            null_95th_percentile=null,
         )
-        turned = np.degrees(networks["turned"].values.reshape(-1, networks.sizes["angle"]).T)
-        turns.plot(np.degrees(networks["angle"]), turned, linewidth=0.6, **style)
-    ends = [min(losses.get_xlim()[0], losses.get_ylim()[0]), max(losses.get_xlim()[1], losses.get_ylim()[1])]
-    losses.plot(ends, ends, ":", color=PAPER, linewidth=0.9)
-    losses.set(xlabel="loss without random neurons, 95th percentile", ylabel="loss without the cluster")
-    turns.plot([0, 180], [0, 360], ":", color=PAPER, linewidth=0.9)
-    turns.set(
-        xlabel="rotation δ (degrees)", ylabel="turn of the logits' wave (degrees)", yticks=range(0, 361, 90)
-    )
-    arms = {tick: arm(interventions, name) for name, tick in TICKS.items()}
+    ends = [min(axes.get_xlim()[0], axes.get_ylim()[0]), max(axes.get_xlim()[1], axes.get_ylim()[1])]
+    axes.plot(ends, ends, ":", color=PAPER, linewidth=0.9)
+    axes.set_xlabel("loss without random neurons,\n95th percentile")
+    panel.label()
+
+
+def _draw_turns(sheet: Sheet, axes: Axes, interventions: xr.Dataset) -> None:
+    """Draw how far the logits' wave turns as each cluster is rotated."""
+    panel = Panel(sheet, axes, "turn of the logits' wave (degrees)")
+    for name, shown in NAMES.items():
+        clusters = _clusters(interventions, name)
+        angles = np.degrees(clusters["angle"].values)
+        turned = np.degrees(clusters["turned"].transpose("angle", "cluster").values)
+        axes.plot(angles, turned, linewidth=0.6, color=colour(name), alpha=0.7)
+        panel.keep(
+            group=shown,
+            seed=clusters["seed"],
+            frequency=clusters["frequency"],
+            rotation=angles[:, None],
+            value=turned,
+        )
+    axes.plot([0, 180], [0, 360], ":", color=PAPER, linewidth=0.9)
+    axes.set(xlabel="rotation δ (degrees)", yticks=range(0, 361, 90))
+    panel.label()
+
+
+def _draw_answers(sheet: Sheet, axes: Axes, interventions: xr.Dataset) -> None:
+    """Draw how many answers move as predicted, when all the clusters are rotated and when one is."""
+    panel = Panel(sheet, axes, "pairs answered as predicted (%)")
+    arms = {shown: arm(interventions, name) for name, shown in NAMES.items()}
+    of_pairs = _of_pairs(interventions)
     for offset, shade, label, kind in (
-        (-0.25, PALETTE[9], "all", "predicted"),
+        (-0.25, nth_colour(9), "all", "predicted"),
         (0, CONTROL, "all, at random", "random"),
     ):
-        dots(
-            answers,
-            {shown: networks["steered"].sel(rotation=kind) for shown, networks in arms.items()},
-            shade,
-            offset,
-            label,
-            _of_pairs(interventions),
-        )
-    dots(
-        answers,
-        {shown: _moved_as_predicted(networks) for shown, networks in arms.items()},
-        PALETTE[3],
-        0.25,
-        "one",
-        _of_pairs(interventions),
-    )
-    criterion_line(answers, STEERED)
-    answers.set(ylabel="pairs answered as predicted (%)", ylim=(-2, 102))
-    answers.legend(ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1), handletextpad=0)
-    figure.legend(*losses.get_legend_handles_labels(), loc="outside lower left", ncols=4)
-    return figure
+        steered = {shown: networks["steered"].sel(rotation=kind) for shown, networks in arms.items()}
+        panel.dots(steered, shade, offset, label, of_pairs)
+    moved = {shown: _moved_as_predicted(networks) for shown, networks in arms.items()}
+    panel.dots(moved, nth_colour(3), 0.25, "one", of_pairs)
+    panel.criterion(STEERED)
+    panel.label()
+    panel.legend()
+    axes.set_ylim(-2, 102)

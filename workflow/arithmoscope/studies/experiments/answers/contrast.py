@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-import matplotlib.pyplot as plt
 import xarray as xr
-from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, below
 from arithmoscope.claims.intervals import CORRELATION
-from arithmoscope.report.style import CONTROL, PALETTE
-from arithmoscope.studies.experiments.answers.common import arm, criterion_line, dots, finding
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import CONTROL, nth_colour
+from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
+from arithmoscope.studies.manifolds.figures.panels import row_or_stack
 from arithmoscope.studies.painting.selection import SIGN
 
-ARMS = {"plain": CONTROL, "contrast": PALETTE[0]}
+ARMS = ("plain", "contrast")
 ALIASED = ("minus", "divide")
 
 TITLE = "Turning − and ÷ apart"
@@ -58,16 +58,18 @@ def gain(circuits: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-def draw(circuits: xr.Dataset) -> Figure:
-    figure, (left, *others) = plt.subplots(1, 3, figsize=(9, 3.1), width_ratios=(2, 4, 4))
-    dots(left, {name: arm(circuits, name)["cosine"] for name in ARMS}, "0.2", within=CORRELATION)
-    left.set(ylabel="cosine of − and ÷")
-    labels = {"specificity": "Spec of ROW (points)", "excess": "Spec less its null's 95th percentile"}
-    for axes, (variable, label) in zip(others, labels.items(), strict=True):
-        for offset, (name, colour) in zip((-0.15, 0.15), ARMS.items(), strict=True):
+def draw(circuits: xr.Dataset, sheet: Sheet) -> None:
+    first, *others = row_or_stack(sheet, (9, 3.1), (2.5, 4, 4))
+    cosines = Panel(sheet, first, "cosine of − and ÷")
+    cosines.dots({name: arm(circuits, name)["cosine"] for name in ARMS}, "0.2", within=CORRELATION)
+    cosines.label()
+    measures = {"specificity": "Spec of ROW (points)", "excess": "Spec less its null's 95th percentile"}
+    for axes, (variable, measure) in zip(others, measures.items(), strict=True):
+        panel = Panel(sheet, axes, measure)
+        for name, colour, offset in zip(ARMS, (CONTROL, nth_colour(0)), (-0.15, 0.15), strict=True):
             values = arm(circuits, name)[variable].sel(tagging="prototype")
-            dots(axes, {sign: values.sel(target=op) for op, sign in SIGN.items()}, colour, offset, name)
-        axes.set(ylabel=label, xlabel="tag")
-        criterion_line(axes, 0)
-    figure.legend(*others[0].get_legend_handles_labels(), loc="outside upper center", ncols=2)
-    return figure
+            panel.dots({sign: values.sel(target=op) for op, sign in SIGN.items()}, colour, offset, name)
+        panel.criterion(0)
+        panel.label()
+        axes.set_xlabel("tag")
+    sheet.legend(*others[0].get_legend_handles_labels())

@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, below
 from arithmoscope.claims.intervals import PERCENT_OF_FEW, POSITIVE, SHARE
-from arithmoscope.report.style import CONTROL, PALETTE
-from arithmoscope.studies.experiments.answers.common import arm, criterion_line, finding
+from arithmoscope.report.sheet import Sheet, leftmost
+from arithmoscope.report.style import CONTROL, nth_colour
+from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
 from arithmoscope.studies.experiments.small_networks import GROKKERS
 
 TITLE = "What warns of grokking"
@@ -141,29 +140,27 @@ def first(warning_signs: xr.Dataset) -> Iterator[Finding]:
             )
 
 
-def draw(warning_signs: xr.Dataset) -> Figure:
-    labels = {
+def draw(warning_signs: xr.Dataset, sheet: Sheet) -> None:
+    measures = {
         "accuracy": "test accuracy (%)",
         "restricted_loss": "restricted loss",
         "phase_locking": "phase locking",
         "homology": "longest loop in the logits",
     }
-    colours = {"groks": PALETTE[0], "no_decay": "0.15", "little_data": CONTROL}
-    figure, grid = plt.subplots(len(GROKKERS), len(labels), figsize=(11, 5), sharex=True)
+    colours = {"groks": nth_colour(0), "no_decay": "0.15", "little_data": CONTROL}
+    grid = sheet.grid(len(GROKKERS), len(measures), (2.65, 2.3), narrowest=1.4, sharex=True)
     for model, row in zip(GROKKERS, grid, strict=True):
-        for kind, colour in colours.items():
-            networks = arm(warning_signs, f"{model}_{kind}")
-            for axes, name in zip(row, labels, strict=True):
-                axes.plot(
-                    networks["step"],
-                    networks[name].transpose("step", "seed"),
-                    color=colour,
-                    lw=0.8,
-                    alpha=0.8,
-                )
-                axes.set(ylabel=labels[name], xlabel="step" if model == [*GROKKERS][-1] else "")
-            row[0].plot([], [], color=colour, label=kind.replace("_", " "))
-        row[0].set(title="MLP-Add, two tables" if model == "mlp" else "Transformer with =")
-        criterion_line(row[0], HALF)
-    figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
-    return figure
+        title = "MLP-Add, two tables" if model == "mlp" else "Transformer with ="
+        for axes, (name, measure) in zip(row, measures.items(), strict=True):
+            panel = Panel(sheet, axes, measure, title)
+            for kind, colour in colours.items():
+                curves = arm(warning_signs, f"{model}_{kind}")[name]
+                panel.lines(curves, "step", kind.replace("_", " "), color=colour, linewidth=0.8, alpha=0.8)
+            panel.label()
+            if name == "accuracy":
+                panel.criterion(HALF)
+        for axes in leftmost(row):
+            axes.set_title(sheet.wrap(title))
+    for axes in grid[-1]:
+        axes.set_xlabel("step")
+    sheet.legend(*grid[0, 0].get_legend_handles_labels())

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-import matplotlib.pyplot as plt
 import xarray as xr
-from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Control, Finding, Reference, claim, control, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.claims.intervals import PERCENT, POSITIVE
-from arithmoscope.report.style import CONTROL, PALETTE
-from arithmoscope.studies.experiments.answers.common import arm, dots, finding
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import CONTROL, nth_colour
+from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
+from arithmoscope.studies.manifolds.figures.panels import row_or_stack
 from arithmoscope.studies.painting.selection import SIGN
 
 ARMS = {"one_digit": "One-digit operands", "two_digits": "Two-digit operands"}
@@ -80,29 +80,38 @@ def mod_11(recall: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-def draw(recall: xr.Dataset) -> Figure:
-    figure, (*panels, right) = plt.subplots(1, 3, figsize=(11, 3.5))
+def draw(recall: xr.Dataset, sheet: Sheet) -> None:
+    *accuracies, last = row_or_stack(sheet, (11, 3.5), (1, 1, 1))
     series = [
-        ("seen", "accuracy", "seen", PALETTE[0]),
-        ("unseen", "accuracy", "unseen", PALETTE[1]),
+        ("seen", "accuracy", "seen", nth_colour(0)),
+        ("unseen", "accuracy", "unseen", nth_colour(1)),
         ("unseen, copying the nearest", "neighbour_accuracy", "unseen", CONTROL),
     ]
-    for axes, (name, title), colour in zip(panels, ARMS.items(), (PALETTE[2], PALETTE[4]), strict=True):
+    for axes, (name, title) in zip(accuracies, ARMS.items(), strict=True):
+        panel = Panel(sheet, axes, "OCR accuracy (%)", title)
         networks = arm(recall, name)
         for index, (label, variable, split, shade) in enumerate(series):
-            columns = {
+            groups = {
                 sign: networks[variable].sel(split=split, operator=op) for op, sign in OPERATORS.items()
             }
-            dots(axes, columns, shade, 0.25 * (index - 1), label, PERCENT)
-        axes.set(title=title, ylabel="OCR accuracy (%)", ylim=(0, 100))
-        for source, shade, label in (("units", colour, title.lower()), ("noise", CONTROL, "noise units")):
-            right.plot(
-                networks["modulus"], networks["best_u"].sel(source=source).T, ".-", color=shade, linewidth=0.8
-            )
-            right.plot([], [], color=shade, label=label if (name, source) != ("one_digit", "noise") else None)
-    right.set(
-        title="Residues of a sum", xlabel="k", ylabel="greatest U of (a + b) mod k", xticks=recall["modulus"]
-    )
-    right.legend()
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower left", ncols=3)
-    return figure
+            panel.dots(groups, shade, 0.25 * (index - 1), label, PERCENT)
+        panel.label()
+        axes.set(title=title, ylim=(0, 100))
+    _draw_residues(Panel(sheet, last, "greatest U of (a + b) mod k", "Residues of a sum"), recall)
+    sheet.legend(*accuracies[0].get_legend_handles_labels())
+
+
+def _draw_residues(panel: Panel, recall: xr.Dataset) -> None:
+    """Draw the most that a unit knows of a sum's residues, beside what noise does."""
+    for (name, title), colour in zip(ARMS.items(), (nth_colour(2), nth_colour(4)), strict=True):
+        for source, shade, label in (
+            ("units", colour, title.lower()),
+            ("noise", CONTROL, f"noise, {title.lower()}"),
+        ):
+            curves = arm(recall, name)["best_u"].sel(source=source)
+            panel.lines(curves, "modulus", label, color=shade, marker=".", linewidth=0.8)
+    one_digit, noise, two_digits, _ = panel.axes.get_legend_handles_labels()[0]
+    noise.set_label("noise units")
+    panel.axes.legend(handles=[one_digit, two_digits, noise], handlelength=1)
+    panel.axes.set(title=panel.about, xlabel="k", xticks=recall["modulus"])
+    panel.label()

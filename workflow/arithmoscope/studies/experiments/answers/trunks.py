@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-import matplotlib.pyplot as plt
 import xarray as xr
-from matplotlib.figure import Figure
 
 from arithmoscope.claims.claim import Finding, claim, reference
 from arithmoscope.claims.criterion import above, at_least
 from arithmoscope.claims.intervals import PERCENT, POSITIVE
-from arithmoscope.report.style import PALETTE
-from arithmoscope.studies.experiments.answers.common import arm, criterion_line, dots, finding
+from arithmoscope.report.sheet import Sheet
+from arithmoscope.report.style import nth_colour
+from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
+from arithmoscope.studies.manifolds.figures.panels import row_or_stack
 from arithmoscope.studies.painting.selection import SIGN
 
-ARMS = {"yat": "Yat", "relu": "ReLU", "squared": "squared", "two_layers": "two Yat\nlayers"}
+ARMS = {"yat": "Yat", "relu": "ReLU", "squared": "squared", "two_layers": "two Yat layers"}
 SPECIFIC = 17  # half the paper's 33.8, as in P13
 
 TITLE = "The knock-out circuit in four trunks"
@@ -77,31 +77,31 @@ def prototypes(circuits: xr.Dataset) -> Iterator[Finding]:
         )
 
 
-def draw(circuits: xr.Dataset) -> Figure:
-    figure, (left, middle, right) = plt.subplots(1, 3, figsize=(10, 3.3), width_ratios=(3, 5, 2))
+def draw(circuits: xr.Dataset, sheet: Sheet) -> None:
+    row = row_or_stack(sheet, (10, 3.3), (4, 5, 2.7))
+    accuracy = Panel(sheet, row[0], "OCR accuracy (%)", "Before the knock-out")
+    active = Panel(sheet, row[1], "Spec of ROW (points)", "Units chosen by activation")
+    tagged = Panel(sheet, row[2], active.measure, "×, by the paper's tags")
     arms = {
         shown: arm(circuits.reindex(tagging=["activation", "prototype"]), name)
         for name, shown in ARMS.items()
     }
-    accuracy = {shown: networks["baseline"].mean("operator") for shown, networks in arms.items()}
-    dots(left, accuracy, "0.2", within=PERCENT)
-    left.set(ylabel="OCR accuracy (%)", title="Before the knock-out")
+    baselines = {shown: networks["baseline"].mean("operator") for shown, networks in arms.items()}
+    accuracy.dots(baselines, "0.2", within=PERCENT)
     for index, (target, sign) in enumerate(SIGN.items()):
         spec = {
             shown: networks["specificity"].sel(tagging="activation", target=target)
             for shown, networks in arms.items()
         }
-        dots(middle, spec, PALETTE[index], 0.18 * (index - 1.5), sign)
-    middle.set(ylabel="Spec of ROW (points)", title="Units chosen by activation")
-    middle.legend(ncols=4, handletextpad=0, columnspacing=0.8)
-    tagged = {
-        ARMS[name]: arms[ARMS[name]].sel(tagging="prototype", target="times")
-        for name in ("yat", "two_layers")
-    }
-    dots(right, {shown: networks["specificity"] for shown, networks in tagged.items()}, PALETTE[2])
-    right.set(title="×, by the paper's tags")
-    right.sharey(middle)
-    for axes in (middle, right):
-        criterion_line(axes, SPECIFIC)
-    middle.autoscale(axis="y")
-    return figure
+        active.dots(spec, nth_colour(index), 0.18 * (index - 1.5), sign)
+    with_yat = (ARMS["yat"], ARMS["two_layers"])
+    spec = {shown: arms[shown]["specificity"].sel(tagging="prototype", target="times") for shown in with_yat}
+    tagged.dots(spec, nth_colour(2))
+    tagged.axes.sharey(active.axes)
+    for panel in (active, tagged):
+        panel.criterion(SPECIFIC)
+    for panel in (accuracy, active, tagged):
+        panel.label()
+        panel.axes.set_title(sheet.wrap(panel.about, panel.axes.bbox.width / panel.axes.figure.dpi))
+    active.axes.autoscale(axis="y")
+    sheet.legend(*active.axes.get_legend_handles_labels(), title="operator")

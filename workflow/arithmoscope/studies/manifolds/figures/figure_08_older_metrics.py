@@ -1,9 +1,8 @@
 """Figure 8 of Manifolds: the two metrics of Zhong et al."""
 
-import matplotlib.pyplot as plt
 import xarray as xr
-from matplotlib.figure import Figure
 
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import CONTROL
 from arithmoscope.studies.manifolds.figures import panels
 from arithmoscope.studies.manifolds.names import NAMES, PUBLISHED
@@ -25,8 +24,9 @@ PANELS = {
 MARKERS = dict(zip([*NAMES, *PUBLISHED], "osD^P*", strict=True))
 
 
-def draw(behaviour: xr.Dataset) -> Figure:
-    figure, row = plt.subplots(1, 3, figsize=(11, 4))
+def draw(behaviour: xr.Dataset, sheet: Sheet) -> None:
+    row = panels.row_or_stack(sheet, (11, 3.8), (1, 1, 1))
+    large = 45 if sheet.fits(9) else 22
     others = (behaviour.population == "published") & ~behaviour.architecture.isin(list(PUBLISHED))
     faultless = behaviour.accuracy == 1
     markers = MARKERS | panels.user_model_markers(behaviour)
@@ -45,9 +45,16 @@ def draw(behaviour: xr.Dataset) -> Figure:
         for label, networks, colour, marker in styled:
             if count := networks.sizes["network"]:
                 x, y = networks[metric].transpose("statistic", "network").values
-                size, alpha = (45, 0.85) if count <= 30 else (10, 0.5)
+                size, alpha = (large, 0.85) if count <= 30 else (10, 0.5)
                 axes.scatter(x, y, size, color=colour, marker=marker, alpha=alpha, linewidths=0, label=label)
+                sheet.keep(
+                    panel=title,
+                    series=label,
+                    architecture=networks.architecture,
+                    seed=networks.seed,
+                    mean=x,
+                    standard_deviation=y,
+                )
         axes.set(title=title, xlabel="mean", ylabel="standard deviation")
     row[1].set(xlim=(0.955, 1.003), ylim=(-0.002, 0.036))
-    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    return figure
+    sheet.legend(*row[0].get_legend_handles_labels())

@@ -1,13 +1,12 @@
 """How simple the neurons of each layer are (Manifolds, Fact 3.2 and Appendix F)."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from arithmoscope.report.sheet import Sheet
 from arithmoscope.studies.manifolds.figures import panels
-from arithmoscope.studies.manifolds.selection import architecture_names, select, stage_names
+from arithmoscope.studies.manifolds.selection import DEEP, architecture_names, select, stage_names
 
 TITLE = "Simple neurons and second-order terms"
 CAPTION = (
@@ -23,40 +22,39 @@ PANELS = {
 }
 
 
-def draw(geometry: xr.Dataset) -> Figure:
+def draw(geometry: xr.Dataset, sheet: Sheet) -> None:
     architectures = architecture_names(geometry)
     markers = panels.user_model_markers(geometry)
-    shown = geometry.hidden_layers.values[geometry.population.values != "published"]
-    layers = stage_names(int(shown.max(initial=1)))[:-1]
-    figure, row = plt.subplots(
-        1, len(PANELS), figsize=(9, 3.1), width_ratios=[len(layers) + 1, *[len(layers)] * 2]
-    )
+    groups = {name: select(geometry, name, (1, *DEEP)) for name in architectures}
+    layers = stage_names(panels.greatest_depth(groups.values()))[:-1]
+    row = panels.row_or_stack(sheet, (9, 3.1), [len(layers) + 1, len(layers), len(layers)])
     offsets = np.linspace(-0.27, 0.27, len(architectures))
     rng = np.random.default_rng(0)
     for axes, (name, label) in zip(row, PANELS.items(), strict=True):
         ticks = ["untrained", *layers] if name == "simple_r2" else layers
-        for offset, architecture in zip(offsets, architectures, strict=True):
+        for offset, (architecture, networks) in zip(offsets, groups.items(), strict=True):
             colour = panels.colour(architecture)
             marker = markers.get(architecture, "o")
-            networks = select(geometry[[name, "untrained_simple_r2"]], architecture, (1, 2, 3))
             for x, tick in enumerate(ticks):
                 y = networks.untrained_simple_r2 if tick == "untrained" else networks[name].sel(stage=tick)
                 spread = x + offset + rng.uniform(-0.05, 0.05, len(y))
                 axes.scatter(spread, y, s=14, color=colour, marker=marker, alpha=0.75, linewidths=0)
+                known = y[y.notnull().values]
+                sheet.keep(
+                    panel=label,
+                    architecture=architecture,
+                    depth=known.depth,
+                    seed=known.seed,
+                    layer=tick,
+                    value=known,
+                )
+        panels.set_ylabel(sheet, axes, label)
         axes.set_xticks(range(len(ticks)), ticks)
-        axes.set(ylabel=label, ylim=(-0.03, 1.03), xlim=(-0.5, len(ticks) - 0.5))
+        axes.set(ylim=(-0.03, 1.03), xlim=(-0.5, len(ticks) - 0.5))
     row[-1].set_yscale("symlog", linthresh=1e-5, linscale=0.5)
     row[-1].set_ylim(-3e-6, 1.5)
     handles = [
-        Line2D(
-            [],
-            [],
-            color=panels.colour(architecture),
-            marker=markers.get(architecture, "o"),
-            ls="",
-            label=panels.display_name(architecture),
-        )
-        for architecture in architectures
+        Line2D([], [], color=panels.colour(name), marker=markers.get(name, "o"), ls="")
+        for name in architectures
     ]
-    figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 6))
-    return figure
+    sheet.legend(handles, [*map(panels.display_name, architectures)])

@@ -1,13 +1,12 @@
 """How each architecture trained: its answers are right long before its neurons are pure."""
 
-import matplotlib.pyplot as plt
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullLocator, PercentFormatter
 
+from arithmoscope.report.sheet import Sheet, leftmost
 from arithmoscope.studies.manifolds.figures import panels
 from arithmoscope.studies.manifolds.names import NAMES
 from arithmoscope.studies.manifolds.selection import network_kinds, select, user_model_names
@@ -29,24 +28,25 @@ CURVES = {
 }
 
 
-def draw(behaviour: xr.Dataset) -> Figure:
+def draw(behaviour: xr.Dataset, sheet: Sheet) -> None:
     kind, depth, population = (network_kinds(behaviour) or [("depth 1", 1, "main")])[0]
     architectures = [*NAMES, *user_model_names(behaviour, ("own",))]
-    size = (1.8 * len(architectures) + 0.8, 4.4)
-    figure, grid = plt.subplots(2, len(architectures), figsize=size, sharex="col", sharey="row")
+    grid = sheet.grid(2, len(architectures), (1.9, 2), narrowest=panels.NARROWEST, sharex="col", sharey="row")
     for column, architecture in zip(grid.T, architectures, strict=True):
         networks = select(behaviour, architecture, depth, population)
-        detail = f"{kind}\n" if architecture in NAMES else ""
-        panels.set_heading(column[0], architecture, detail + panels.count_caption(networks))
+        detail = kind if architecture in NAMES else ""
+        panels.set_heading(sheet, column[0], architecture, detail, panels.count_caption(networks))
         for name, (row, _, colour) in CURVES.items():
-            panels.plot_network_lines(column[row], networks[name], architecture, colour)
+            panels.plot_network_lines(sheet, column[row], networks[name], architecture, colour)
         _epoch_axis(column[-1], networks.test_accuracy.dropna("epoch", how="all").epoch.values)
-    grid[0, 0].set(ylabel="accuracy and purity", ylim=(0, 1.04))
+    for top, bottom in zip(leftmost(grid[0]), leftmost(grid[1]), strict=True):
+        panels.set_ylabel(sheet, top, "accuracy and purity")
+        bottom.set_ylabel("cross-entropy")
+    grid[0, 0].set_ylim(0, 1.04)
     grid[0, 0].yaxis.set_major_formatter(PercentFormatter(1, 0))
-    grid[1, 0].set(ylabel="cross-entropy", yscale="log")
-    handles = [Line2D([], [], color=colour, label=label) for _, label, colour in CURVES.values()]
-    figure.legend(handles=handles, loc="outside lower center", ncols=2)
-    return figure
+    grid[1, 0].set_yscale("log")
+    _, labels, colours = zip(*CURVES.values(), strict=True)
+    sheet.legend([Line2D([], [], color=colour) for colour in colours], labels)
 
 
 def _epoch_axis(axes: Axes, epochs: np.ndarray) -> None:
