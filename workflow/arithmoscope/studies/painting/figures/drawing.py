@@ -20,6 +20,7 @@ RIGHT, WRONG = "0.15", "#b2182b"
 # In inches: a paper's column, the least width for panels side by side, and the least for a stack of them.
 COLUMN, WIDE, NARROWEST = 3.25, 5.5, 3.0
 TAG_NAMES = np.array([*OPERATOR_NAMES, "none"])  # by a unit's tag, which is −1 if it has none
+NAME_ROOM = 0.065  # the share of an axis of units that a tag's name takes
 
 
 def colour_of(operator: str) -> str:
@@ -133,10 +134,15 @@ def outline_diagonal(axes: Axes, values: np.ndarray) -> None:
 
 
 def tag_order(tags: np.ndarray, *then: np.ndarray) -> tuple[np.ndarray, list[float], list[str]]:
-    """Units sorted by tag, untagged last, and `then` by other keys; and each tag's middle and name."""
+    """Sort units by tag, untagged last, and `then` by other keys. Give each tag's middle and name too.
+
+    Neighbouring tags that have too few units to be named apart are named together.
+    """
     names = [*OPERATORS, "none"]
     places = tags % len(names)
     order = np.lexsort((*then[::-1], places))
     present = np.unique(places)
-    middles = [np.flatnonzero(places[order] == tag).mean() for tag in present]
-    return order, middles, [names[tag] for tag in present]
+    middles = np.array([np.flatnonzero(places[order] == tag).mean() for tag in present])
+    gaps = np.flatnonzero(np.diff(middles) >= NAME_ROOM * len(tags)) + 1
+    ticks = [float(group.mean()) for group in np.split(middles, gaps)]
+    return order, ticks, ["".join(names[tag] for tag in group) for group in np.split(present, gaps)]
