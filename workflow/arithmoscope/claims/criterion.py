@@ -86,6 +86,13 @@ class PapersNumber(Criterion):
     def can_settle(self, estimate: Estimate) -> bool:
         return estimate.predicted is not None
 
+    def is_bettered(self, estimate: Estimate) -> bool:
+        """Tell whether our whole range lies past the number, on the side that bears the paper out."""
+        if estimate.predicted is None:
+            return False
+        low, high = estimate.predicted
+        return (math.isinf(self.high) and low > self.value) or (math.isinf(self.low) and high < self.value)
+
 
 def paper_has(value: float, slack: float = 0) -> PapersNumber:
     return PapersNumber(value - slack, value + slack, value=value)

@@ -44,6 +44,12 @@ class Estimate:
         """Whether the measure is undefined on more than a third of the networks."""
         return 3 * self.undefined > self.networks + self.undefined
 
+    @property
+    def has_no_spread(self) -> bool:
+        """Whether a mean lacks an interval only because its networks agree exactly."""
+        is_open = self.low is None and not self.certain
+        return is_open and bool(self.values) and self.networks >= FEWEST_FOR_INTERVAL
+
     def __format__(self, spec: str) -> str:
         if self.value is None:
             return "–"
@@ -66,7 +72,9 @@ def over_networks(values: ArrayLike, within: Range = UNBOUNDED) -> Estimate:
         return estimate
     reach = least_reach(count, within)
     provable = (within.low + reach, within.high - reach) if reach else None
-    return replace(estimate, predicted=prediction_interval(defined, within), provable=provable)
+    # Counts that happen to agree show no spread, but one network is never surer than the mean of many.
+    ends = (*interval, *prediction_interval(defined, within))
+    return replace(estimate, predicted=(min(ends), max(ends)), provable=provable)
 
 
 def by_construction(values: ArrayLike) -> Estimate:

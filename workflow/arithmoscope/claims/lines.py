@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arithmoscope.claims.criterion import NOT_RUN
+from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.readings import (
     COUNTS,
     INELIGIBLE,
@@ -22,32 +23,38 @@ from arithmoscope.claims.search import search_words
 Line = dict[str, Any]
 
 NUMBERS = ("paper", "measured", "low", "high", "networks", "recipe")
+AGAINST_PAPER = ("paper_predicted", "paper_bettered", "paper_miss")
 COLUMNS = (
     *("id", "study", "claim", *NUMBERS, "reading", "read_by", "measure"),
-    *("predicted_low", "predicted_high", "paper_predicted", "paper_miss"),
+    *("predicted_low", "predicted_high", *AGAINST_PAPER),
     *("published", "published_low", "published_high", "first_reading"),
 )
 THIS_RUN, PUBLISHED = "this run", "the published run"
 FIRST_READINGS = Path(__file__).with_name("first_readings.csv")
+NO_NETWORK = "This run did not measure it on the model and the recipe behind it."
 HEADINGS = {
-    "holds": "It holds for",
-    "differs": "It differs for",
-    MATCHED: "A control does as well for",
-    "inconclusive": "It is inconclusive for",
+    "holds": "It holds",
+    "differs": "It differs",
+    MATCHED: "A control does as well",
+    "inconclusive": "It is inconclusive",
 }
 
 
 def read_claims(rows: Iterable[Row], published: Iterable[Line] = ()) -> list[Line]:
     """A line for each claim. Where no row is eligible, it has the reading of its `published` line.
 
-    Rows that were judged by the first rule give no line.
+    Rows that were judged by the first rule give no line, and its published lines are not shown.
     """
     by_claim: dict[str, list[Row]] = {}
     for row in rows:
         if "counts_as" in row:
             by_claim.setdefault(row["id"].split(".")[0], []).append(row)
-    earlier = {line["id"]: line for line in published}
+    earlier = {line["id"]: line for line in published if is_by_present_rule(line)}
     return [_line(name, best_runs(tests), earlier.get(name)) for name, tests in by_claim.items()]
+
+
+def is_by_present_rule(line: Row) -> bool:
+    return "read_by" in line
 
 
 def claims_by_reading(lines: Iterable[Row]) -> dict[str, list[Row]]:
@@ -64,9 +71,9 @@ def _line(name: str, rows: Sequence[Row], published: Line | None) -> Line:
     read: Line = {
         "reading": reading,
         "read_by": THIS_RUN,
-        "because": " ".join(filter(None, [*_reasons(reading, conditions, rows), settled])),
+        "because": " ".join(filter(None, [*_reasons(reading, conditions, rows), settled])) or NO_NETWORK,
         "settled": settled,
-        **_numbers(_row_to_show(conditions, rows)),
+        **_numbers(_row_to_show(reading, conditions, rows)),
         **dict.fromkeys(("published", "published_low", "published_high")),
     }
     if published and reading in INELIGIBLE and published["reading"] != NOT_RUN:
@@ -89,7 +96,7 @@ def _as_published(published: Line, rows: Sequence[Row]) -> Line:
     ours = next((row for row in rows if row["twin"] == published["row"]), None)
     return _numbers(ours) | {
         **{key: published[key] for key in ("reading", "because", "settled", "paper", "measure", "row")},
-        **{key: published[key] for key in ("paper_predicted", "paper_miss")},
+        **{key: published[key] for key in AGAINST_PAPER},
         "read_by": PUBLISHED,
         "published": published["measured"],
         "published_low": published["predicted_low"],
@@ -97,11 +104,13 @@ def _as_published(published: Line, rows: Sequence[Row]) -> Line:
     }
 
 
-def _row_to_show(conditions: Sequence[Row], rows: Sequence[Row]) -> Row | None:
+def _row_to_show(reading: str, conditions: Sequence[Row], rows: Sequence[Row]) -> Row | None:
     """The row of the most telling condition, or one near it that has a number of the paper's."""
     run = [row for row in conditions if row["counts_as"] != NOT_RUN and row["measured"] is not None]
     if not run:
         return None
+    if reading == "unsettled":  # which a condition that holds does not explain
+        run = [row for row in run if row["counts_as"] != "holds"] or run
     telling = min(run, key=lambda row: COUNTS.index(row["counts_as"]))
     stated = next((row for row in rows if row["id"] == telling["effect_of"]), telling)
     with_number = [row for row in rows if row["paper_miss"] is not None and row["recipe"] == stated["recipe"]]
@@ -111,22 +120,14 @@ def _row_to_show(conditions: Sequence[Row], rows: Sequence[Row]) -> Row | None:
 
 def _numbers(row: Row | None) -> Line:
     if row is None or row["counts_as"] == NOT_RUN:
-        unknown = (
-            "measured",
-            "low",
-            "high",
-            "predicted_low",
-            "predicted_high",
-            "paper_predicted",
-            "paper_miss",
-        )
+        unknown = ("measured", "low", "high", "predicted_low", "predicted_high", *AGAINST_PAPER)
         return dict.fromkeys(unknown) | {"paper": "", "networks": 0, "recipe": "", "measure": "", "row": ""}
     low, high = row["predicted"] or (None, None)
-    measure = row["test"].rpartition(": ")[0]
-    return {key: row[key] for key in (*NUMBERS, "paper_predicted", "paper_miss")} | {
+    measure = _measure(row)
+    return {key: row[key] for key in (*NUMBERS, *AGAINST_PAPER)} | {
         "predicted_low": low,
         "predicted_high": high,
-        "measure": f"{row['condition']}: {measure}" if row["condition"] else measure,
+        "measure": measure if row["condition"] in measure else f"{row['condition']}: {measure}",
         "row": row["twin"],
     }
 
@@ -136,16 +137,22 @@ def _reasons(reading: str, conditions: Sequence[Row], rows: Sequence[Row]) -> It
     counted = {name: [row for row in conditions if row["counts_as"] == name] for name in COUNTS}
     for name, heading in HEADINGS.items():
         if names := _names(counted[name]):
-            yield f"{heading} {names}."
-    yield from (f"That control is: {row['matched']}." for row in counted[MATCHED][:1])
+            yield f"{heading} for {names}."
+        else:
+            yield from (f"{heading}{_by_its_test(row)}." for row in counted[name])
+        if name == MATCHED and counted[name]:
+            yield f"That control is: {'; '.join(dict.fromkeys(row['matched'] for row in counted[name]))}."
     if few := counted[TOO_FEW]:
-        yield f"The networks are too few for {_names(few) or 'a verdict'}; {_direction(few)}."
+        named = _names(few) if reading != TOO_FEW else ""  # or else they are all that were run
+        yield f"The networks are too few for {named or 'a verdict'}."
+        if direction := _direction(few):
+            yield f"By their mean, {direction}."
     if reading != NOT_RUN and (left := counted[OTHER_RECIPE] + counted[NOT_RUN]):
         yield f"The authors' recipe was not run for {len(left)} of its {len(conditions)} conditions."
     if reading == NOT_RUN:
         yield from dict.fromkeys(row["note"] for row in rows if not row["test"])
-    if ours := counted[OTHER_RECIPE]:
-        yield f"By a recipe of ours ({ours[0]['recipe']}), which decides nothing, {_direction(ours)}."
+    if direction := _direction(ours := counted[OTHER_RECIPE]):
+        yield f"By a recipe of ours ({ours[0]['recipe']}), which decides nothing, {direction}."
     corrected = [row for row in rows if row["twin"].endswith(".controlled.effect") and not row["primary"]]
     if reading == MATCHED and any(row["counts_as"] == "holds" for row in corrected):
         yield "With our correction to the method, the trained networks do lead the control."
@@ -155,16 +162,25 @@ def _names(rows: Sequence[Row]) -> str:
     return "; ".join(dict.fromkeys(row["condition"] for row in rows if row["condition"]))
 
 
+def _measure(row: Row) -> str:
+    return row["test"].rpartition(": ")[0]
+
+
+def _by_its_test(row: Row) -> str:
+    """What stands for the name of a claim's only condition. The line may show another row's number."""
+    number = Estimate(row["measured"], row["low"], row["high"])
+    found = "undefined" if number.value is None else f"{number:.4g}"
+    return f": “{_measure(row)}” is {found}, and the criterion is {row['criterion']}"
+
+
 def _direction(rows: Sequence[Row]) -> str:
-    """Say which way some rows lean, by their means alone."""
-    agreeing = sum(row["agrees"] for row in rows)
-    if len(rows) == 1:
-        return (
-            "the number lies on the paper's side"
-            if agreeing
-            else "the number does not lie on the paper's side"
-        )
-    return f"{agreeing} of {len(rows)} numbers lie on the paper's side"
+    """Say which way some rows lean, by their means alone, if any has one."""
+    agreeing = [row["agrees"] for row in rows if row["measured"] is not None]
+    if len(agreeing) > 1:
+        return f"{sum(agreeing)} of {len(agreeing)} numbers bear the paper out"
+    return "".join(
+        f"the number {'bears' if agrees else 'does not bear'} the paper out" for agrees in agreeing
+    )
 
 
 @cache

@@ -53,13 +53,12 @@ class Row:
     cannot_fail: str = ""
     primary: bool = False
     condition: str = ""
-    counts_as: str = (
-        NOT_RUN  # in the claim's reading, if it is primary: its verdict, or why that is set aside
-    )
+    counts_as: str = NOT_RUN  # in the claim's reading: its verdict, or why that is set aside
     agrees: bool = False  # whether the mean meets the criterion, whatever its interval
     effect_of: str = ""  # the id of the row that this one contrasts with a control
     predicted: tuple[float, float] | None = None  # where the number of one more network would fall
-    paper_predicted: bool | None = None  # whether the paper's number lies there
+    paper_predicted: bool | None = None  # whether the paper's number lies there, or is bettered
+    paper_bettered: bool = False  # whether all of that range is better than the paper's number
     paper_miss: float | None = None  # our mean, less the paper's number
     twin: str = ""  # the id that it shares with the same row on networks that were trained otherwise
     recipe: str = ""
@@ -133,11 +132,12 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         cannot_fail=finding.cannot_fail,
         primary=finding.primary and not finding.cannot_fail,
         condition=finding.condition,
-        counts_as=_counts_as(finding, verdict, bool(matched)),
+        counts_as=_counts_as(finding, verdict, bool(matched)) if verdicts else NOT_RUN,
         agrees=estimate.value is not None and estimate.value in criterion,
         effect_of=_join(claim.id, finding.effect_of.part, finding.variant) if finding.effect_of else "",
         predicted=estimate.predicted,
         paper_predicted=number.verdict(estimate) == "holds" if number and estimate.predicted else None,
+        paper_bettered=number is not None and number.is_bettered(estimate),
         paper_miss=estimate.value - number.value if number and estimate.value is not None else None,
         twin=_join(claim.id, finding.part),
         recipe=finding.recipe,
@@ -154,14 +154,16 @@ def _join(*parts: str) -> str:
 def _counts_as(finding: Finding, verdict: str, is_matched: bool) -> str:
     """A row counts only if it is of the authors' recipe, and on enough networks to reach either verdict."""
     estimate = finding.estimate
-    if verdict == NOT_RUN:
+    if verdict == NOT_RUN and not estimate.networks:  # with some, they are too few to give a number
         return NOT_RUN
     if not finding.is_by_authors_recipe:
         return OTHER_RECIPE
     lacks_values = estimate.unrepresentative or estimate.lost_draws
     if lacks_values and estimate.networks + estimate.undefined >= FEWEST_FOR_INTERVAL:
         return "inconclusive"
-    if lacks_values or not finding.criterion.can_settle(estimate):
+    if estimate.has_no_spread:  # the networks are enough, and yet give no interval
+        verdict = "inconclusive"
+    elif lacks_values or not finding.criterion.can_settle(estimate):
         return TOO_FEW
     if stated := finding.effect_of:
         number_holds = (stated.number or stated.criterion).verdict(stated.estimate) == "holds"

@@ -69,11 +69,12 @@ def _first_existing(folders: Sequence[Path], name: str) -> Path | None:
 
 def _verdicts(folders: Sequence[Path]) -> tuple[Path, str]:
     """The readings of this folder's run, or else the published ones, and a sentence that says which."""
+    from arithmoscope.claims.lines import is_by_present_rule
     from arithmoscope.store.records import read_record
 
-    record = _first_existing(folders, "tables/verdicts.json")
-    if record and all("read_by" in line for line in read_record(record)[0]["rows"]):  # not by the first rule
-        return record, f"These are this folder's readings, from {record.with_suffix('.csv')}."
+    for record in (folder / "tables/verdicts.json" for folder in folders):
+        if record.exists() and all(map(is_by_present_rule, read_record(record)[0]["rows"])):
+            return record, f"These are this folder's readings, from {record.with_suffix('.csv')}."
     if folders:
         return PUBLISHED_VERDICTS, f"{PUBLISHED} `arithmoscope run` makes your own."
     return PUBLISHED_VERDICTS, PUBLISHED
@@ -142,7 +143,8 @@ def _describe(line: Line) -> str:
     if line["measure"]:
         facts.append(f"Measure: {line['measure']}.")
     if line["paper"]:
-        facts.append(f"Paper: {', '.join(filter(None, (line['paper'], describe_papers_number(line))))}.")
+        beside = describe_papers_number(line)
+        facts.append(f"Paper: {line['paper']} ({beside})." if beside else f"Paper: {line['paper']}.")
     if published := describe_published(line):
         facts.append(f"Published: {published}.")
     if line["measured"] is not None:

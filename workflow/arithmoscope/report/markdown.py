@@ -23,9 +23,10 @@ from arithmoscope.report.tables import escape_markdown, markdown_link, markdown_
 MARK = "<!-- Written by `snakemake publish`. Edits are lost. -->"
 KEY = (
     "Our number is a mean over networks, with its 95% interval. Where a claim has several conditions, it is "
-    "that of the one which tells most against the paper. *Our range* is where the number of one more network "
-    "would fall 95% of the time. *First rule* is the reading that version 0.2.0 published, by a rule that "
-    "this one replaces and on modular networks that were not trained as the authors' are."
+    "that of one which differs, if any does, or else of the first that has the claim's reading. *Our range* "
+    "is where the number of one more network would fall 95% of the time. *First rule* is the reading that "
+    "version 0.2.0 published, by a rule that this one replaces and on modular networks that were not trained "
+    "as the authors' are."
 )
 
 Methods = Mapping[str, str]  # a link for each claim
@@ -68,9 +69,8 @@ def _claims_table(paper: Part, lines: Sequence[Row]) -> str:
         papers = line["paper"]
         if beside := describe_papers_number(line):
             papers += f" ({beside})"
-        ours = (
-            f"{format_measure(line)} ({line['measure']}; {describe_basis(line)})" if line["measure"] else ""
-        )
+        about = "; ".join(filter(None, (line["measure"], describe_basis(line))))
+        ours = f"{format_measure(line)} ({about})" if about else ""
         texts = (line["says"], line["reading"], line["because"], papers, ours, line["first_reading"])
         cells.append([link, *map(escape_markdown, texts)])
     return markdown_table(cells)

@@ -56,7 +56,7 @@ def how_sure(lines: Sequence[Row]) -> str:
         )
     if borrowed:
         sentences.append(
-            f"For {len(borrowed)} claims this run has too few networks, or not the authors' recipe. They "
-            "show the published reading, with this run's number beside the published range."
+            f"For {len(borrowed)} of the claims this run has too few networks, or not the authors' recipe, "
+            "so it shows the published reading, with its own number beside the published range."
         )
     return " ".join(sentences) or "No claim here has enough networks by the authors' recipe for a reading."

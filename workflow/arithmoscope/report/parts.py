@@ -6,7 +6,7 @@ from typing import Any
 
 from arithmoscope.claims.estimate import Estimate
 from arithmoscope.claims.experiments import Answer
-from arithmoscope.claims.lines import Line, read_claims
+from arithmoscope.claims.lines import PUBLISHED, Line, read_claims
 from arithmoscope.report.sources import PUBLISHED_VERDICTS
 from arithmoscope.store.records import read_record
 
@@ -111,9 +111,11 @@ def describe_papers_number(line: Row) -> str:
     """Say whether the paper's number lies where one more of our networks would, and how far off we are."""
     if line["paper_predicted"] is None:
         return ""
-    where = "within" if line["paper_predicted"] else "outside"
+    where = "bettered by" if line["paper_bettered"] else "within" if line["paper_predicted"] else "outside"
+    whose = "the published" if line["read_by"] == PUBLISHED else "our"
+    miss = float(f"{abs(line['paper_miss']):.2g}")
     side = "lower" if line["paper_miss"] < 0 else "higher"
-    return f"{where} our range; our mean is {abs(line['paper_miss']):.2g} {side}"
+    return f"{where} {whose} range; {whose} mean is {miss:g} {side}"
 
 
 def describe_published(line: Row) -> str:

@@ -75,11 +75,15 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
         undefined = max(int((~np.isfinite(side)).sum()) for side in sides)
         overlap = _overlap(*pair) if count >= FEWEST_FOR_INTERVAL else None
         # More networks can only widen an overlap, and resampling only shrinks it: it has no interval.
-        certain = ""
-        if overlap is not None and overlap >= 0:
+        certain = note = ""
+        if overlap is None:
+            note = f"A range needs {FEWEST_FOR_INTERVAL} networks."
+        elif overlap >= 0:
             certain = "one overlap shows that the metric can fail"
         elif count >= PAPERS_COUNT:
             certain = "the networks are as many as the paper's"
+        else:
+            note = GAP
         yield finding(
             networks.isel(network=networks.architecture.isin(["attention_0", "attention_1"]).values),
             metric,
@@ -87,7 +91,7 @@ def overlapping_ranges(behaviour: xr.Dataset) -> Iterator[Finding]:
             estimate=Estimate(overlap, networks=count, undefined=undefined, certain=certain),
             criterion=at_least(0),
             controls=[Reference("AUC, Attention 1.0 above 0.0", resampled(_auc, *pair, draws=500))],
-            note=f"A range needs {FEWEST_FOR_INTERVAL} networks." if overlap is None else GAP,
+            note=note,
             condition=_in_words(metric),
         )
 
@@ -123,11 +127,12 @@ def between_the_mlps(behaviour: xr.Dataset) -> Iterator[Finding]:
     sides = [symmetricity[name] for name in ("attention_1", "mlp_add", "mlp_concat")]
     too_few = 0 < len(sides[0]) < FEWEST_FOR_INTERVAL
     note = f"A range needs {FEWEST_FOR_INTERVAL} networks." if too_few else ""
+    no_range = Estimate(None, networks=len(sides[0]))
     yield finding(
         networks,
         "wide",
         measure="Attention 1.0's 10th to 90th percentile of gradient symmetricity, over the MLPs' gap",
-        estimate=Estimate(None) if too_few else resampled(_span, *sides, draws=1000),
+        estimate=no_range if too_few else resampled(_span, *sides, draws=1000),
         criterion=at_least(0.25),
         primary=False,
         paper="a wide range",
@@ -138,7 +143,7 @@ def between_the_mlps(behaviour: xr.Dataset) -> Iterator[Finding]:
         "wide",
         "effect",
         measure="that range of Attention 1.0's, less the wider MLP's",
-        estimate=Estimate(None) if too_few else resampled(_wider, *sides, draws=1000),
+        estimate=no_range if too_few else resampled(_wider, *sides, draws=1000),
         criterion=above(0),
         condition="the wide range",
         note=note,

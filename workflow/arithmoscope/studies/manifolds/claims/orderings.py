@@ -48,7 +48,7 @@ def rank_findings(
         margin = _margin(squared, row, sign)
         one_kernel_margin = _margin(six_pairs.on_one_kernel.values, row, sign)
         pair_mmd = from_draws(squared[row, 0], squared[row, 1:], count)
-        estimate = Estimate(None) if too_few else from_draws(margin[0], margin[1:], count)
+        estimate = Estimate(None, networks=count) if too_few else from_draws(margin[0], margin[1:], count)
         # Halves of one architecture differ by chance alone. A margin no larger than that shows little.
         chance = at_least(abs(float(margin[0])))
         yield finding(

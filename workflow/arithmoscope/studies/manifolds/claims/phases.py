@@ -1,7 +1,6 @@
 """Claims about where first-layer neurons fire: M5 to M8."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import xarray as xr
 
@@ -73,6 +72,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
         free = architecture not in THE_THREE
         symmetric = architecture == "mlp_add"
         for (part, note), (distance, shuffled, untrained) in by_method.items():
+            condition = f"{NAMES[architecture]}, by {ESTIMATORS.get(note, 'remapped phases')}"
             stated = finding(
                 select(geometry, architecture),
                 architecture,
@@ -81,7 +81,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                 estimate=by_construction(distance) if symmetric else over_networks(distance, POSITIVE),
                 criterion=above(0.75) if free else below(0.25),
                 primary=note in ESTIMATORS,
-                condition=f"{NAMES[architecture]}, by {ESTIMATORS.get(note, 'remapped phases')}",
+                condition=condition,
                 controls=[
                     control("phases shuffled between neurons", shuffled, POSITIVE, should_hold=free),
                     control("untrained network", untrained, POSITIVE, should_hold=free),
@@ -91,15 +91,18 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
             )
             yield from [reported(stated)] if free or symmetric else with_effect(stated)
             if free:
-                yield replace(
-                    stated,
-                    part=f"{stated.part}.effect",
+                yield finding(
+                    select(geometry),
+                    stated.part,
+                    "effect",
                     measure=f"{measure}, by how much it is higher than in each of the other three",
                     estimate=smallest_margin(
                         (distance, distances[name][part, note][0]) for name in THE_THREE
                     ),
                     criterion=above(0),
-                    controls=(),
+                    primary=stated.primary,
+                    condition=condition,
+                    note=note,
                 )
 
 

@@ -97,6 +97,7 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
     times = _circuit(knockouts, "times")
     slot = times["change"].sel(intervention="SLOT")
     random = times["null_change"].sel(edit="SLOT")
+    harm, sparing = "the harm to ×", "the sparing of the other operators"
 
     def share(change: xr.DataArray, beside: str) -> xr.DataArray:
         row = times[beside].sel(intervention="ROW", operator="times")
@@ -112,6 +113,7 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
         at_least(75),
         control("SLOT on random subsets", share(random, "small_change")),
         primary=False,
+        condition=harm,
         number=paper_reaches(91, 0.5),
         note=_untagged_note(times),
     )
@@ -122,6 +124,7 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
         below(5),
         control("SLOT on random subsets", collateral(random), should_hold=True),
         primary=False,
+        condition=sparing,
         number=paper_stays_under(3.6),
         note=_untagged_note(times),
     )
@@ -130,7 +133,7 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
         "SLOT's loss on × as a share of ROW's, less that of SLOT on random subsets (points)",
         share(slot, "change") - share(random, "small_change"),
         above(0),
-        condition="the harm to ×",
+        condition=harm,
         note=_untagged_note(times),
     )
     yield finding(
@@ -138,7 +141,7 @@ def operator_slot(knockouts: xr.Dataset) -> Iterator[Finding]:
         "ROW's largest loss on another operator, less SLOT's (points)",
         collateral(times["change"].sel(intervention="ROW")) - collateral(slot),
         above(0),
-        condition="the sparing of the other operators",
+        condition=sparing,
         note=_untagged_note(times),
     )
 

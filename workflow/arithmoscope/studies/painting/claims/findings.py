@@ -86,7 +86,7 @@ def on_another_painter(row: Finding) -> Finding:
     note = (
         "The author's script draws this from the joint painter with one layer, so this row decides nothing."
     )
-    return replace(row, primary=False, note=note)
+    return replace(row, primary=False, note=f"{note} {row.note}".strip())
 
 
 def lead(first: xr.Dataset, second: xr.Dataset) -> xr.DataArray:
@@ -95,5 +95,7 @@ def lead(first: xr.Dataset, second: xr.Dataset) -> xr.DataArray:
     first_accuracy = first["accuracy"].sel(measure="answer").values
     second_accuracy = second["accuracy"].sel(measure="answer").values
     difference = first_accuracy - second_accuracy
-    recipe = np.where(second["recipe"] == "best", "best", first["recipe"])
+    # The difference is by the paper's recipe only if both sides are, and by `best` if either is.
+    by_second = (first["recipe"] == "paper") | (second["recipe"] == "best")
+    recipe = np.where(by_second, second["recipe"], first["recipe"])
     return xr.DataArray(difference, {"seed": first["seed"].values, "recipe": ("seed", recipe)}, "seed")

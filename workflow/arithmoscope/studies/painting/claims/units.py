@@ -74,7 +74,7 @@ def shares_of_labels(knowledge: xr.Dataset) -> Iterator[Finding]:
                 paper_has(paper.sel(label=label).item()),
                 control("noise units", noise.sel(label=label), within),
                 within=within,
-                condition=label,
+                condition=f"the label {label}",
             )
 
 
