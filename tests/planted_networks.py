@@ -33,6 +33,12 @@ SETTINGS = AnalysisSettings(
 SECTIONS = {f"{name}_settings": section for name, section in vars(SETTINGS).items()}
 # The noise on a neuron's second phase, and the weight of its second-order term.
 KINDS = {"mlp_add": (0, 0), "attention_0": (0.12, 0), "attention_1": (0.12, 0.03), "mlp_concat": (0.12, 0)}
+RECIPE_LABELS = {
+    "main": "paper",
+    "one_hot": "paper",
+    "full_length": "paper, longer",
+    "one_optimiser": "paper's one optimiser",
+}
 
 
 class Planted(Network):
@@ -128,7 +134,7 @@ def study(*members):
                 "population": population,
                 "depth": 0 if published else depth,
                 "seed": seed,
-                "recipe": population,
+                "recipe": RECIPE_LABELS.get(population, population),
             }
             if analysis.on(labels):
                 modulus = 11 if published else MODULUS

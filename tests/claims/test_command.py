@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from arithmoscope.claims.glossary import ANY_TERM, term_of
-from arithmoscope.claims.readings import read_claims
+from arithmoscope.claims.lines import read_claims
 from arithmoscope.claims.scoreboard import Row
 from arithmoscope.claims.search import matches
 from arithmoscope.cli.main import app
@@ -29,7 +29,7 @@ def claims(*words):
 def test_an_empty_folder_gets_the_published_verdicts_and_stays_empty(tmp_path):
     ids, output = claims()
     assert len(ids) == 49
-    assert output.startswith("These are the published verdicts")
+    assert output.startswith("These are the published readings")
     assert [*tmp_path.iterdir()] == []
 
 
@@ -54,7 +54,7 @@ def test_the_folders_own_verdicts_come_first(tmp_path, scale):
         "test": "its share: > 0",
     }
     numbers = {"measured": 0.5, "low": 0.25, "high": 0.75, "networks": 9, "recipe": "paper"}
-    row = asdict(Row(**words, **numbers, primary=True, verdict="holds"))
+    row = asdict(Row(**words, **numbers, primary=True, verdict="holds", counts_as="holds"))
     write_record(tmp_path / f"results/{scale}/tables/verdicts.json", Provenance(), rows=read_claims([row]))
     ids, output = claims("disc")
     assert ids == ["M2"]
@@ -64,11 +64,16 @@ def test_the_folders_own_verdicts_come_first(tmp_path, scale):
             "this folder's",
             "0.5 [0.25, 0.75]",
             "9 networks; paper",
-            "“its share”",
+            "Measure: its share.",
             "95% intervals",
         )
     )
-    assert len(claims("--published")[0]) == 49
+
+
+def test_the_published_readings_can_be_had_beside_a_folders_own(tmp_path):
+    row = asdict(Row(id="M2", study="modular", claim="", says="a disc", evidence=""))
+    write_record(tmp_path / "results/quick/tables/verdicts.json", Provenance(), rows=read_claims([row]))
+    assert [len(claims(*flags)[0]) for flags in ([], ["--published"])] == [1, 49]
 
 
 def test_a_number_finds_the_claims_that_bear_it_and_no_longer_number():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from arithmoscope.claims.claim import Claim, Finding
 from arithmoscope.claims.criterion import above, between
 from arithmoscope.claims.estimate import Estimate, over_networks
-from arithmoscope.claims.readings import read_claims
+from arithmoscope.claims.lines import read_claims
 from arithmoscope.claims.scoreboard import rows
 from arithmoscope.claims.settling import networks_to_settle
 
@@ -37,12 +37,13 @@ def test_no_count_is_given_on_the_edge_or_where_nothing_is_open(estimate):
 @pytest.mark.parametrize(
     ("means", "message"),
     [
-        ((1, 0.5, 9), "About 18 networks would settle it, for the paper"),
+        ((1, 0.5, 9), "About 7 networks would settle it, for the paper"),
+        ((1, 0.5, 0.1), "About 18 networks would settle it, for the paper"),
         ((0.1, -0.5, -1), "About 7 networks would settle it, against the paper"),
-        ((1, 1e-4), "cannot be counted"),
+        ((1, 1e-4, 1e-4), "cannot be counted"),
     ],
 )
-def test_a_claim_needs_all_its_rows_to_hold_or_one_to_differ(means, message):
+def test_a_claim_needs_half_its_rows_to_hold_or_one_to_differ(means, message):
     findings = [
         Finding(part=str(at), measure="x", estimate=sample(mean, 3), criterion=above(0), recipe="paper")
         for at, mean in enumerate(means)
@@ -54,9 +55,7 @@ def test_a_claim_needs_all_its_rows_to_hold_or_one_to_differ(means, message):
     assert message in line["claim"]
 
 
-def test_rows_stored_without_counts_are_not_called_uncountable():
+def test_rows_that_the_first_rule_judged_give_no_line():
     finding = Finding(measure="x", estimate=sample(1, 3), criterion=above(0), recipe="paper")
     (row,) = rows(Claim("M1", "it is", "", lambda: []), [finding], "modular")
-    (line,) = read_claims([{key: it for key, it in vars(row).items() if key not in ("to_settle", "leans")}])
-    assert (line["reading"], line["settled"]) == ("unsettled", "")
-    assert "settle it" not in line["claim"]
+    assert read_claims([{key: it for key, it in vars(row).items() if key != "counts_as"}]) == []

@@ -77,9 +77,9 @@ def test_what_was_not_run_says_so():
     assert [(row.id, row.verdict) for row in rows(CLAIM, [], "modular")] == [("M2", "not run")]
 
 
-def test_a_control_that_meets_the_criterion_is_flagged():
-    assert row(HIGH, Control("untrained", exactly(0.1))).control_passes is False
-    weak = row(HIGH, Control("untrained", exactly(0.8)))
+def test_a_control_that_does_as_well_is_flagged():
+    assert row(HIGH, Control("untrained", exactly(0.8))).control_passes is False  # it meets the criterion
+    weak = row(HIGH, Control("untrained", exactly(0.89)))
     assert (weak.verdict, weak.control_passes) == ("holds", True)
     assert "shows little" in weak.claim
     assert row(HIGH, Reference("published", exactly(0.8))).control_passes is None
@@ -88,8 +88,8 @@ def test_a_control_that_meets_the_criterion_is_flagged():
 @pytest.mark.parametrize(
     ("value", "should_hold", "words", "passes"),
     [
-        (0.1, False, "should fail, and does", False),
-        (0.8, False, "should fail, but does not", True),
+        (0.8, False, "should do worse, and does", False),
+        (0.89, False, "should do worse, but does not", True),
         (0.8, True, "should hold, and does", None),
         (0.1, True, "should hold, but does not", None),
     ],

@@ -1,5 +1,7 @@
 """The experiments' criteria, on datasets written to have an answer, and what their plans share."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from checkout import planned_jobs
@@ -11,6 +13,9 @@ from arithmoscope.config.studies import Studies
 from arithmoscope.errors import UserError
 from arithmoscope.studies.experiments.answers import contrast, pizza_to_clock
 from arithmoscope.studies.experiments.catalogue import EXPERIMENTS
+from arithmoscope.studies.settings.manifolds import SHARED_OPTIMISER, ModularSettings
+from arithmoscope.studies.sweeps.modular_cells import describe_recipe
+from arithmoscope.studies.sweeps.modular_settings import paper_settings
 
 
 def test_arms_are_paired_by_seed_and_a_seed_that_one_lacks_is_left_out():
@@ -50,7 +55,7 @@ def test_only_the_papers_own_recipe_is_called_paper():
         "mlp_add_depth2": "paper, 1,000 epochs",
         "mlp_add_depth1_stopped": "stopped on purity",
         "attention_1_depth1": "paper, 5,000 epochs",
-        "mlp_concat_one_hot": "one_hot, 3,500 epochs",
+        "mlp_concat_one_hot": "paper, 3,500 epochs",
         "composite_mlp_add": "modulus 60, 400 epochs",
         "subtract_mlp_add": "table_per_operand, task a-b mod 59, 400 epochs",
         "sweep_0_5": "attention_rate 0.5, 400 epochs",
@@ -61,6 +66,27 @@ def test_only_the_papers_own_recipe_is_called_paper():
     assert {member.labels["recipe"] for member in studies["painting"].members} == {"paper"}
     assert studies["trunks"].members[-1].labels["recipe"] == "paper"  # two layers, which the paper has too
     assert "changed: trunk relu" in {member.labels["recipe"] for member in studies["trunks"].members}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "depth", "changes", "recipe"),
+    [
+        ("mlp_add", 1, {}, "paper, 3,500 epochs"),
+        ("mlp_add", 1, {"max_epochs": 1000}, "1,000 epochs"),
+        ("mlp_add", 2, {"max_epochs": 1000}, "paper, 1,000 epochs"),
+        ("mlp_add", 2, {"max_epochs": 999}, "999 epochs"),
+        ("attention_0", 1, {"max_epochs": 5000}, "5,000 epochs"),
+        ("attention_0", 1, SHARED_OPTIMISER, "paper's one optimiser, 6,000 epochs"),
+        ("attention_1", 1, SHARED_OPTIMISER, "paper's one optimiser, 5,000 epochs"),
+        ("attention_1", 1, SHARED_OPTIMISER | {"max_epochs": 400}, "one optimiser, 400 epochs"),
+        ("attention_1", 1, SHARED_OPTIMISER | {"early_stop": True}, "one optimiser, stopped on purity"),
+        ("mlp_add", 1, {"learning_rate": 1e-4}, "learning_rate 0.0001, 3,500 epochs"),
+    ],
+)
+def test_the_authors_recipes_have_their_optimisers_and_their_length(architecture, depth, changes, recipe):
+    model, training = paper_settings(ModularSettings(), architecture)
+    training = replace(training, **{"early_stop": False} | changes)
+    assert describe_recipe(architecture, replace(model, depth=depth), training) == recipe
 
 
 def checkpoints(config, target):

@@ -86,7 +86,7 @@ def test_clocks_are_counted_by_network_and_their_absence_is_never_shown(clock_sh
         answer_share=(by_step[0], shares[..., 2]),
     ).assign_coords(step=[0, 10, 20], form=FORMS)
     (row,) = judged(true_clock.occurs, dataset).values()
-    assert (row.measured, row.verdict, row.control_passes) == (pytest.approx(rate), verdict, False)
+    assert (row.measured, row.verdict, row.control_passes) == (pytest.approx(rate), verdict, rate == 0)
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ import pytest
 from planted_networks import KINDS, as_the_paper_says, scoreboard, study
 from scipy import stats
 
+from arithmoscope.claims.lines import read_claims
 from arithmoscope.claims.margin import smallest_margin
-from arithmoscope.claims.readings import read_claims
 from arithmoscope.claims.scoreboard import rows
-from arithmoscope.studies.manifolds.claims import manifolds, neurons, older_metrics, shapes
+from arithmoscope.studies.manifolds.claims import manifolds, neurons, older_metrics, phases, shapes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -26,18 +26,37 @@ def verdicts(board, *ids):
     return {row.verdict.removeprefix("provisional: ") for group in groups for row in group} - {"not run"}
 
 
+def lines(board):
+    return {line["id"]: line for line in read_claims(map(asdict, board.values()))}
+
+
+def readings(board, *ids):
+    read = lines(board)
+    return {id: read[id]["reading"] for id in ids}
+
+
 def test_every_claim_has_a_row(board):
     assert {name.split(".")[0] for name in board} == {f"M{number}" for number in range(1, 21)}
 
 
 def test_claims_hold_of_networks_built_to_the_papers_description():
-    board = scoreboard(as_the_paper_says(6))  # the fewest that can settle a share of a few clusters
+    datasets = as_the_paper_says(6)  # the fewest that can settle a share of a few clusters
+    # The planted stand-in for an untrained network has two dimensions, where a real one has many.
+    ratio = datasets["geometry"].untrained_variance_ratio
+    geometry = datasets["geometry"].assign(untrained_variance_ratio=ratio / (4 + ratio.seed))
+    board = scoreboard(datasets | {"geometry": geometry})
     true = ["M1", "M2", "M3", "M4", "M5", "M9", "M11", "M15", "M16", "M17", "M19"]
     true += [f"M6.{kind}.centre_of_mass.controlled" for kind in KINDS]
     true += ["M6.mlp_add", "M6.mlp_concat.maximum"]
     true += [f"M10.{kind}.later_layers" for kind in KINDS]
     true += ["M8.maximum.closest", "M12.gradient_symmetricity", "M12.distance_irrelevance.highest"]
     assert {id: verdicts(board, id) for id in true} == {id: {"holds"} for id in true}
+    settled = ["M1", "M2", "M3", "M4", "M5", "M9", "M11", "M12", "M16"]
+    assert readings(board, *settled) == dict.fromkeys(settled, "replicates")
+    # An MMD needs ten networks, and there is one of each deeper or one-hot kind.
+    left = ["M7", "M8", "M14", "M17", "M18", "M19"]
+    assert readings(board, *left) == dict.fromkeys(left, "too few networks")
+    assert all(line["because"] and line["measure"] for line in lines(board).values())
 
 
 def test_claims_differ_when_the_architectures_are_swapped():
@@ -53,7 +72,10 @@ def test_claims_differ_when_the_architectures_are_swapped():
     ]
     false += ["M7.maximum.closest", "M8.maximum.closest", "M12.gradient_symmetricity.highest"]
     board = scoreboard(study(*members))
-    assert {id: verdicts(board, id) for id in false} == {id: {"differs"} for id in false}
+    stated = {id: row for id, row in board.items() if not row.effect_of and ".own" not in id}
+    assert {id: verdicts(stated, id) for id in false} == {id: {"differs"} for id in false}
+    assert "replicates" not in readings(board, "M5", "M6", "M9", "M11", "M12", "M15").values()
+    assert set(readings(board, "M17", "M18", "M19").values()) == {"not run"}
     assert "holds" not in verdicts(board, "M14")
     assert "Zhong" not in board["M2.mlp_add"].control  # none is configured
 
@@ -86,8 +108,8 @@ def test_the_papers_homology_and_ours_have_a_row_each():
 def test_as_published_rows_use_raw_coordinates_and_no_correction():
     datasets = dict(as_the_paper_says())
     before, geometry = scoreboard(datasets), datasets["geometry"].copy(deep=True)
-    geometry["torus_distance"] += 1
-    geometry.raw_distance.loc[{"estimator": "centre_of_mass"}] += 1
+    for distance in (geometry.torus_distance, geometry.raw_distance.sel(estimator="centre_of_mass")):
+        distance.values[:] = 2 * distance.values + 1  # which changes their differences too
     mmds = datasets["discrepancies"].copy(deep=True)
     ours = [
         name for name in mmds.quantity.values if "centre" in name or name.startswith(("pad", "distance_max"))
@@ -112,7 +134,31 @@ def test_every_claim_is_judged_again_on_the_stopped_networks():
         board["M7.maximum.closest.as_published"].measured
         != board["M7.maximum.closest.as_published.stopped"].measured
     )
-    assert read_claims(map(asdict, board.values()))[0]["reading"].endswith("depends on recipe")
+    assert board["M1.attention_1.effect.stopped"].counts_as == "other recipe"
+    assert readings(board, "M1") == {"M1": "replicates"}
+
+
+def test_the_attention_pair_with_one_optimiser_gives_conditions_of_its_own():
+    members = [(kind, kind, seed, 1, "main") for kind in KINDS for seed in range(2)]
+    unlike = {"attention_0": "attention_0", "attention_1": "mlp_concat"}
+    members += [(*pair, seed, 1, "one_optimiser") for pair in unlike.items() for seed in range(2)]
+    board = scoreboard(study(*members))
+    shared = {id: row for id, row in board.items() if id.endswith(".one_optimiser") and row.primary}
+    assert {id.split(".")[0] for id in shared} == {"M7", "M8", "M14"}
+    for id, row in shared.items():
+        assert row.condition == board[id.removesuffix(".one_optimiser")].condition + ", with one optimiser"
+        assert (row.recipe, row.counts_as) == ("paper; paper's one optimiser", "too few networks")
+    closest = "M8.maximum.closest.as_published"
+    assert board[f"{closest}.one_optimiser"].measured < 0 < board[closest].measured
+
+
+def test_a_contrast_between_architectures_needs_the_authors_recipe_on_every_side():
+    geometry = as_the_paper_says()["geometry"]
+    short = geometry.recipe.where(geometry.architecture != "attention_1", "400 epochs")
+    for claim in (phases.diagonal_activation, phases.aligned_phases):
+        board = judged(claim, geometry.assign_coords(recipe=short))
+        concat = [row for row in board.values() if row.primary and "mlp_concat" in row.id]
+        assert {row.counts_as for row in concat} == {"other recipe"}
 
 
 @pytest.mark.parametrize(
@@ -126,7 +172,7 @@ def test_attention_between_the_mlps(learned, constant, wide, nearer):
     for metric in ("gradient_symmetricity", "distance_irrelevance"):
         behaviour[metric].loc[{"statistic": "avg"}] = values
     board = judged(older_metrics.between_the_mlps, behaviour)
-    assert [row.verdict for row in board.values()] == [wide, nearer, nearer]
+    assert [row.verdict for row in board.values()] == [wide, "holds", nearer, nearer]
 
 
 def test_no_interval_has_zero_width_or_leaves_its_range(board):
@@ -134,9 +180,9 @@ def test_no_interval_has_zero_width_or_leaves_its_range(board):
     shares = [
         row
         for row in with_intervals
-        if row.test.startswith(("share of", "median R²")) and "less" not in row.test
+        if row.test.startswith(("share of", "median R²")) and "less" not in row.test and not row.effect_of
     ]
-    assert len(shares) > 20
+    assert len(shares) > 15
     assert all(row.low < row.high for row in with_intervals)
     assert all(0 <= row.low <= row.measured <= row.high <= 1 for row in shares)
 
@@ -155,7 +201,7 @@ def test_a_failed_planted_control_withholds_the_verdict():
 
 
 def test_rows_name_their_recipe_controls_and_capped_runs(board):
-    assert (board["M1.mlp_add"].recipe, board["M1.mlp_add.all_epochs"].recipe) == ("main", "full_length")
+    assert (board["M1.mlp_add"].recipe, board["M1.mlp_add.all_epochs"].recipe) == ("paper", "paper, longer")
     assert "1 of 4 networks ended at the cap" in board["M1.mlp_add"].note
     assert board["M1.mlp_add"].control_passes is False
     # The planted network that stands for the untrained one treats a and b alike.
@@ -175,6 +221,7 @@ def test_one_network_of_each_architecture_is_too_few_for_an_mmd_between_networks
     board = scoreboard(study(*((kind, kind, 0, 1, "main") for kind in KINDS)))
     for id in ("M7.maximum.closest.controlled", "M14.distance_irrelevance.closest"):
         assert (board[id].verdict, "needs two" in board[id].note) == ("not run", True)
+    assert set(readings(board, "M7", "M13", "M14", "M20").values()) == {"too few networks"}
     assert board["M7.maximum.closest.as_published"].verdict.startswith("provisional")
 
 
@@ -183,15 +230,17 @@ def judged(claim, *datasets):
 
 
 @pytest.mark.parametrize(
-    ("seeds", "shift", "verdict"),
-    [(2, 0.5, "not run"), (2, 2, "not run"), (3, 0.99, "holds"), (18, 2, "inconclusive"), (19, 2, "differs")],
+    ("seeds", "shift", "counts_as"),
+    [(2, 0.5, "too few networks"), (3, 0.99, "holds"), (19, 2, "too few networks"), (20, 2, "differs")],
 )
-def test_an_overlap_holds_outright_and_a_gap_needs_many_networks(seeds, shift, verdict):
+def test_an_overlap_holds_outright_and_a_gap_needs_the_papers_networks(monkeypatch, seeds, shift, counts_as):
+    monkeypatch.setattr(older_metrics, "PAPERS_COUNT", 20)
     pair = [f"attention_{rate}_main_1/seed_0" for rate in (0, 1)]
     behaviour = as_the_paper_says()["behaviour"].sel(network=np.repeat(pair, seeds)).copy(deep=True)
     values = np.linspace(0, 1, seeds)
     behaviour.distance_irrelevance.loc[{"statistic": "avg"}] = np.concatenate([values, values + shift])
-    assert judged(older_metrics.overlapping_ranges, behaviour)["M13.distance_irrelevance"].verdict == verdict
+    row = judged(older_metrics.overlapping_ranges, behaviour)["M13.distance_irrelevance"]
+    assert (row.counts_as, "refutes nothing" in row.note) == (counts_as, seeds == 19)
 
 
 def test_rows_that_cannot_fail_say_so(board):
@@ -201,9 +250,11 @@ def test_rows_that_cannot_fail_say_so(board):
     assert {id for id, row in board.items() if "cannot fail" in row.note} == {
         id
         for id in board
-        if id.startswith(certain) and not (id.startswith("M17") and id.endswith("controlled"))
+        if id.startswith(certain) and not id.startswith("M15.attention_1.own")
+        if not (id.startswith("M17") and id.endswith("controlled"))
     }
-    assert "its own share: 0." in board["M15.attention_1"].control
+    assert not any(row.primary for row in board.values() if row.cannot_fail)
+    assert board["M15.attention_1.own.effect"].primary
 
 
 def test_each_depth_has_its_own_row(board):
@@ -233,7 +284,8 @@ def test_failed_networks_are_named_in_their_own_rows():
     failures = json.dumps({"mlp_add_main_1/seed_9": "Diverged."})
     board = judged(manifolds.disc, as_the_paper_says()["geometry"].assign_attrs(failures=failures))
     assert [id for id, row in board.items() if "excluded: mlp_add_main_1/seed_9" in row.note] == [
-        "M2.mlp_add"
+        "M2.mlp_add",
+        "M2.mlp_add.effect",
     ]
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache, partial
 from importlib import import_module
 from inspect import signature
@@ -16,7 +16,8 @@ from matplotlib.text import Text
 from small_painter import small_data
 
 from arithmoscope.claims.claim import Claim
-from arithmoscope.claims.readings import plain
+from arithmoscope.claims.lines import read_claims
+from arithmoscope.claims.readings import INELIGIBLE, plain
 from arithmoscope.claims.scoreboard import rows
 from arithmoscope.painting.interpret.evaluation import evaluate, held_out_sample
 from arithmoscope.painting.models.checkpoint import initial_painter
@@ -99,6 +100,14 @@ def board(*only, **changed):
     }
 
 
+def by_the_papers_recipe(dataset):
+    return dataset.assign_coords(recipe=("network", ["paper"] * dataset.sizes["network"])).copy(deep=True)
+
+
+def lines(judged):
+    return {line["id"]: line for line in read_claims(map(asdict, judged.values()))}
+
+
 def test_every_claim_has_a_row_and_its_evidence():
     judged = board()
     assert {name.split(".")[0] for name in judged} == {f"P{number}" for number in range(1, 30)}
@@ -109,6 +118,47 @@ def test_every_claim_has_a_row_and_its_evidence():
     assert {(judged[name].measured, plain(judged[name].verdict)) for name in no_circuit} == {(0, "differs")}
     assert judged["P14.collateral"].verdict == judged["P25.minus"].verdict == "inconclusive"
     assert "No unit is tagged × in 3" in judged["P13.controlled"].note
+    assert [id for id, line in lines(judged).items() if line["reading"] != "not run"] == ["P23"]
+
+
+def test_every_claim_has_a_line_where_only_the_phased_painters_are_many():
+    seeds = {"phased": 3, "joint": 1, "ablation_v3": 1, "ablation_v3_no_slots": 1, "ablation_v3_one_layer": 2}
+    kept = [f"{group}/{seed}" for group, count in seeds.items() for seed in range(count)]
+    changed = {
+        name: by_the_papers_recipe(dataset.isel(network=dataset["network"].isin(kept).values))
+        for name, dataset in datasets().items()
+        if "network" in dataset.dims
+    }
+    read = lines(board(**changed))
+    left = {id: line["reading"] for id, line in read.items() if line["reading"] in INELIGIBLE}
+    too_few = [f"P{number}" for number in (1, 2, 3, 6, 7, 8, 9, 10, 27)]
+    assert left == dict.fromkeys(too_few, "too few networks") | dict.fromkeys(("P5", "P24"), "not run")
+    assert all(line["because"] for line in read.values())
+    assert all(".one_layer." in read[id]["row"] for id in ("P7", "P8", "P10"))
+
+
+@pytest.mark.parametrize(
+    ("leads", "reading"),
+    [([1, 2, 3], "replicates"), ([-10, 0, 10], "unsettled"), ([19, 20, 21], "differs")],
+)
+def test_no_circuit_must_be_shown_by_equivalence_and_not_by_a_missed_null(leads, reading):
+    knockouts = by_the_papers_recipe(datasets()["knockouts"])
+    knockouts["tagged"][:], knockouts["null_specificity"][:], knockouts["threshold"][:] = 1, 5, 100
+    knockouts["small_specificity"][:] = 5 + np.reshape(leads, (3, 1, 1))
+    judged = board("P25", knockouts=knockouts)
+    assert judged["P25.minus"].verdict == "holds"
+    assert judged["P25.minus.equivalence"].measured == np.mean(leads)
+    assert lines(judged)["P25"]["reading"] == reading
+
+
+def test_the_operator_slots_line_shows_the_condition_that_differs():
+    knockouts = by_the_papers_recipe(datasets()["knockouts"])
+    knockouts["tagged"][:], knockouts["null_change"][:], knockouts["small_change"][:] = 1, -1, -40
+    knockouts["change"][:] = -2
+    knockouts["change"].loc[{"intervention": "ROW", "operator": "times"}] = -40
+    knockouts["change"].loc[{"intervention": "SLOT"}] = -np.reshape([30, 31, 32], (3, 1, 1))
+    line = lines(board("P14", knockouts=knockouts))["P14"]
+    assert (line["reading"], line["paper"], line["measured"]) == ("partly", "3.6", 31)
 
 
 def test_ablations_are_compared_and_a_moved_frozen_part_is_caught():
@@ -118,12 +168,12 @@ def test_ablations_are_compared_and_a_moved_frozen_part_is_caught():
     )
     performance["accuracy"].loc[{"measure": "answer"}] = accuracy
     performance["moved"].loc[{"stage": "phase_3", "part": "encoder"}] = 1
-    judged = board(performance=performance)
+    judged = board("P4", "P5", "P6", "P27", performance=performance)
     assert [
         (judged[name].measured, plain(judged[name].verdict)) for name in ("P5", "P6", "P27", "P4.frozen")
     ] == [
         (3, "holds"),
-        (30, "holds"),
+        (30, "differs"),  # from the paper's 34
         (8, "holds"),
         (1, "differs"),
     ]
@@ -134,7 +184,7 @@ def test_rows_say_what_the_pooled_recipe_changes():
     joint = {"P1", "P2", "P3", "P5", "P6", "P9", "P24"}
     for name, row in judged.items():
         on_phased = name.split(".")[0] not in joint and not name.startswith(
-            ("P23.i.", "P23.ii.", "P7.joint", "P8.joint")
+            ("P23.i.", "P23.ii.", "P7.joint", "P8.joint", "P7.one_layer", "P8.one_layer", "P10.one_layer")
         )
         assert ("rescaled" in row.note) == on_phased
     assert "recipe pooled" in judged["P23.iii.controlled"].note
@@ -146,13 +196,14 @@ def test_rows_say_what_the_pooled_recipe_changes():
     assert "rescaled" not in board("P12", prototypes=long)["P12"].note
 
 
-def test_the_joint_painters_geometry_has_its_own_rows():
+def test_each_painters_geometry_has_its_own_rows_and_the_one_layer_painters_decide():
     joint = datasets()["joint_geometry"].copy(deep=True)
     joint["value_line"].loc[{"trunk": "trained"}] = 0.9
-    judged = board("P7", "P7.joint", joint_geometry=joint)
+    judged = board("P7", "P7.joint", "P7.one_layer", joint_geometry=joint)
     assert [plain(judged[id].verdict) for id in ("P7.joint.plus", "P7.plus")] == ["holds", "differs"]
-    assert not judged["P7.joint.plus"].primary
-    assert "planned for the phased one" in judged["P7.joint.plus"].note
+    deciding = [id for id, row in judged.items() if row.primary]
+    assert deciding == [f"P7.one_layer.{op}.effect" for op in ("plus", "minus", "times", "divide")]
+    assert "decides nothing" in judged["P7.joint.plus"].note
 
 
 @pytest.mark.parametrize(("accuracy", "verdict"), [(63, "holds"), (92.6, "differs"), (55, "differs")])
@@ -164,8 +215,8 @@ def test_a_phase_must_end_near_the_papers_figure_on_either_side(accuracy, verdic
 
 def test_the_operators_plane_is_held_against_sets_of_four_digits():
     prototypes = datasets()["prototypes"].copy(deep=True)
-    prototypes["glyph_variance"][:] = [0.6, 0.35]
-    for digits, matches in ((0.8, False), (0.93, True)):
+    prototypes["glyph_variance"][:] = [[0.599, 0.35], [0.6, 0.35], [0.601, 0.35]]
+    for digits, matches in ((0.93, False), (0.96, True)):
         prototypes["digit_variance"][:] = digits
         row = board("P28", prototypes=prototypes)["P28"]
         assert (row.measured, row.control_passes) == (pytest.approx(95), matches)

@@ -9,6 +9,7 @@ from checkout import broken_links
 from PIL import Image
 from playwright.sync_api import expect
 
+from arithmoscope.claims.lines import read_claims
 from arithmoscope.claims.scoreboard import Row
 from arithmoscope.lab.server import address_of, server_of
 from arithmoscope.report.page import write_report
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.xdist_group("report")
 
 STUDIES = {"modular": ("M", 20, "figure_01_clock_and_pizza"), "painting": ("P", 29, "painted_answers")}
 SAYS = {"M2": "They form a disc", "P13": "Zeroing the rows tagged × is specific to ×"}
-VERDICTS = {"M2": "provisional: differs", "P3": "differs", "P6": "not run"}
+VERDICTS = {"M2": "differs", "M3": "provisional: differs", "P3": "differs", "P6": "not run"}
 WIDE = [
     [
         "part",
@@ -46,9 +47,10 @@ WIDE = [
 def row(name, study, figure):
     verdict = VERDICTS.get(name, "holds")
     words = {"claim": "", "says": SAYS.get(name, "It is so"), "test": "Spec of ROW: ≥ 17", "paper": "33.8"}
-    numbers = {"measured": None if verdict == "not run" else 20.0, "networks": 5, "recipe": "pooled"}
+    numbers = {"measured": None if verdict == "not run" else 20.0, "networks": 5, "recipe": "paper"}
     identity = {"id": f"{name}.one", "twin": name, "study": study, "evidence": figure, "verdict": verdict}
-    return asdict(Row(**words, **numbers, **identity, primary=True))
+    counts_as = "too few networks" if verdict.startswith("provisional") else verdict
+    return asdict(Row(**words, **numbers, **identity, primary=True, counts_as=counts_as, criterion="≥ 17"))
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +78,12 @@ def report(tmp_path_factory):
     studies = [{"name": name, "title": name, "question": "", "repeats": ""} for name in STUDIES]
     studies += [{"name": "warning", "title": "What warns of grokking?", "question": "Which?", "repeats": ""}]
     settings = {"scale": "standard", "studies": studies, "sections": {"modular": {"modulus": 59}}}
-    write_report(root / "report/index.html", inputs, Provenance(settings=settings, libraries={"jax": "0.1"}))
+    published = [row("M3", "modular", "") | {"counts_as": "holds", "measured": 30.0, "predicted": (25, 35)}]
+    write_record(root / "published.json", Provenance(), rows=read_claims(published))
+    provenance = Provenance(settings=settings, libraries={"jax": "0.1"})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("arithmoscope.report.parts.PUBLISHED_VERDICTS", root / "published.json")
+        write_report(root / "report/index.html", inputs, provenance)
     return root / "report/index.html"
 
 
@@ -99,13 +106,15 @@ def test_the_first_screen_says_what_held_and_how_surely(page):
         for part in (".about a", "li:last-child .verdict", ".counts", ".sure"):
             expect(card.locator(part)).to_be_in_viewport(ratio=1)
         expect(card.locator(".sure")).to_contain_text("5 networks of each kind")
-        expect(card.locator(".sure")).to_contain_text(
-            "not trained by the paper's recipe, but by ours: pooled"
-        )
+        expect(card.locator(".sure")).to_contain_text("by the authors' recipes")
+    expect(page.locator(".sure").first).to_contain_text("For 1 of the claims this run has too few networks")
+    expect(page.locator("#M3 > summary")).to_contain_text("Published: 30, and 25 to 35 for one network.")
     assert (len(shown(page)), page.locator(".claim .rows:visible").count()) == (48, 0)
 
 
-def test_a_filter_counts_provisional_readings_and_can_be_cleared(page):
+def test_a_filter_finds_a_reading_or_a_rows_verdict_and_can_be_cleared(page):
+    page.select_option("[name=reading]", "any row differs")
+    assert shown(page) == ["M2", "M3", "P3"]
     page.select_option("[name=reading]", "differs")
     assert shown(page) == ["M2", "P3"]
     page.click("[name=clear]")

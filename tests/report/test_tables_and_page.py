@@ -3,6 +3,7 @@ import io
 from dataclasses import asdict
 
 import numpy as np
+import pytest
 from markdown_it import MarkdownIt
 
 from arithmoscope.claims.estimate import Estimate
@@ -41,6 +42,11 @@ def test_markdown_and_latex_escape_text():
         r"| x \| \<b> | -0.1235 | – |",
     ]
     assert r"a\_b $\times$ 50\% & 0.5 {[}0.25, 0.75] & 30 \\" in as_latex(ROWS)
+
+
+@pytest.fixture(autouse=True)
+def nothing_published(monkeypatch):
+    monkeypatch.setattr("arithmoscope.report.page.published_lines", lambda scale: [])
 
 
 def part_saying(text):
@@ -86,6 +92,18 @@ def test_a_repeated_claim_is_shown_beside_the_first_and_links_both_ways():
     assert "2.5, not run (1 network; paper)" in markdown.page(first, parts, {})
     assert "1.5, not run (5 networks; pooled)" in markdown.page(parts[1], parts, {})
     assert "Beside it" not in markdown.page(first, [first], {})
+
+
+def test_the_published_scoreboard_has_a_line_with_our_number_the_papers_and_the_first_rules_reading():
+    part = part_saying("it is so")
+    part["rows"][0] |= {"primary": True, "counts_as": "holds", "condition": "MLP-Add", "test": "R²: > 0"}
+    part["rows"][0] |= {"measured": 0.98, "networks": 6, "recipe": "paper", "paper": "0.99"}
+    part["rows"][0] |= {"paper_predicted": False, "paper_miss": -0.01}
+    assert markdown.index([part]).splitlines()[-1] == (
+        "| [M1](modular.md#m1) | It is so. | replicates | It holds for MLP-Add. "
+        "| 0.99 (outside our range; our mean is 0.01 lower) "
+        "| 0.98 (MLP-Add: R²; 6 networks; paper) | unsettled |"
+    )
 
 
 def test_published_settings_keep_no_folder_of_the_machine():
