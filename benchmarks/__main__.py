@@ -15,7 +15,6 @@ ON_ANY_MACHINE = (
     "painter",
     "modular_epoch",
     "recipes",
-    "optimiser",
     "interventions",
     "language",
     "symmetricity",
@@ -23,9 +22,8 @@ ON_ANY_MACHINE = (
     "homology",
     "null",
     "gathering",
-    "commands",
+    "sweep",
     "scaling",
-    "whole_run",
 )
 FOR_A_GPU = ("seed_block", "painter_gpu")
 

@@ -1,7 +1,6 @@
-"""The tests of a verdict, against the same edits as TransformerLens hooks, and `inspect` as a whole."""
+"""The tests of a verdict, against the same edits as TransformerLens hooks."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from arithmoscope.interventions.causal import causal_tests
 from arithmoscope.modular.settings.analysis import ClusterSettings
 from arithmoscope.recordings.model import Edits, Model
 from benchmarks.harness import Row, side_by_side
-from benchmarks.optimiser import release_imported_as
 
 N, FREQUENCIES = 59, (3, 11, 17, 24)
 READ = {"task": f"a+b mod {N}", "tokens": "a b ="}
@@ -80,10 +78,3 @@ def rows() -> Iterator[Row]:
         lambda: causal_tests(hooked, stages, forms), lambda: causal_tests(model, stages, forms)
     )
     yield Row("the tests of a verdict, n = 59", turns, target=2)
-
-    with release_imported_as("released"):
-        released = import_module("released.inspection.api")
-        turns = side_by_side(
-            lambda: released.inspect(network, **READ), lambda: arithmoscope.inspect(network, **READ), 2
-        )
-    yield Row("inspect with its tests, against the release without", turns, target=0.67)

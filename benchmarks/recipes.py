@@ -1,115 +1,90 @@
-"""A full-batch step of `nanda` against TransformerLens, and of `chughtai` on S5 against eager PyTorch."""
+"""A step of each of the field's recipes, against the framework that its users would run it in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import torch
-from transformer_lens import HookedTransformer, HookedTransformerConfig
+from torch.nn import functional
 
-from arithmoscope.modular.models.attention import Transformer
 from arithmoscope.modular.models.checkpoint import initial_network
-from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.training.block import form_block
 from arithmoscope.modular.training.epoch import fresh_learner, run_epoch
-from arithmoscope.monitor import FULL_BATCH_STEPS
 from arithmoscope.studies.sweeps.modular_settings import plan_network
-from arithmoscope.tasks.splits import random_split
-from benchmarks.harness import Row, side_by_side
+from benchmarks import recipes_torch
+from benchmarks.harness import Row, Turns, side_by_side
 
-THEIR_STEPS = 4
+THEIR_STEPS, OUR_STEPS, TURNS = 3, 10, 7
+BASELINES = {  # and the ratio that is aimed for
+    "nanda": (recipes_torch.in_transformer_lens, 8),
+    "chughtai": (recipes_torch.mlp_with_tables, 6),
+    "gromov": (recipes_torch.mlp_on_one_hots, 2),
+    "power": (recipes_torch.decoder, 2),
+}
 
-Baseline = tuple[list[torch.Tensor], Callable[[torch.Tensor], torch.Tensor]]  # weights, and pairs → logits
-
-
-def tensor(array: object) -> torch.Tensor:
-    return torch.tensor(np.array(array))
-
-
-def in_transformer_lens(ours: Transformer) -> Baseline:
-    """A copy of our transformer in TransformerLens.
-
-    As in its own grokking tutorial: no layer norm, and only the MLP's biases are trained.
-    """
-    n = ours.modulus
-    attention = ours.attention
-    width, neurons = ours.hidden[0].weight.shape
-    heads = attention.heads
-    sizes = {"d_model": width, "d_head": width // heads, "n_heads": heads, "d_mlp": neurons, "d_vocab": n + 1}
-    model = HookedTransformer(
-        HookedTransformerConfig(
-            n_layers=1, n_ctx=3, d_vocab_out=n, act_fn="relu", normalization_type=None, device="cpu", **sizes
-        )
-    )
-    by_head = {"Q": attention.query, "K": attention.key, "V": attention.value}
-    weights = {
-        "embed.W_E": np.vstack([ours.embedding, ours.equals_sign]),
-        "pos_embed.W_pos": ours.positions,
-        **{
-            f"blocks.0.attn.W_{name}": np.reshape(w, (width, heads, -1)).swapaxes(0, 1)
-            for name, w in by_head.items()
-        },
-        "blocks.0.attn.W_O": np.reshape(attention.output, (heads, -1, width)),
-        "blocks.0.mlp.W_in": ours.hidden[0].weight,
-        "blocks.0.mlp.b_in": ours.hidden[0].bias,
-        "blocks.0.mlp.W_out": ours.output.weight,
-        "blocks.0.mlp.b_out": ours.output.bias,
-        "unembed.W_U": ours.unembedding,
-    }
-    for name, parameter in model.named_parameters():
-        parameter.requires_grad = name in weights
-        parameter.data = tensor(weights.get(name, np.zeros(parameter.shape, np.float32))).contiguous()
-    trained = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    return trained, lambda pairs: model(torch.nn.functional.pad(pairs, (0, 1), value=n))[:, -1]
+Steps = Callable[[int], float]  # takes so many steps on one batch, and gives the loss
 
 
-def in_pytorch(ours: MLP) -> Baseline:
-    arrays = (ours.embedding, ours.embedding_b, ours.hidden[0].weight, ours.output.weight)
-    left, right, hidden, output = weights = [tensor(array).requires_grad_() for array in arrays]
-    return (
-        weights,
-        lambda pairs: torch.cat([left[pairs[:, 0]], right[pairs[:, 1]]], 1).matmul(hidden).relu() @ output,
-    )
+def our_steps(recipe: str, **changes: Any) -> tuple[Steps, np.ndarray]:
+    """Give the pipeline's own step, and the pairs of its batch."""
+    settings, training, task, *_ = plan_network(recipe, changes)
+    block, weights = form_block([initial_network(settings, 0)], training, [0], task)
+    learner = fresh_learner(block, weights)
+    pairs = block.examples.train[0, : training.batch_size]
+
+    def steps(count: int) -> float:
+        nonlocal learner
+        batches = np.tile(pairs, (1, count if training.batch_size else 1, 1))
+        learner, loss = run_epoch(block, learner, batches, np.ones(1, bool), count)
+        return float(np.asarray(loss)[0])
+
+    return steps, pairs
 
 
-def row(work: str, recipe: str, baseline: Callable[[Any], Baseline], target: float) -> Row:
+def their_steps(recipe: str, pairs: np.ndarray) -> Steps:
     settings, training, task, *_ = plan_network(recipe, {})
-    model = initial_network(settings, 0)
-    pairs = random_split(task.order, training.train_fraction, 0).train
-    parameters, forward = baseline(model)
-    tokens = tensor(np.stack(np.divmod(pairs, task.order), 1)).long()
-    answers = tensor(task.table.ravel()[pairs]).long()
-    adamw = torch.optim.AdamW(
-        parameters, training.learning_rate, (0.9, training.beta_2), weight_decay=training.weight_decay
-    )
+    parameters, forward = BASELINES[recipe][0](initial_network(settings, 0))
+    tokens = torch.tensor(np.stack(np.divmod(pairs, task.order), 1)).long()
+    answers = torch.tensor(task.table.ravel()[pairs]).long()
+    one_hot = torch.eye(task.order)[answers]
+    betas = (training.beta_1, training.beta_2)
+    adamw = torch.optim.AdamW(parameters, training.learning_rate, betas, weight_decay=training.weight_decay)
     rising = training.warmup_steps
     warm_up = torch.optim.lr_scheduler.LambdaLR(adamw, lambda done: min(done / rising, 1) if rising else 1)
-    block, weights = form_block([model], training, [0])
-    learner = fresh_learner(block, weights)
 
-    def theirs(steps: int = THEIR_STEPS) -> float:
-        for _ in range(steps):
+    def steps(count: int) -> float:
+        losses = []
+        for _ in range(count):
             adamw.zero_grad()
-            loss = torch.nn.functional.cross_entropy(forward(tokens).double(), answers)
+            if training.loss == "squared_error":
+                loss = functional.mse_loss(forward(tokens), one_hot)
+            else:
+                loss = functional.cross_entropy(forward(tokens).double(), answers)
             loss.backward()
             adamw.step()
             warm_up.step()
-        return loss.item()
+            losses.append(loss.item())
+        return float(np.mean(losses)) if training.batch_size else losses[-1]
 
-    def ours(steps: int = FULL_BATCH_STEPS) -> float:
-        nonlocal learner
-        learner, loss = run_epoch(block, learner, pairs[None, None], np.ones(1, bool), steps)
-        return float(np.asarray(loss)[0])
-
-    # The loss starts at log n on any network, so it is its fall that must agree.
-    np.testing.assert_allclose(ours(1) - ours(12), theirs(1) - theirs(12), rtol=0.01)
-    turns = [(slow / THEIR_STEPS, fast / FULL_BATCH_STEPS) for slow, fast in side_by_side(theirs, ours, 5)]
-    return Row(work, turns, target, "From the same weights, the loss falls alike over 13 steps.")
+    return steps
 
 
-def rows() -> list[Row]:
+def timed(baseline: Steps, count: int, ours: Steps, tolerance: float) -> Turns:
+    """Time a step both ways. The loss starts alike on any network, so it is its fall that must agree."""
+    falls = [steps(OUR_STEPS) - steps(OUR_STEPS) for steps in (baseline, ours)]
+    np.testing.assert_allclose(*falls, rtol=tolerance)
+    turns = side_by_side(lambda: baseline(count), lambda: ours(OUR_STEPS), TURNS)
+    return [(slow / count, fast / OUR_STEPS) for slow, fast in turns]
+
+
+def rows() -> Iterator[Row]:
     torch.set_num_threads(1)
-    return [
-        row("a nanda step, n = 113", "nanda", in_transformer_lens, 8),
-        row("a chughtai step on S5", "chughtai", in_pytorch, 6),
-    ]
+    note = f"From the same weights, the loss falls alike over {2 * OUR_STEPS} steps."
+    for recipe, (_, target) in BASELINES.items():
+        ours, pairs = our_steps(recipe)
+        yield Row(
+            f"a {recipe} step", timed(their_steps(recipe, pairs), THEIR_STEPS, ours, 0.01), target, note
+        )
+    for recipe in ("nanda", "gromov", "power"):
+        full, rounded = (our_steps(recipe, precision=precision)[0] for precision in ("float32", "bfloat16"))
+        yield Row(f"a {recipe} step in bfloat16, against float32", timed(full, OUR_STEPS, rounded, 0.05), 1.4)

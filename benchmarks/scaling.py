@@ -1,8 +1,9 @@
-"""Ten times the seeds, the cells of a sweep or the checkpoints, against ten times the time for the few."""
+"""Ten times the seeds, checkpoints or prompts, against ten times the time for the few."""
 
 import json
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from arithmoscope.store.datasets import read_dataset
 from benchmarks.harness import Row
 from benchmarks.trees import Ran, Tree, this_tree
 
-FEW = 3
 SMALL = {
     "task": "a+b mod 11",
     "recipe": "chughtai",
@@ -18,14 +18,20 @@ SMALL = {
 }
 
 
-def sweep(tree: Tree, seeds: int, cells: int) -> Ran:
-    decays = np.linspace(0.5, 1.5, cells).round(3).tolist()
-    config = {"sweeps": {"grown": SMALL | {"seeds": seeds, "vary": {"weight_decay": decays}}}}
-    (tree.folder / "config.yaml").write_text(json.dumps(config))
+def sweep(tree: Tree, seeds: int) -> Ran:
+    (tree.folder / "config.yaml").write_text(json.dumps({"sweeps": {"grown": SMALL | {"seeds": seeds}}}))
     shutil.rmtree(tree.folder / "results", ignore_errors=True)
-    ran = tree.snakemake("--cores", 1, "results/quick/datasets/sweeps/grown.nc")
+    ran = tree.arithmoscope("run", "sweep_grown", "--cores", 1)
     found = read_dataset(tree.folder / "results/quick/datasets/sweeps/grown.nc")
-    np.testing.assert_equal(found.outcome.size, seeds * cells)
+    np.testing.assert_equal(found.outcome.size, seeds)
+    return ran
+
+
+def numbers(tree: Tree, prompts: int) -> Ran:
+    """A language model's prompts are all the pairs of a range, so their count is rounded to a square."""
+    last = 9 + round(prompts**0.5)
+    ran = tree.arithmoscope("numbers", "distilbert/distilgpt2", "--range", f"10-{last}", "--json")
+    np.testing.assert_equal(json.loads(ran.output)["range"], [10, last])
     return ran
 
 
@@ -43,14 +49,14 @@ def track(tree: Tree, count: int) -> Ran:
     return ran
 
 
-def row(things: str, run: Callable[[int], Ran]) -> Row:
-    few, many = run(FEW), run(10 * FEW)
+def row(things: str, count: int, run: Callable[[int], Ran]) -> Row:
+    few, many = run(count), run(10 * count)
     note = f"The largest process grows from {few.megabytes:.0f} MB to {many.megabytes:.0f} MB."
-    return Row(f"{10 * FEW} {things}, against 10 × {FEW}", [(10 * few.seconds, many.seconds)], 1, note)
+    return Row(f"{10 * count:,} {things}, against 10 × {count}", [(10 * few.seconds, many.seconds)], 1, note)
 
 
 def rows() -> Iterator[Row]:
     with this_tree() as tree:
-        yield row("seeds of a sweep", lambda count: sweep(tree, count, 1))
-        yield row("cells of a sweep", lambda count: sweep(tree, 1, count))
-        yield row("checkpoints in track", lambda count: track(tree, count))
+        yield row("seeds of a sweep", 4, partial(sweep, tree))
+        yield row("checkpoints in track", 3, partial(track, tree))
+        yield row("prompts in numbers", 400, partial(numbers, tree))

@@ -42,7 +42,7 @@ use rule job as train_phase with:
         **TRAINING_RESOURCES,
 
 
-# One seed of one modular network. Where there are blocks, it only copies what its block has trained.
+# One seed of one modular network. If it is in a block, it only copies what that has trained.
 use rule job as train_modular with:
     output:
         f"{RESULTS}/{{name}}.safetensors",
@@ -56,35 +56,34 @@ use rule job as train_modular with:
         **TRAINING_RESOURCES,
 
 
-if RULES.in_blocks:
+rule train_block:
+    """Several modular networks in one process: side by side for a GPU, or small ones in turn."""
+    output:
+        touch(f"{memo.SCRATCH}/{{name}}"),
+    log:
+        f"{RESULTS}/logs/{{name}}.log",
+    benchmark:
+        f"{RESULTS}/benchmarks/{{name}}.tsv"
+    wildcard_constraints:
+        name=r"blocks/[\w-]+/seed_\d+",
+    priority: 2
+    conda:
+        str(ENVIRONMENT)
+    resources:
+        **(TRAINING_RESOURCES | {"gpu": int(SETTINGS.gpu)}),
+    params:
+        orders=lambda wildcards, output: RULES.block_orders(wildcards.name),
+    script:
+        "../workflow/scripts/train_block.py"
 
-    rule train_block:
-        """Several seeds of one modular network at once, as suits a GPU."""
-        output:
-            touch(f"{memo.SCRATCH}/{{name}}"),
-        log:
-            f"{RESULTS}/logs/{{name}}.log",
-        benchmark:
-            f"{RESULTS}/benchmarks/{{name}}.tsv"
-        wildcard_constraints:
-            name=r"blocks/[\w-]+/seed_\d+",
-        priority: 2
-        conda:
-            str(ENVIRONMENT)
-        resources:
-            **(TRAINING_RESOURCES | {"gpu": int(SETTINGS.gpu)}),
-        params:
-            orders=lambda wildcards, output: RULES.block_orders(wildcards.name),
-        script:
-            "../workflow/scripts/train_block.py"
 
-    rule collect:
-        """One seed's ticket, which says that its block has run."""
-        input:
-            lambda wildcards: ancient(block_flag(RULES.block_of[wildcards.network])),
-        output:
-            touch(f"{TICKETS}/{{network}}"),
-        localrule: True
+rule collect:
+    """One network's ticket, which says that its block has run."""
+    input:
+        lambda wildcards: ancient(block_flag(RULES.block_of[wildcards.network])),
+    output:
+        touch(f"{TICKETS}/{{network}}"),
+    localrule: True
 
 
 # A note that one of `modular.outside_models` can be read, and how. It holds no weights.

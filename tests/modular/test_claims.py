@@ -51,7 +51,7 @@ def test_claims_hold_of_networks_built_to_the_papers_description():
     true += [f"M10.{kind}.later_layers" for kind in KINDS]
     true += ["M8.maximum.closest", "M12.gradient_symmetricity", "M12.distance_irrelevance.highest"]
     assert {id: verdicts(board, id) for id in true} == {id: {"holds"} for id in true}
-    settled = ["M1", "M2", "M3", "M4", "M5", "M9", "M11", "M12", "M16"]
+    settled = ["M1", "M2", "M3", "M4", "M5", "M6", "M9", "M11", "M12", "M16"]
     assert readings(board, *settled) == dict.fromkeys(settled, "replicates")
     # An MMD needs ten networks, and there is one of each deeper or one-hot kind.
     left = ["M7", "M8", "M14", "M17", "M18", "M19"]
@@ -74,7 +74,7 @@ def test_claims_differ_when_the_architectures_are_swapped():
     board = scoreboard(study(*members))
     stated = {id: row for id, row in board.items() if not row.effect_of and ".own" not in id}
     assert {id: verdicts(stated, id) for id in false} == {id: {"differs"} for id in false}
-    assert "replicates" not in readings(board, "M5", "M6", "M9", "M11", "M12", "M15").values()
+    assert "replicates" not in readings(board, "M2", "M3", "M5", "M6", "M9", "M11", "M12", "M15").values()
     assert set(readings(board, "M17", "M18", "M19").values()) == {"not run"}
     assert "holds" not in verdicts(board, "M14")
     assert "Zhong" not in board["M2.mlp_add"].control  # none is configured
@@ -285,7 +285,7 @@ def test_failed_networks_are_named_in_their_own_rows():
     board = judged(manifolds.disc, as_the_paper_says()["geometry"].assign_attrs(failures=failures))
     assert [id for id, row in board.items() if "excluded: mlp_add_main_1/seed_9" in row.note] == [
         "M2.mlp_add",
-        "M2.mlp_add.effect",
+        *(f"M2.{kind}.effect" for kind in ("mlp_add", "attention_0", "attention_1")),
     ]
 
 

@@ -138,3 +138,10 @@ def test_the_name_of_every_task_that_can_be_recognised_is_accepted(order):
 def test_three_operands_are_refused_as_that(source, task):
     with pytest.raises(UserError, match="three operands"):
         record(source, task=task)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_noisy_logits_of_a_sum_are_not_read_as_a_difference(seed):
+    a, b, c = np.indices((23, 23, 23))
+    logits = 2.2 * (c == (a + b) % 23) + np.random.default_rng(seed).normal(size=c.shape)
+    assert record({"logits": logits.astype(np.float32)}).task.name == "a+b mod 23"

@@ -1,4 +1,4 @@
-"""Train those seeds of a block that the store lacks, all at once."""
+"""Train those networks of a block that the store lacks."""
 
 from typing import Any
 
@@ -6,7 +6,8 @@ from arithmoscope.pipeline.running import RunningJob, job_process
 
 snakemake: Any  # Snakemake defines it before this script runs
 
-with job_process(snakemake, snakemake.params.orders[0].root):
+with job_process(snakemake, snakemake.params.orders[0][0].root):
     from arithmoscope.pipeline.training import train_missing
 
-    train_missing([*map(RunningJob, snakemake.params.orders)], gpu=bool(snakemake.resources.gpu))
+    for at_once in snakemake.params.orders:
+        train_missing([*map(RunningJob, at_once)], gpu=bool(snakemake.resources.gpu))

@@ -1,6 +1,7 @@
 """A progress bar in place of Snakemake's paragraph on each job. Snakemake finds it by this package's name."""
 
 import logging
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 from snakemake_interface_logger_plugins.settings import LogHandlerSettingsBase
+
+from arithmoscope.pipeline.running import TERMINAL_LEVEL
 
 ROUTINE = {
     LogEvent.WORKFLOW_STARTED,
@@ -39,6 +42,8 @@ class LogHandler(LogHandlerBase):
         self._bar = Progress(*columns, console=self._console, redirect_stdout=False, redirect_stderr=False)
         self._task = self._bar.add_task("", total=None)
         self._shows_all = self.common_settings.dryrun or self.common_settings.verbose
+        if not self._shows_all:
+            os.environ[TERMINAL_LEVEL] = "WARNING"
         self._pages = [] if self.common_settings.dryrun else [*map(Path, self.settings.pages.splitlines())]
 
     def emit(self, record: logging.LogRecord) -> None:

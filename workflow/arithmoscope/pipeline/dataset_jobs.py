@@ -10,7 +10,7 @@ from arithmoscope.pipeline.job import File, Job
 from arithmoscope.pipeline.network_jobs import IMAGES
 from arithmoscope.schema import plain_settings
 from arithmoscope.studies.cost import Cost, total_cost
-from arithmoscope.studies.networks import Member
+from arithmoscope.studies.networks import Member, Training
 from arithmoscope.studies.study import Study
 
 if TYPE_CHECKING:
@@ -48,6 +48,23 @@ def network_dataset(plan: Plan, study: Study, member: Member, name: str) -> File
     folder = f"datasets/{study.family}/{member.name}"
     shares_a_job = name in study.together and member.trainings
     return File(plan.job(folder if shares_a_job else f"{folder}/{name}"), f"{folder}/{name}.nc")
+
+
+def plain_analyses(plan: Plan, studies: Iterable[Study]) -> dict[Training, list[Job]]:
+    """List those analyses of each modular network that read nothing but it, and run none of a user's code."""
+    jobs = dict.fromkeys(
+        network_dataset(plan, study, member, name).job
+        for study in studies
+        if study.family == "modular"
+        for name in study.analyses
+        for member in study.measured_by(name)
+    )
+    by_network: dict[Training, list[Job]] = {}
+    for job in sorted(jobs, key=lambda job: job.name):  # which keeps a stopped twin's apart
+        training = job.needs[0].job.training if len(job.needs) == 1 else None
+        if training and not (job.user_files or training.design.sources):
+            by_network.setdefault(training, []).append(job)
+    return by_network
 
 
 def study_dataset(plan: Plan, study: str, name: str) -> Job:

@@ -58,6 +58,14 @@ class Invocation:
     def touches(self) -> bool:
         return bool(self._workflow.touch)
 
+    @property
+    def local_cores(self) -> int:
+        """The cores on which this process will itself run jobs. A dry run and a cluster's have none."""
+        settings = self._workflow.dag_settings
+        is_partial = settings.until or settings.omit_from or settings.allowed_rules
+        runs_here = self.is_main and self._workflow.local_exec and not (self._workflow.dryrun or self.touches)
+        return (self._workflow.resource_settings.cores or 1) if runs_here and not is_partial else 0
+
     def targets(self) -> Collection[str]:
         return self._workflow.dag_settings.targets
 

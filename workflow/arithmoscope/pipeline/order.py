@@ -15,9 +15,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Storing:
-    """How a job uses the store. A `forced` job takes only what this same `run` has added."""
+    """How a job uses the store. A `forced` job takes only what this same run has added."""
 
-    run: str
     forced: bool
     save_every: float
     design: Design | None
@@ -29,6 +28,7 @@ class Order:
     """A `Job`, with real paths in place of other jobs, and with its digests as they were when planned."""
 
     name: str
+    run: str  # a word that is the same in every process of one run
     script: str
     root: Path
     outputs: Sequence[Path]
@@ -43,6 +43,7 @@ class Order:
     code_digest: str
     fingerprint: str
     storing: Storing | None
+    ahead: Sequence[Order] = ()  # for a training, the analyses that its process makes afterwards
 
     def __repr__(self) -> str:
         """Show the name alone. Snakemake's report puts params in a script, which a user's text could end."""

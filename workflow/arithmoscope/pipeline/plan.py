@@ -73,9 +73,10 @@ class Plan:
     def order(self, job: Job, forced: bool = False, trains: bool = True) -> Order:
         """Write down what a job's script needs to know."""
         design = job.training.design if job.training else None
-        storing = Storing(self.run, forced, self.settings.save_every, design, trains)
+        storing = Storing(forced, self.settings.save_every, design, trains)
         return Order(
             name=job.name,
+            run=self.run,
             script=job.script,
             root=self.root,
             outputs=[*map(self.path, job.results)],

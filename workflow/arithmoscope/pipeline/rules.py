@@ -12,7 +12,8 @@ from typing import Any
 
 from arithmoscope.config.load import load_settings
 from arithmoscope.errors import UserError
-from arithmoscope.pipeline.blocks import Block, block_size, form_blocks
+from arithmoscope.pipeline.blocks import Block, block_size, form_blocks, modular_trainings, share_processes
+from arithmoscope.pipeline.dataset_jobs import plain_analyses
 from arithmoscope.pipeline.invocation import Invocation
 from arithmoscope.pipeline.job import Job
 from arithmoscope.pipeline.keep import KEEP_HINT, could_be_kept
@@ -28,6 +29,7 @@ from arithmoscope.pipeline.triggers import MARKER, Triggers
 from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.memo import SCRATCH
 from arithmoscope.studies.networks import Training
+from arithmoscope.studies.study import Study
 
 
 @contextmanager
@@ -64,7 +66,9 @@ class Rules:
 
     def order(self, name: str) -> Order:
         job = self.plan.job(name)
-        return self.plan.order(job, self._is_forced(job), self.trains(name))
+        order = self.plan.order(job, self._is_forced(job), self.trains(name))
+        ahead = self._analyses_ahead.get(job.training, ()) if job.training else ()
+        return replace(order, ahead=[*map(self.plan.order, ahead)])
 
     def trains(self, name: str) -> bool:
         """Tell whether a job may train, and so needs the GPU if there is one."""
@@ -73,15 +77,23 @@ class Rules:
 
     @cached_property
     def blocks(self) -> dict[str, Block]:
-        blocks = form_blocks(self.plan.studies.values(), block_size(self.plan.settings))
+        if self.in_blocks:
+            blocks = form_blocks(self.plan.studies.values(), block_size(self.plan.settings))
+        elif cores := self._invocation.local_cores:
+            blocks = share_processes(filter(self._is_due, modular_trainings(self._asked_studies)), cores)
+        else:
+            blocks = []
         return {block.name: block for block in blocks}
 
     @cached_property
     def block_of(self) -> dict[str, Block]:
         return {training.name: block for block in self.blocks.values() for training in block.trainings}
 
-    def block_orders(self, name: str) -> list[Order]:
-        return [self.order(self.plan.checkpoint(training).name) for training in self.blocks[name].trainings]
+    def block_orders(self, name: str) -> list[list[Order]]:
+        """Give the orders of a block's trainings, grouped as they run at once."""
+        block = self.blocks[name]
+        orders = [self.order(self.plan.checkpoint(training).name) for training in block.trainings]
+        return [orders] if block.side_by_side else [[order] for order in orders]
 
     def lock_results(self) -> None:
         """Hold the results folder until this process ends."""
@@ -123,12 +135,29 @@ class Rules:
     @cached_property
     def _triggers(self) -> Triggers:
         """Begin the plan. Snakemake lists a folder only once, so the tickets must all be there by then."""
-        issue_tickets(self.blocks.values(), self._waits_for_block)
+        issue_tickets(modular_trainings(self.plan.studies.values()), self._waits_for)
         return Triggers(self.plan, self._invocation.touches)
 
-    def _waits_for_block(self, training: Training) -> bool:
-        if not self.in_blocks:
-            return False
+    @cached_property
+    def _asked_studies(self) -> list[Study]:
+        """The studies that the targets name whole. A run for single files trains nothing beside them."""
+        names = [
+            name for target in self._invocation.targets() or ["all"] for name in self.plan.studies_of(target)
+        ]
+        return [self.plan.studies[name] for name in names if name in self.plan.studies]
+
+    @cached_property
+    def _analyses_ahead(self) -> dict[Training, list[Job]]:
+        """The analyses that each network's training makes too. No cluster's or GPU's job does that."""
+        if self.in_blocks or self.plan.settings.gpu or not self._invocation.local_cores:
+            return {}
+        return plain_analyses(self.plan, self._asked_studies)
+
+    def _waits_for(self, training: Training) -> Block | None:
+        block = self.block_of.get(training.name)
+        return block if block and self._is_due(training) else None
+
+    def _is_due(self, training: Training) -> bool:
         job = self.plan.checkpoint(training)
         return self._is_forced(job) or self.plan.staleness.needs_training(job)
 

@@ -22,6 +22,10 @@ from arithmoscope.store.digests import file_digest
 from arithmoscope.store.provenance import Provenance
 from arithmoscope.store.records import read_provenance, write_record
 
+TERMINAL_LEVEL = (
+    "ARITHMOSCOPE_TERMINAL_LEVEL"  # the variable by which a progress bar keeps jobs from writing over it
+)
+
 log = logging.getLogger("arithmoscope")
 
 
@@ -103,7 +107,7 @@ def start_log(path: Path, name: str) -> None:
     file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     terminal = logging.StreamHandler()
     terminal.setFormatter(logging.Formatter("%(job)s: %(message)s", defaults={"job": name}))
-    terminal.setLevel(logging.INFO)
+    terminal.setLevel(os.environ.get(TERMINAL_LEVEL, logging.INFO))
     log.setLevel(logging.DEBUG)
     log.propagate = False
     log.addHandler(file)

@@ -1,4 +1,4 @@
-"""Tickets, by which a modular network waits for its block of seeds.
+"""Tickets, by which a modular network waits for its block.
 
 A network's job always has its ticket as an input, so that changing `gpu` or `modular.block` makes nothing
 stale. The ticket is an empty file, which is there unless a block must first train the network.
@@ -24,16 +24,15 @@ def block_flag(block: Block) -> str:
     return f"{SCRATCH}/{block.name}"
 
 
-def issue_tickets(blocks: Iterable[Block], must_wait: Callable[[Training], bool]) -> None:
+def issue_tickets(trainings: Iterable[Training], waits_for: Callable[[Training], Block | None]) -> None:
     try:
-        for block in blocks:
-            for training in block.trainings:
-                path = Path(ticket(training))
-                if must_wait(training):
-                    path.unlink(missing_ok=True)
-                    Path(block_flag(block)).unlink(missing_ok=True)
-                elif not path.exists():
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.touch()
+        for training in trainings:
+            path = Path(ticket(training))
+            if block := waits_for(training):
+                path.unlink(missing_ok=True)
+                Path(block_flag(block)).unlink(missing_ok=True)
+            elif not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch()
     except OSError as error:
         raise UserError(f"Could not write under {SCRATCH}: {error.strerror}.") from None

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.file_kinds import NETWORK, OWN_NETWORK, RECORDED_RUN
 from arithmoscope.monitor import Diverged
+from arithmoscope.pipeline.analysing import analyse_ahead
 from arithmoscope.pipeline.contents import content_digest
 from arithmoscope.pipeline.order import Order, Storing
 from arithmoscope.pipeline.running import RunningJob
@@ -35,7 +36,7 @@ def find_stored(order: Order) -> Path | None:
     storing = _storing(order)
     contents = [content_digest(path) for paths in order.inputs.values() for path in paths]
     for stored in NetworkStore(order.root).versions(order.fingerprint):
-        is_new_enough = stored.run == storing.run or not storing.forced
+        is_new_enough = stored.run == order.run or not storing.forced
         if is_new_enough and stored.was_made_from(contents) and not edited_user_files(stored.provenance):
             try:
                 check_checkpoint(stored.path)
@@ -75,7 +76,10 @@ def train_missing(jobs: Sequence[RunningJob], gpu: bool) -> int:
             require_gpu()
         _train(missing)
     else:
-        log.info("Nothing to train: it is in the store.")
+        log.debug("Nothing to train: it is in the store.")
+    for job in missing:
+        if job.order.ahead and (stored := find_stored(job.order)):
+            analyse_ahead(job.order, stored)
     return len(missing)
 
 
@@ -156,7 +160,7 @@ def _kind(design: Design) -> str:
 
 def _new_path(order: Order) -> Path:
     label = order.name.removeprefix("checkpoints/")
-    return NetworkStore(order.root).new_path(order.fingerprint, _storing(order).run, label)
+    return NetworkStore(order.root).new_path(order.fingerprint, order.run, label)
 
 
 def _storing(order: Order) -> Storing:

@@ -12,7 +12,7 @@ TRAINING = {
     **{"checkpoints": None, "task": None, "weight_decay": 0.0, "beta_2": 0.999, "warmup_steps": 0},
     **{"optimiser": "adamw", "beta_1": 0.9, "epsilon": 1e-8, "schedule": "constant"},
     **{"momentum": None, "grokfast_alpha": 0.98, "grokfast_lambda": 2.0},
-    **{"loss": "cross_entropy", "label_noise": 0.0, "fixed_norm": False},
+    **{"loss": "cross_entropy", "label_noise": 0.0, "fixed_norm": False, "precision": "float32"},
 }
 TASK_OF_OPERATION = {"add": "a+b", "subtract": "a-b"}
 DIVISION = re.compile(r".*(/|\^\(?-).* mod \d+")  # which was trained with the answer 0 for x/0

@@ -66,7 +66,8 @@ class JobMonitor(Monitor):
             log.info("%s %d of %d, %s; up to %s left", unit, done, total, figures.replace("_", " "), left)
 
     def discard_state(self) -> None:
-        """Delete the saved state, once the network is in the store."""
+        """Delete the saved state, once the network is in the store. A signal then ends the job at once."""
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         self._path.unlink(missing_ok=True)
 
     @cached_property

@@ -20,6 +20,9 @@ def idle_settings(settings: Mapping[str, Any]) -> dict[str, str]:
         idle |= _idle_in_model(model["kind"])
     if training["optimiser"] in OPTIMISERS:
         idle |= _idle_in_optimiser(training["optimiser"])
+    by_token = model["kind"] == "decoder" or (training["batch_size"] is None and not model["layer_norm"])
+    if "class" in settings or not by_token:
+        idle["precision"] = "but in a decoder, or on full batches of our architectures without layer norms"
     if training["schedule"] == "triangle":
         idle["warmup_steps"] = "in the schedule triangle, which rises for half of the run"
     return idle

@@ -56,6 +56,12 @@ class Design:
             self.settings_digest, self.start.key if self.start else "", *map(str, self.sources.values())
         )
 
+    @cached_property
+    def shape_key(self) -> str:
+        """A digest that modular designs share if they differ only in rates, and so in no compiled code."""
+        training = {**self.plain["training"], "learning_rate": None, "weight_decay": None}
+        return settings_digest({**self.plain, "training": training}, self.answers)
+
 
 def settings_digest(settings: Mapping[str, Any], answers: str) -> str:
     """Digest plain settings, less the seed and whatever cannot reach the weights."""

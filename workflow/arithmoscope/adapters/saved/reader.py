@@ -110,7 +110,9 @@ class ArrayReader:
         readings = [self._numerals(name, layout) for layout in fitting]
         scores = [task_agreement(logits, task) for logits, *_ in readings]
         # A cube has two readings, and since c = a − b is a = b + c, each may be right for one of two tasks.
-        best = [index for index, score in enumerate(scores) if score >= max(scores) - 0.01]
+        # Noise in the logits moves their scores apart, by a few standard errors at most.
+        by_chance = 0.01 + 5 * np.sqrt(abs(max(scores) * (1 - max(scores)))) / fitting[0].modulus
+        best = [index for index, score in enumerate(scores) if score >= max(scores) - by_chance]
         if layers:
             layer_shape = self.arrays[layers[0]].values.shape
             grid_shape = readings[0][0].shape[:2]

@@ -59,3 +59,6 @@ class TrainingSettings(Section):
     )
     label_noise: float = setting(0.0, "Share of the training labels that is drawn at random.", ge=0, le=1)
     fixed_norm: bool = setting(False, "Rescale the weights to their initial norm after every step.")
+    precision: Literal["float32", "bfloat16"] = setting(
+        "float32", "Of the factors in training's large products. The weights and all sums stay in float32."
+    )

@@ -11,9 +11,13 @@ import numpy as np
 import optax
 from jaxtyping import Array, Float, Int
 
+from arithmoscope.devices import on_accelerator
 from arithmoscope.modular.training.block import Block
 from arithmoscope.modular.training.layouts import Packed
 from arithmoscope.modular.training.losses import LOSSES
+from arithmoscope.modular.training.pieces import mean_in_pieces
+
+PIECE = 512  # pairs, whose activations in a layer of 512 neurons take 1 MB
 
 _CPU_OPTIONS = {
     # Update the weights in place, without copying them first.
@@ -89,10 +93,13 @@ def _step(
 ) -> tuple[Learner, Array]:
     settings = block.settings
 
-    def objective(weights: Packed) -> tuple[Array, Array]:
+    def losses(prepared: Any, pairs: Array) -> Array:
         a, b = jax.lax.div(pairs, block.order), jax.lax.rem(pairs, block.order)
-        logits = block.layout.logits(eqx.combine(weights, block.rest), a, b)
-        loss = LOSSES[settings.loss](logits, labels[pairs]).mean()
+        return LOSSES[settings.loss](prepared(a, b), labels[pairs])
+
+    def objective(weights: Packed) -> tuple[Array, Array]:
+        prepared = block.layout.prepare(eqx.combine(weights, block.rest), settings.precision)
+        loss = mean_in_pieces(losses, prepared, pairs, len(pairs) if on_accelerator() else PIECE)
         if not settings.l2_penalty:
             return loss, loss
         return loss + settings.l2_penalty * optax.tree.norm(weights, squared=True), loss

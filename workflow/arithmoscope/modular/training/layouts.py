@@ -6,25 +6,31 @@ from typing import Any, NamedTuple
 import equinox as eqx
 import jax
 import numpy as np
-from jaxtyping import Array, Float, Int
+from jaxtyping import Array, Float
 
 from arithmoscope.devices import on_accelerator
 from arithmoscope.errors import UserError
 from arithmoscope.modular.models.attention import Transformer
+from arithmoscope.modular.models.decoder import Decoder
 from arithmoscope.modular.models.layers import is_layered
 from arithmoscope.modular.models.mlp import MLP
 from arithmoscope.modular.models.network import Network
-from arithmoscope.modular.training.by_token import mlp_logits, transformer_logits
+from arithmoscope.modular.training.by_token import MLPByToken, TransformerByToken
+from arithmoscope.modular.training.decoder_by_token import DecoderByToken
 from arithmoscope.modular.training.panels import Panelled
 
 Packed = Any  # a pytree with a network's weights, which is what the optimiser updates
 
 
 class Layout(NamedTuple):
-    """One way to hold a network, and to compute the very same logits from that."""
+    """One way to hold a network, and to compute the very same logits from that.
+
+    `prepare` takes the weights and a precision, and does the work that all of a step's pairs share. It gives
+    a pytree, which is a function of a batch's a and b.
+    """
 
     pack: Callable[[Any], Packed]
-    logits: Callable[[Packed, Int[Array, " batch"], Int[Array, " batch"]], Float[Array, "batch classes"]]
+    prepare: Callable[[Packed, str], Callable[[Array, Array], Float[Array, "batch classes"]]]
     unpack: Callable[[Packed], Network]
 
 
@@ -32,18 +38,21 @@ def _unchanged(network: Network) -> Network:
     return network
 
 
-AS_WRITTEN = Layout(_unchanged, lambda network, a, b: jax.vmap(network)(a, b), _unchanged)
-IN_PANELS = Layout(eqx.filter_jit(Panelled.of), Panelled.logits, eqx.filter_jit(Panelled.unpack))
+AS_WRITTEN = Layout(_unchanged, lambda network, _: eqx.filter_vmap(network), _unchanged)
+IN_PANELS = Layout(
+    eqx.filter_jit(Panelled.of), lambda panelled, _: panelled.logits, eqx.filter_jit(Panelled.unpack)
+)
 # A subclass may compute something else, and is run as it is written.
 BY_TOKEN: dict[type, Layout] = {
-    MLP: AS_WRITTEN._replace(logits=mlp_logits),
-    Transformer: AS_WRITTEN._replace(logits=transformer_logits),
+    MLP: AS_WRITTEN._replace(prepare=MLPByToken),
+    Transformer: AS_WRITTEN._replace(prepare=TransformerByToken),
+    Decoder: AS_WRITTEN._replace(prepare=DecoderByToken),
 }
 
 
 def fastest_layout(network: Network, full_batch: bool, may_rearrange: bool) -> Layout:
     """Choose a layout. An optimiser that looks at whole tensors must not have them cut up."""
-    if full_batch:
+    if full_batch or type(network) is Decoder:
         return BY_TOKEN.get(type(network), AS_WRITTEN)
     if may_rearrange and is_layered(network) and not on_accelerator():
         return IN_PANELS

@@ -62,7 +62,7 @@ class Panelled(eqx.Module):
         return Panelled(_with_hidden(network, ()), (FirstLayer(first), *map(LaterLayer, later)))
 
     def logits(self, a: Int[Array, " batch"], b: Int[Array, " batch"]) -> Float[Array, "batch classes"]:
-        activation = _relu if self.shell.activation == "relu" else ACTIVATIONS[self.shell.activation]
+        activation = TRAINING_ACTIVATIONS[self.shell.activation]
         x = joined = jax.vmap(self.shell.join)(*jax.vmap(self.shell.embed)(a, b))
         for layer in self.hidden:
             x = activation(layer(x))
@@ -88,3 +88,4 @@ def _relu(x: Array) -> Array:
 
 
 _relu.defjvps(lambda tangent, output, _: jnp.where(output > 0, tangent, 0))
+TRAINING_ACTIVATIONS = ACTIVATIONS | {"relu": _relu}

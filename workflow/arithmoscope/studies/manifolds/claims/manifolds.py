@@ -6,7 +6,7 @@ import xarray as xr
 
 from arithmoscope.claims.claim import Finding, control, reference
 from arithmoscope.claims.criterion import above, at_least, at_most, below, paper_reaches
-from arithmoscope.claims.effects import with_effect
+from arithmoscope.claims.effects import reported, with_effect
 from arithmoscope.claims.estimate import by_construction, over_networks
 from arithmoscope.claims.intervals import POSITIVE, SHARE, Range
 from arithmoscope.claims.margin import smallest_margin
@@ -25,6 +25,20 @@ PCA = "figure_02_cluster_pca"
 GAP = Range(0, 0.75)
 
 
+def _over_concat(stated: Finding, geometry: xr.Dataset, concat: xr.DataArray) -> Iterator[Finding]:
+    """Report a measure of a disc, and let its lead over MLP-Concat decide. A torus too beats no training."""
+    yield reported(stated)
+    yield finding(
+        select(geometry),
+        stated.part,
+        "effect",
+        measure=f"{stated.measure}, by how much it is higher than in MLP-Concat",
+        estimate=smallest_margin([(stated.estimate.values, concat)]),
+        criterion=above(0),
+        condition=stated.condition,
+    )
+
+
 @claim_at_each_length("M2", "MLP-Add and both attention models form a disc (Figure 2).", evidence=PCA)
 def disc(geometry: xr.Dataset) -> Iterator[Finding]:
     def share_in_two(variance_ratio: xr.DataArray) -> xr.DataArray:
@@ -34,6 +48,7 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
         control(name, share_in_two(checkpoint.variance_ratio), SHARE, should_hold=True)
         for name, checkpoint in published_networks(at_stage(geometry, "layer 1")).items()
     ]
+    concat = first_layers(geometry)["mlp_concat"]
     for architecture, networks in first_layers(geometry, THE_THREE).items():
         flat, waves = (networks.explained.sel(basis=basis) for basis in ("aligned_disc", "torus"))
         disc_share_of_waves = cluster_mean(flat / waves.where(waves > 0))
@@ -53,7 +68,7 @@ def disc(geometry: xr.Dataset) -> Iterator[Finding]:
                 ),
             ],
         )
-        yield from with_effect(stated)
+        yield from _over_concat(stated, geometry, share_in_two(concat.variance_ratio))
 
 
 @claim_at_each_length("M3", "MLP-Concat forms a torus (Figure 2).", evidence=PCA)
@@ -74,7 +89,18 @@ def torus(geometry: xr.Dataset) -> Iterator[Finding]:
         controls=[control("untrained network", cluster_mean(untrained), GAP)],
         note=left_out,
     )
-    yield from with_effect(stated)
+    yield reported(stated)
+    others = (
+        cluster_mean(largest_gap(three.variance_ratio))
+        for three in first_layers(geometry, THE_THREE).values()
+    )
+    yield finding(
+        select(geometry),
+        "effect",
+        measure=f"{stated.measure}, by how much it is lower than in each of the other three",
+        estimate=smallest_margin((other, stated.estimate.values) for other in others),
+        criterion=above(0),
+    )
 
 
 @claim_at_each_length(
@@ -84,6 +110,9 @@ def torus(geometry: xr.Dataset) -> Iterator[Finding]:
 )
 def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding]:
     clock = reference("a planted Clock", planted.clock_share.min(), must=at_least(0.5))
+    concats_disc = cluster_mean(
+        first_layers(geometry)["mlp_concat"].explained.sel(basis=PAPERS_BASES["disc"])
+    )
     for architecture, networks in first_layers(geometry).items():
         predicted = "disc" if architecture in THE_THREE else "torus"
         untrained = cluster_mean(networks.untrained_explained.sel(basis=PAPERS_BASES[predicted]))
@@ -98,16 +127,16 @@ def factorisation(geometry: xr.Dataset, planted: xr.Dataset) -> Iterator[Finding
             criterion=at_least(0.95),
             controls=[control("untrained network", untrained, SHARE)],
         )
-        yield from with_effect(stated)
-        if predicted == "torus":
+        if predicted == "disc":
+            yield from _over_concat(stated, geometry, concats_disc)
+        else:
+            yield from with_effect(stated)
             yield finding(
                 networks,
                 architecture,
                 "not_disc",
                 measure="share of a cluster's variance that the disc explains",
-                estimate=over_networks(
-                    cluster_mean(networks.explained.sel(basis=PAPERS_BASES["disc"])), SHARE
-                ),
+                estimate=over_networks(concats_disc, SHARE),
                 criterion=below(0.6),
                 primary=False,
             )

@@ -19,8 +19,8 @@ SYMMETRIC = "by construction MLP-Add treats a and b alike, so its two phases are
 RAW = "Raw coordinates."
 REMAPPED = "Remapped coordinates."
 CORRECTED = "Raw coordinates, with Appendix G.1 corrected."
-MISPRINTED = "Appendix G.1 as printed misses planted phases, so its corrected form is a condition too."
-# The ways to find a neuron's phase that decide a reading, by the note of their rows.
+MISPRINTED = "Appendix G.1 as printed misses planted phases, so its corrected form has a row too."
+# The ways to find a neuron's phase in raw coordinates, by the note of their rows.
 ESTIMATORS = {
     RAW: "the maximum",
     MISPRINTED: "the authors' centre of mass",
@@ -80,7 +80,7 @@ def aligned_phases(geometry: xr.Dataset) -> Iterator[Finding]:
                 measure=measure,
                 estimate=by_construction(distance) if symmetric else over_networks(distance, POSITIVE),
                 criterion=above(0.75) if free else below(0.25),
-                primary=note in ESTIMATORS,
+                primary=note in (RAW, CORRECTED),  # by the misprint, even planted networks would fail
                 condition=condition,
                 controls=[
                     control("phases shuffled between neurons", shuffled, POSITIVE, should_hold=free),
