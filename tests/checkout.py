@@ -34,7 +34,8 @@ class Checkout:
         for name in ("workflow", "rules", "profiles", "envs"):
             shutil.copytree(source / name, folder / name)
         shutil.copytree(source / "docs", folder / "docs", ignore=shutil.ignore_patterns("results", "*.png"))
-        for name in ("Snakefile", "config.yaml"):
+        (folder / "docs/results").mkdir()
+        for name in ("Snakefile", "config.yaml", "docs/results/verdicts.json"):
             shutil.copy(source / name, folder / name)
         self.results = folder / "results" / "smoke"
         self.environment = {

@@ -101,7 +101,7 @@ def test_a_single_seed_or_another_recipe_decides_nothing(board, reading):
 
 def test_rows_that_decide_nothing_still_give_their_direction():
     assert line_of(row(ONE_DIFFERS))["because"] == (
-        "The networks are too few for a verdict. By their mean, the number does not bear the paper out."
+        "The networks are too few for a reading. By their mean, the number does not bear the paper out."
     )
     ours = line_of(row(HOLDS, recipe="pooled"), row(DIFFERS, "b", recipe="pooled"))
     assert ours["because"] == (

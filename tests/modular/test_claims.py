@@ -207,7 +207,7 @@ def test_rows_name_their_recipe_controls_and_capped_runs(board):
     # The planted network that stands for the untrained one treats a and b alike.
     assert board["M6.attention_0.maximum"].matched == "untrained network"
     assert board["M6.mlp_concat.maximum"].control_passes is None  # its controls should hold
-    assert "Zhong's Pizza" in board["M2.mlp_add"].control
+    assert "Zhong's Attention 0.0" in board["M2.mlp_add"].control
     assert board["M7.maximum.closest.controlled"].control_passes is False  # the split halves are judged
     assert board["M19.mlp_concat"].verdict == "not run"
 

@@ -19,6 +19,6 @@ with run_job(snakemake) as job:
     rows = [asdict(row) for row in judge_claims(modules, datasets, **job.settings)]
     write_atomically(job.output.with_suffix(".csv"), claims_csv(rows))
     caption = (
-        "A row for each part of each claim, with its 95% interval over networks, its control and its verdict."
+        "A row for each part of each claim, with its 95% interval over networks, its control and judgement."
     )
     job.write_record(title="Scoreboard", caption=caption, rows=rows)

@@ -24,17 +24,17 @@ TERMS = {
     ),
     "Attention 0.0": Term(
         r"Attention 0\.0",
-        "A one-block transformer whose attention is fixed and uniform: Zhong et al.'s “Pizza” architecture.",
+        "A one-block transformer whose attention is fixed and uniform. Zhong et al. said that it makes discs.",
         "pizza transformer",
     ),
     "Attention 1.0": Term(
         r"Attention 1\.0",
-        "A one-block transformer whose attention is learned: Zhong et al.'s “Clock” architecture.",
+        "A one-block transformer whose attention is learned. Zhong et al. said that it makes Clocks.",
         "clock transformer",
     ),
     "attention pair": Term(
         "attention (?:pair|models)",
-        "The two transformers: one with fixed attention (“Pizza”), and one with learned attention (“Clock”).",
+        "The two transformers: Attention 0.0, whose attention is fixed, and Attention 1.0, which learns it.",
         "pizza clock transformer",
     ),
     "cluster": Term(
@@ -42,7 +42,7 @@ TERMS = {
     ),
     "disc": Term(
         "discs?",
-        "Put a and b on a circle and add the two points: all the pairs fill a disc. This is the Pizza.",
+        "Put a and b on a circle and add the two points: all the pairs fill a disc. Zhong et al. call it a Pizza.",
         "pizza disk",
     ),
     "torus": Term(
@@ -53,7 +53,7 @@ TERMS = {
         "How many pieces, loops and hollows a shape has. They tell a disc, a circle and a torus apart.",
         "homology topology",
     ),
-    "Clock": Term("Clock", "A circle on which all pairs with the same sum lie at the same point."),
+    "Clock": Term("Clocks?", "The form of a cluster whose points lie on one circle, by the sum a + b alone."),
     "logits": Term("[Ll]ogits", "The network's outputs: one score for each possible answer."),
     "simple neuron": Term(
         "simple neurons|neurons are simple", "A neuron whose input is one wave in a plus one wave in b."
@@ -70,14 +70,14 @@ TERMS = {
     "MMD": Term("MMDs?", "Maximum mean discrepancy: a distance between two distributions, 0 if they agree."),
     "older metrics": Term(
         "older metrics?",
-        "Gradient symmetricity and distance irrelevance, by which Zhong et al. told a Pizza from a Clock.",
+        "Gradient symmetricity and distance irrelevance, by which Zhong et al. told two algorithms apart.",
         "pizza clock gradient symmetricity distance irrelevance",
     ),
     "gradient symmetricity": Term(
-        "gradient symmetricity", "How alike a logit's gradients by a and by b are. A Pizza is near 1."
+        "gradient symmetricity", "How alike a logit's gradients by a and by b are. A disc's is near 1."
     ),
     "distance irrelevance": Term(
-        "distance irrelevance", "How little the right answer's logit depends on a − b. A Pizza is low."
+        "distance irrelevance", "How little the right answer's logit depends on a − b. A disc's is low."
     ),
     "stopped on purity": Term(
         "stopped on purity",
@@ -131,6 +131,8 @@ TERMS = {
     "condition": Term(
         "conditions?", "A test that counts toward a claim's reading, such as that of one architecture."
     ),
+    "reading": Term("readings?", "The one conclusion on a paper's claim, such as “replicates”."),
+    "judgement": Term("[Jj]udgements?", "Whether one row of a claim holds, differs or is inconclusive."),
     "control": Term(
         "control", "The same measure where the answer is known, such as on an untrained network."
     ),

@@ -144,7 +144,7 @@ def _reasons(reading: str, conditions: Sequence[Row], rows: Sequence[Row]) -> It
             yield f"That control is: {'; '.join(dict.fromkeys(row['matched'] for row in counted[name]))}."
     if few := counted[TOO_FEW]:
         named = _names(few) if reading != TOO_FEW else ""  # or else they are all that were run
-        yield f"The networks are too few for {named or 'a verdict'}."
+        yield f"The networks are too few for {named or 'a reading'}."
         if direction := _direction(few):
             yield f"By their mean, {direction}."
     if reading != NOT_RUN and (left := counted[OTHER_RECIPE] + counted[NOT_RUN]):

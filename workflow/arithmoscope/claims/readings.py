@@ -16,7 +16,7 @@ READINGS = {
     MATCHED: "The paper's number holds, but a control that should fail does as well.",
     "differs": "Some conditions differ, and none holds.",
     "unsettled": "There are enough networks to tell, but most intervals straddle the criterion's edge.",
-    TOO_FEW: "The authors' recipe was run, but on too few networks to reach either verdict.",
+    TOO_FEW: "The authors' recipe was run, but on too few networks to tell either way.",
     NOT_RUN: "No network is of the model and the recipe behind the claim.",
 }
 INELIGIBLE = (TOO_FEW, NOT_RUN)

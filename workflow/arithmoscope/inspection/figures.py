@@ -111,7 +111,7 @@ def phase_alignment(inspection: xr.Dataset, sheet: Sheet) -> None:
         *squares, profile = canvas.subplots(1, 3)
     else:
         canvas = sheet.canvas((3.25, 3.5), narrowest=2.6)
-        above, below = canvas.subfigures(2, height_ratios=(3, 2))
+        above, below = canvas.subfigures(2, height_ratios=(3, 2), squeeze=False).flat
         squares, profile = [*above.subplots(1, 2)], below.subplots()
     images = [
         _phase_square(axes, inspection, estimator, sheet)

@@ -47,6 +47,7 @@ def html_report(plan: Plan, target: str | None) -> Job:
     studies = plan.studies_of(target) if target else [*dict.fromkeys([*PAPERS, *plan.ready_studies])]
     name = f"report/{target}/index" if target else "report/index"
     datasets = [study_datasets(plan, study, plan.studies[study].datasets) for study in studies]
+    published = [PUBLISHED_VERDICTS] if {*PAPERS} & {*studies} else []
     return Job(
         "html_report",
         name,
@@ -66,7 +67,7 @@ def html_report(plan: Plan, target: str | None) -> Job:
         files={
             "templates": sorted(TEMPLATES.glob("report.*")),
             "methods": METHODS,
-            "published": [PUBLISHED_VERDICTS],
+            "published": published,
         },
     )
 

@@ -159,7 +159,7 @@ def _claim(rows: Sequence[Row], repeated: Mapping[str, Row]) -> Iterator[str]:
             "Measure and criterion": row["test"],
             "Paper": row["paper"],
             "Measured": format_measure(row),
-            "Verdict": row["verdict"],
+            "Judgement": row["verdict"],
             "On": describe_basis(row),
             "Beside it": beside,
             "Control": row["control"],

@@ -26,7 +26,7 @@ OVERVIEWS = {
         "figure_01_clock_and_pizza",
         {
             "M9": "The first layer forms a disc, or in one design a torus.",
-            "M7": "The Clock and Pizza networks are the most alike of all.",
+            "M7": "The two transformers, which were said to differ, are the most alike of all.",
             "M10": "Later layers turn that shape into a circle of answers.",
         },
     ),

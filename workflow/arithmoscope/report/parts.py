@@ -21,7 +21,7 @@ VERDICTS = {
     "inconclusive": "The interval straddles the criterion's edge, or the row says why it settles nothing.",
     "provisional: holds": "Too few networks for an interval, or too alike: the number meets the criterion.",
     "provisional: differs": "The same, but the number does not meet the criterion.",
-    "not run": "This scale leaves it out, or the row says why it has no verdict.",
+    "not run": "This scale leaves it out, or the row says why it has no judgement.",
 }
 
 

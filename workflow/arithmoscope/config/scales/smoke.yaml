@@ -43,7 +43,7 @@ experiments:
   composite_modulus: 12
   max_epochs: 100
   check_every: 50
-  true_clock: {seeds: 1, rates: [], widths: [], steps: 2, zhong_seeds: 0}
+  true_clock: {seeds: 1, rates: [], widths: [], steps: 2, zhong_seeds: 0, initialisations: [lecun]}
   beyond_addition: {seeds: 1, tasks: [dihedral], steps: 2}
   early_warning: {seeds: 1, steps: 1600}
   analysis:

@@ -3,7 +3,13 @@
 import math
 from typing import Any
 
-from arithmoscope.studies.experiments.small_networks import SUMS, clock_arms, task_arms, warning_arms
+from arithmoscope.studies.experiments.small_networks import (
+    SUMS,
+    clock_arms,
+    start_arms,
+    task_arms,
+    warning_arms,
+)
 from arithmoscope.studies.manifolds.population import paper_arm
 from arithmoscope.studies.painting.population import paper_arms
 from arithmoscope.studies.settings.experiments import ExperimentSettings
@@ -23,6 +29,7 @@ def experiment_arms(
         "true_clock": [*clock_arms(settings.true_clock)],
         "beyond_addition": [*task_arms(settings.beyond_addition)],
         "early_warning": [*warning_arms(settings.early_warning)],
+        "clock_by_start": [*start_arms(settings.true_clock)],
         "causes": [_main_arm(name, settings.seeds) for name in vars(modular.architectures)],
         **_other_recipes(settings, painting),
     }

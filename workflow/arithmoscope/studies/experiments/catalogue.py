@@ -70,7 +70,7 @@ EXPERIMENTS = {
         "modular",
         "development",
         Cost(0.4, 1500),
-        "From Pizza to Clock",
+        "From fixed attention to learned",
         "Do the two attention models differ by their attention or by their optimiser? When does the disc "
         "form? Does it survive a composite modulus, and subtraction?",
         "attention_and_task",
@@ -79,7 +79,7 @@ EXPERIMENTS = {
         "modular",
         "clock_measures",
         Cost(0.15),
-        "Does a true Clock occur?",
+        "Does a Clock occur?",
         "At which attention rates, token formats, widths and lengths of training does the first layer become "
         "a Clock, and at which do the older metrics say so?",
         "clock_map",
@@ -98,6 +98,13 @@ EXPERIMENTS = {
         "What warns of grokking first?",
         "Which of restricted loss, phase locking and homology first tells a run that will generalise from "
         "runs that never do?",
+    ),
+    "clock_by_start": Experiment(
+        "modular",
+        "clock_tests",
+        Cost(0.05),
+        "Does a Clock depend on the initial weights?",
+        "From which initial weights does the first layer form a Clock, and does it then compute by it?",
     ),
 }
 BY_ANOTHER_RECIPE = replace(
@@ -143,7 +150,7 @@ def studies(settings: ExperimentSettings, networks: Networks) -> list[Study]:
         "The phased painter by the paper's recipe",
         "painting",
         BY_ANOTHER_RECIPE,
-        question="Which verdicts on the phased painter depend on the pooled recipe?",
+        question="Which results on the phased painter depend on the pooled recipe?",
         repeats="painting",
     )
     pooled = study(
@@ -151,7 +158,7 @@ def studies(settings: ExperimentSettings, networks: Networks) -> list[Study]:
         "The painters by the pooled recipe",
         "painting",
         replace(BY_ANOTHER_RECIPE, tables=["table_1", "headline", "errors", *BY_ANOTHER_RECIPE.tables]),
-        question="Which verdicts hold by our faster recipe too, and what do the ablations show by it?",
+        question="Which results hold by our faster recipe too, and what do the ablations show by it?",
         repeats="painting",
     )
     return [*experiments, papers, pooled]

@@ -20,6 +20,7 @@ TASKS = {
     "dihedral": "D11",
 }
 SUMS = ("mlp_add", "attention_0")  # with one table, a sum cannot tell a from b
+TOKENS = {"ab": "a b", "equals": "a b ="}  # by their part of an arm's name
 GROKKERS: dict[str, dict[str, Any]] = {
     "mlp": {"architecture": "mlp_add", "table_per_operand": True, "train_fraction": 0.6},
     "transformer": {"equals_token": True, "train_fraction": 0.5},
@@ -31,7 +32,7 @@ def clock_arms(settings: ClockSettings) -> Iterator[Arm]:
     cells = [(rate, WIDTH) for rate in sorted({0, *settings.rates, 1})] + [
         (1, width) for width in settings.widths
     ]
-    for tokens in ("ab", "equals"):
+    for tokens in TOKENS:
         for rate, width in dict.fromkeys(cells):
             changes = {"attention_rate": rate, "embedding_width": width, "equals_token": tokens == "equals"}
             changes |= {"train_fraction": 0.75, **_watched(settings.steps, 12)}
@@ -39,6 +40,22 @@ def clock_arms(settings: ClockSettings) -> Iterator[Arm]:
             yield _arm(name, TASKS["addition"], settings.seeds, SMALL | changes, prefix="clock_")
     if settings.zhong_seeds:
         yield _arm("zhong", None, settings.zhong_seeds, _watched(settings.zhong_steps, 8), prefix="clock_")
+
+
+def start_arms(settings: ClockSettings) -> Iterator[Arm]:
+    """List each initialisation at rate 1 and the usual width, without `=` and with it."""
+    for initialisation in dict.fromkeys(settings.initialisations):
+        for tokens in TOKENS:
+            changes = {
+                "initialisation": initialisation,
+                "equals_token": tokens == "equals",
+                "train_fraction": 0.75,
+                "keep_weights": False,
+                "steps": settings.steps,
+                "check_every": max(1, settings.steps // 12),
+            }
+            name = f"{initialisation}_{tokens}"
+            yield _arm(name, TASKS["addition"], settings.seeds, SMALL | changes, prefix="start_")
 
 
 def task_arms(settings: BeyondAdditionSettings) -> Iterator[Arm]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from arithmoscope.errors import UserError
+from arithmoscope.modular.settings.model import Initialisation
 from arithmoscope.schema import Section, setting
 from arithmoscope.studies.settings.painting import Seeds
 
@@ -56,6 +57,9 @@ class ClockSettings(Section):
     rates: tuple[float, ...] = setting((0.5,), "Attention rates between 0 and 1, which it always has.")
     widths: tuple[int, ...] = setting((24, 128), "Embedding widths to try at rate 1, besides 48.")
     steps: int = setting(4800, "Their length of training.", ge=1, le=10**7)
+    initialisations: tuple[Initialisation, ...] = setting(
+        ("lecun", "zhong", "pytorch_linear"), "`clock_by_start`: the initial weights that it compares."
+    )
     zhong_seeds: int = setting(6, "Networks by Zhong et al.'s own recipe, at rate 1.", ge=0, le=2000)
     zhong_steps: int = setting(4000, "Their length of training. Zhong et al.'s is 20,000.", ge=1, le=10**7)
 
@@ -110,7 +114,7 @@ class ExperimentSettings(Section):
     composite_modulus: int = setting(60, "`pizza_to_clock`: a modulus that is not prime.", ge=4, le=257)
     max_epochs: int = setting(400, "`pizza_to_clock`: the cap on training.", ge=1, le=10**8)
     check_every: int = setting(10, "`pizza_to_clock`: epochs between the sweep's checks.", ge=1, le=10**9)
-    true_clock: ClockSettings = setting(ClockSettings(), "The sweep of `true_clock`.")
+    true_clock: ClockSettings = setting(ClockSettings(), "The sweeps of `true_clock` and `clock_by_start`.")
     beyond_addition: BeyondAdditionSettings = setting(
         BeyondAdditionSettings(), "The sweep of `beyond_addition`."
     )

@@ -1,4 +1,4 @@
-"""The two meanings of “Clock” at each checkpoint: the first layer's form, and the older metrics."""
+"""The first layer's form and the older metrics, at each checkpoint."""
 
 from dataclasses import replace
 

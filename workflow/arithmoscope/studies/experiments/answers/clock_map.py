@@ -1,4 +1,4 @@
-"""The figure of Does a true Clock occur?"""
+"""The figure of Does a Clock occur?"""
 
 import xarray as xr
 from matplotlib.ticker import EngFormatter
@@ -9,13 +9,13 @@ from arithmoscope.studies.experiments.answers.common import Panel
 from arithmoscope.studies.experiments.answers.true_clock import HALFWAY, arms, has_clock
 from arithmoscope.studies.manifolds.figures.panels import NARROWEST, wrap_caption
 
-TITLE = "Two meanings of Clock, through training"
+TITLE = "Clocks and the older metrics, through training"
 CAPTION = (
     "See whether the first layer turns into a Clock where the older metrics say that the network has. Each "
     "column is an attention rate and a width, and each line a seed. The top row is the share of the first "
     "layer's power in Clock clusters, with the number of seeds that end with a tenth or more. Below are its "
     "share in waves of a + b, and Zhong et al.'s two metrics. The dotted line is halfway between their "
-    "Pizza's symmetricity and their Clock's."
+    "symmetricities at low attention rates and at high ones."
 )
 TOKENS = ("a b", "a b =")
 ROWS = ("power in Clocks", "power in a + b", "gradient symmetricity", "distance irrelevance")

@@ -41,7 +41,7 @@ def _on_generalising(networks: xr.Dataset, variable: str) -> xr.DataArray:
     return networks[variable].isel(step=general.argmax("step")).where(general.any("step")).drop_vars("step")
 
 
-@claim("E7.occurs", "a true Clock occurs in the first layer", evidence=FIGURE)
+@claim("E7.occurs", "a Clock occurs in the first layer", evidence=FIGURE)
 def occurs(clock_measures: xr.Dataset) -> Iterator[Finding]:
     for name, networks in _attending(clock_measures).items():
         clocks = has_clock(networks)
@@ -84,7 +84,11 @@ def equals(clock_measures: xr.Dataset) -> Iterator[Finding]:
             )
 
 
-@claim("E7.passage", "gradient symmetricity ends nearer the Clock's than the Pizza's", evidence=FIGURE)
+@claim(
+    "E7.passage",
+    "gradient symmetricity ends nearer Zhong et al.'s at high rates than at low ones",
+    evidence=FIGURE,
+)
 def passage(clock_measures: xr.Dataset) -> Iterator[Finding]:
     for name, networks in _attending(clock_measures).items():
         tokens = "equals" if name.startswith("equals") else "ab"

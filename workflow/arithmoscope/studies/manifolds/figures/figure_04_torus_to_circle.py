@@ -1,6 +1,6 @@
 """Figure 4 of Manifolds, from trained networks: one frequency from the embedding to the logits."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -147,7 +147,11 @@ def _caption(network: xr.Dataset | None, stage: str) -> str:
 def _stage(sheet: Sheet, axes: Axes, network: xr.Dataset, stage: str) -> None:
     """Draw one stage of an example network."""
     n, f = int(network.modulus), int(network.key_frequency)
-    about = panels.describe_example(network) | {"depth": int(network.hidden_layers), "stage": stage}
+    about: dict[str, Any] = {
+        **panels.describe_example(network),
+        "depth": int(network.hidden_layers),
+        "stage": stage,
+    }
     if stage == "embedding":
         points, tokens = network.embedding.values, np.arange(n)
         turns = f * tokens % n / n

@@ -65,7 +65,7 @@ def finding(
     if "best" in recipes:
         controls = (Reference("on the recipe best", estimate), *controls)
         estimate = Estimate(None)
-        note = f"No verdict rests on the recipe best, which augments the digits. {note}".strip()
+        note = f"No judgement rests on the recipe best, which augments the digits. {note}".strip()
     return Finding(
         part=part,
         measure=measure,

@@ -24,6 +24,7 @@ from arithmoscope.studies.painting.selection import SIGN
 
 TITLE = "Figure 3. Value lines and operator directions"
 CAPTION = (
+    "This shows the phased painter, where the paper's figure shows a joint one with one layer. "
     "The paper says that the trunk lays each operator's results along a line, and that changing the "
     "operator moves the trunk's output in only a few directions. (a) Each dot is the trunk's output for one "
     "of the 390 expressions, in the first two principal components. If the paper is right, each operator "

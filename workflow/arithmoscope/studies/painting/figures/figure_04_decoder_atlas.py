@@ -22,6 +22,7 @@ from arithmoscope.studies.painting.figures.drawing import (
 
 TITLE = "Figure 4. Decoder unit atlas"
 CAPTION = (
+    "This shows the phased painter, where the paper's figure shows a joint one with one layer. "
     "The paper says that many units each paint one slot of the answer: its sign, tens or units. If so, the "
     "dark bars reach the diamonds and pass the grey bars. A unit's footprint is what the decoder paints "
     "when that unit alone is on, less what it paints when every unit is off. A unit is a specialist if one "

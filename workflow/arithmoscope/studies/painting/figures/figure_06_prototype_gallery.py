@@ -27,6 +27,7 @@ from arithmoscope.studies.painting.selection import SIGN
 
 TITLE = "Figure 6. Prototype gallery"
 CAPTION = (
+    "This shows the phased painter, where the paper's figure shows a joint one with one layer. "
     "A unit's weights have one part for each of the three inputs, so they can be read as a sum. See whether "
     "the painter gets that sum right. Each strip shows the three images whose embeddings best match a "
     "unit's weights, and then what the painter paints for them. A red title marks a wrong answer. A unit is "

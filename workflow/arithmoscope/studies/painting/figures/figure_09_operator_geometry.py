@@ -54,7 +54,7 @@ def _plane(sheet: Sheet, axes: Axes, painter: xr.Dataset) -> None:
     for op, sign in SIGN.items():
         cloud = painter["cloud_plane"].sel(operator=op).values
         x, y = painter["glyph_plane"].sel(operator=op).values
-        axes.scatter(*cloud.T, color=colour_of(op), s=10, alpha=0.3, linewidths=0)
+        axes.scatter(cloud[:, 0], cloud[:, 1], color=colour_of(op), s=10, alpha=0.3, linewidths=0)
         axes.scatter(x, y, color=colour_of(op), s=170, edgecolors="white", zorder=3)
         axes.text(x, y, sign, ha="center", va="center_baseline", color="white", weight="bold", size="large")
         sheet.keep(panel="plane", operator=op, glyph="clean", pc_1=x, pc_2=y)

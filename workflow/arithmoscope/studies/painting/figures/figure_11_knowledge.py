@@ -50,7 +50,7 @@ def draw(knowledge: xr.Dataset, sheet: Sheet) -> None:
         _moduli(sheet, moduli, painter.sel(version=version))
         half.suptitle(title)
     bars = [counts.containers[0], *moduli.containers]
-    sheet.legend([group[0] for group in bars], [group.get_label() for group in bars])
+    sheet.legend([group[0] for group in bars], [str(group.get_label()) for group in bars])
     add_heading(sheet, canvas, name_of(painter))
 
 

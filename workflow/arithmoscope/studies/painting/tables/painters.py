@@ -7,7 +7,7 @@ from arithmoscope.claims.failures import failures
 TITLE = "The painters"
 CAPTION = (
     "Each painter's recipe, budget and test accuracy. Those that failed or were excluded are named last, "
-    "with the reason: they are in no figure, mean or verdict."
+    "with the reason: they are in no figure, mean or reading."
 )
 
 
