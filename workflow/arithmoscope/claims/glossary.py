@@ -24,12 +24,12 @@ TERMS = {
     ),
     "Attention 0.0": Term(
         r"Attention 0\.0",
-        "A one-block transformer whose attention is fixed and uniform. Zhong et al. said that it makes discs.",
+        "A one-block transformer whose attention is fixed and uniform. Zhong et al. say it makes discs.",
         "pizza transformer",
     ),
     "Attention 1.0": Term(
         r"Attention 1\.0",
-        "A one-block transformer whose attention is learned. Zhong et al. said that it makes Clocks.",
+        "A one-block transformer whose attention is learned. Zhong et al. say it makes Clocks.",
         "clock transformer",
     ),
     "attention pair": Term(
@@ -42,7 +42,7 @@ TERMS = {
     ),
     "disc": Term(
         "discs?",
-        "Put a and b on a circle and add the two points: all the pairs fill a disc. Zhong et al. call it a Pizza.",
+        "Put a and b on a circle and add the two points: all the pairs fill a disc, which is Zhong's Pizza.",
         "pizza disk",
     ),
     "torus": Term(

@@ -1,4 +1,4 @@
-"""The figure of From Pizza to Clock."""
+"""The figure of From fixed attention to learned."""
 
 import seaborn as sns
 import xarray as xr
@@ -11,7 +11,7 @@ from arithmoscope.studies.experiments.answers.common import Panel, arm
 from arithmoscope.studies.experiments.answers.pizza_to_clock import FLAT, METRICS, flatness, sweep
 from arithmoscope.studies.manifolds.names import NAMES
 
-TITLE = "From Pizza to Clock"
+TITLE = "From fixed attention to learned"
 CAPTION = (
     "See whether the older metrics and the first layer's shape change together as attention is learned. Top: "
     "the two older metrics and the first layer's shapes by attention rate, with Attention 1.0's learning "

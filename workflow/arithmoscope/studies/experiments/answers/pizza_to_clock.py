@@ -1,4 +1,4 @@
-"""From Pizza to Clock: the attention rate, training time, a composite modulus and subtraction."""
+"""The attention rate, training time, a composite modulus and subtraction."""
 
 from collections.abc import Iterator
 

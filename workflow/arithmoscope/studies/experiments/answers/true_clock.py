@@ -1,4 +1,4 @@
-"""Where a first-layer Clock occurs, and where the older metrics pass from Pizza to Clock."""
+"""Where a first-layer Clock occurs, and where the older metrics say that one does."""
 
 from collections.abc import Iterator
 
