@@ -28,7 +28,8 @@ RECIPES = {
     "manifolds": Recipe(
         ModelSettings(),
         TrainingSettings(early_stop=False, max_epochs=3500),
-        "On the Geometry and Topology of Representations: The Manifolds of Modular Addition (under review)",
+        "Moisescu-Pareja et al., On the Geometry and Topology of Representations: The Manifolds of Modular "
+        "Addition (2025)",
     ),
     "zhong": Recipe(
         ModelSettings("attention", hidden_width=512, initialisation="zhong"),
