@@ -5,7 +5,6 @@ from typing import Any
 
 from typer.testing import CliRunner
 
-from arithmoscope.claims.glossary import TERMS
 from arithmoscope.cli.main import app as cli
 
 project = "arithmoscope"
@@ -19,12 +18,6 @@ html_theme = "furo"
 html_title = project
 
 
-def add_terms(app: Any, page: str, source: list[str]) -> None:
-    """The glossary is the one by which the report and `arithmoscope claims` explain their terms."""
-    if page == "docs/glossary":
-        source[0] += "".join(f"\n   {name}\n      {term.meaning}\n" for name, term in TERMS.items())
-
-
 def add_commands(app: Any, page: str, source: list[str]) -> None:
     if page == "docs/commands":
         for name in (command.callback.__name__ for command in cli.registered_commands if command.callback):
@@ -36,4 +29,3 @@ def add_commands(app: Any, page: str, source: list[str]) -> None:
 
 def setup(app: Any) -> None:
     app.connect("source-read", add_commands)
-    app.connect("source-read", add_terms)
