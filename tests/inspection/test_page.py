@@ -42,7 +42,7 @@ def test_it_leads_with_the_verdict_and_then_the_older_metrics_even_on_a_phone(
 
 def test_a_value_is_near_a_mark_only_in_its_third_of_the_way():
     words = [Scale("", value, 0, 0.9, 0.3).nearer for value in (1, 0.75, 0.6, 0.45, 0)]
-    assert words == [*["nearer the Pizza"] * 2, "between the two", *["nearer the Clock"] * 2]
+    assert words == [*["nearer fixed attention"] * 2, "between the two", *["nearer learned attention"] * 2]
 
 
 @pytest.mark.skipif(not ZHONG.is_dir(), reason="Zhong et al.'s checkpoints are not in ../shared")

@@ -7,14 +7,14 @@ import xarray as xr
 from arithmoscope.inspection.causal_parts import finding, is_tested
 from arithmoscope.inspection.parts import is_cyclic, metric_statistics, verdict
 
-# The lowest value that each metric can take, and its value on Zhong et al.'s published Pizza and Clock.
+# The lowest value that each metric can take, and its value on Zhong et al.'s Attention 0.0 and 1.0.
 MARKS = {"gradient_symmetricity": (-1, 0.994, 0.346), "distance_irrelevance": (0, 0.172, 0.848)}
-NEARER = ("nearer the Pizza", "between the two", "nearer the Clock")
+NEARER = ("nearer fixed attention", "between the two", "nearer learned attention")
 FORMS = {
     "disc": (
         "The first layer forms a disc",
-        "It puts a and b on a circle and adds the two points, so that all the pairs fill a disc. This is the "
-        "Pizza's geometry.",
+        "It puts a and b on a circle and adds the two points, so that all the pairs fill a disc. Zhong et al. "
+        "call this a Pizza.",
     ),
     "torus": (
         "The first layer forms a torus",
@@ -33,13 +33,13 @@ FORMS = {
 
 
 class Scale(NamedTuple):
-    """A metric's value, on a scale from `low` to 1 that marks the published Pizza and Clock."""
+    """A metric's value, on a scale from `low` to 1 that marks Zhong et al.'s two networks."""
 
     name: str
     value: float
     low: float
-    pizza: float
-    clock: float
+    fixed: float
+    learned: float
 
     def place(self, value: float) -> float:
         """Where a value lies along the scale, from 0 to 1."""
@@ -47,8 +47,8 @@ class Scale(NamedTuple):
 
     @property
     def nearer(self) -> str:
-        """Which mark the value is near, in words, by its third of the way from the Pizza to the Clock."""
-        share = (self.value - self.pizza) / (self.clock - self.pizza)
+        """Which mark the value is near, in words, by its third of the way from one to the other."""
+        share = (self.value - self.fixed) / (self.learned - self.fixed)
         if share > 2 / 3:
             return NEARER[2]
         if share > 1 / 3:

@@ -1,4 +1,4 @@
-# The published scoreboard: enough seeds for an interval on every claim.
+# Enough seeds for a reading of every modular claim. Its painters are trained by our faster recipe.
 modular:
   seeds: {depth_1: 12, depth_2: 6, depth_3: 6, one_hot: 6, full_length: 0, one_optimiser: 10}
   training: {early_stop: false}

@@ -18,7 +18,7 @@ class ModelSettings(Section):
         "a block for each hidden layer.",
     )
     attention_rate: float = setting(
-        1.0, "Attention only: 0 sums the values (Pizza), 1 weighs them by softmax (Clock).", ge=0, le=1
+        1.0, "Attention only: 0 sums the values, and 1 weighs them by softmax.", ge=0, le=1
     )
     depth: int = setting(1, "Hidden layers.", ge=1, le=3)
     modulus: int = setting(59, "The task's order: the n of (a + b) mod n. It need not be prime.", ge=2)

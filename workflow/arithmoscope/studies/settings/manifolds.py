@@ -56,9 +56,7 @@ class Optimiser(Section):
 
 @dataclass(frozen=True)
 class Attention(Optimiser):
-    attention_rate: float = setting(
-        1.0, "0 sums the values (Pizza), 1 weighs them by softmax (Clock).", ge=0, le=1
-    )
+    attention_rate: float = setting(1.0, "0 sums the values, and 1 weighs them by softmax.", ge=0, le=1)
 
 
 @dataclass(frozen=True)
