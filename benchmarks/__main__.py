@@ -12,9 +12,11 @@ from pathlib import Path
 from benchmarks.harness import Row, peak_flops
 
 ON_ANY_MACHINE = (
+    "recipes",
+    "scaling",
+    "sweep",
     "painter",
     "modular_epoch",
-    "recipes",
     "interventions",
     "language",
     "symmetricity",
@@ -22,8 +24,6 @@ ON_ANY_MACHINE = (
     "homology",
     "null",
     "gathering",
-    "sweep",
-    "scaling",
 )
 FOR_A_GPU = ("seed_block", "painter_gpu")
 

@@ -13,8 +13,8 @@ NEARER = ("nearer fixed attention", "between the two", "nearer learned attention
 FORMS = {
     "disc": (
         "The first layer forms a disc",
-        "It puts a and b on a circle and adds the two points, so that all the pairs fill a disc. Zhong et al. "
-        "call this a Pizza.",
+        "It puts a and b on a circle and adds the two points, so that all the pairs fill a disc. Zhong et "
+        "al. call this a Pizza.",
     ),
     "torus": (
         "The first layer forms a torus",
