@@ -31,7 +31,7 @@ def numbers(tree: Tree, prompts: int) -> Ran:
     """A language model's prompts are all the pairs of a range, so their count is rounded to a square."""
     last = 9 + round(prompts**0.5)
     ran = tree.arithmoscope("numbers", "distilbert/distilgpt2", "--range", f"10-{last}", "--json")
-    np.testing.assert_equal(json.loads(ran.output)["range"], [10, last])
+    np.testing.assert_equal(json.loads(ran.output)["range"], f"10-{last}")
     return ran
 
 
