@@ -101,11 +101,11 @@ def test_a_single_seed_or_another_recipe_decides_nothing(board, reading):
 
 def test_rows_that_decide_nothing_still_give_their_direction():
     assert line_of(row(ONE_DIFFERS))["because"] == (
-        "The networks are too few for a reading. By their mean, the number does not bear the paper out."
+        "The networks are too few for a reading. By their mean, it leans against the paper."
     )
     ours = line_of(row(HOLDS, recipe="pooled"), row(DIFFERS, "b", recipe="pooled"))
     assert ours["because"] == (
-        "By a recipe of ours (pooled), which decides nothing, 1 of 2 numbers bear the paper out."
+        "By a recipe of ours (pooled), which decides nothing, 1 of 2 conditions lean toward the paper."
     )
 
 
@@ -204,7 +204,7 @@ def test_a_line_names_its_conditions_and_shows_the_one_that_differs():
     (stored,) = csv.DictReader(io.StringIO(text))
     assert stored["claim"] == (
         "A disc. It holds for MLP-Add. It differs for Attention. The networks are too few for depth 2. "
-        "By their mean, the number bears the paper out. "
+        "By their mean, it leans toward the paper. "
         "The authors' recipe was not run for 1 of its 4 conditions."
     )
     names = ("id", "paper", "measured", "networks", "measure", "reading", "first_reading")

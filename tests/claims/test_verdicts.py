@@ -142,3 +142,8 @@ def test_a_resampled_interval_needs_ten_networks_and_nearly_all_its_draws():
 def test_claims_are_ordered_by_number():
     board = [rows(claim(id, "", evidence="")(list), [], "modular")[0] for id in ("M10", "M2", "M1")]
     assert [row.id for row in in_order(board)] == ["M1", "M2", "M10"]
+
+
+@pytest.mark.parametrize(("control", "does_as_well"), [(5, True), (45, True), (0, False), (70, False)])
+def test_a_control_nearer_the_middle_of_a_range_does_as_well(control, does_as_well):
+    assert between(20, 40).is_matched(Estimate(2, 1.9, 2.1, 5), control) == does_as_well

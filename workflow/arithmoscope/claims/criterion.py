@@ -58,6 +58,9 @@ class Criterion:
         """
         if estimate.value is None:
             return False
+        middle = (self.low + self.high) / 2  # which is the best value, if the range has two ends
+        if math.isfinite(middle) and abs(control - middle) <= abs(estimate.value - middle):
+            return True
         slack = AS_WELL * abs(estimate.value)
         least = max(estimate.value - slack, -math.inf if estimate.low is None else estimate.low)
         most = min(estimate.value + slack, math.inf if estimate.high is None else estimate.high)

@@ -177,10 +177,8 @@ def _direction(rows: Sequence[Row]) -> str:
     """Say which way some rows lean, by their means alone, if any has one."""
     agreeing = [row["agrees"] for row in rows if row["measured"] is not None]
     if len(agreeing) > 1:
-        return f"{sum(agreeing)} of {len(agreeing)} numbers bear the paper out"
-    return "".join(
-        f"the number {'bears' if agrees else 'does not bear'} the paper out" for agrees in agreeing
-    )
+        return f"{sum(agreeing)} of {len(agreeing)} conditions lean toward the paper"
+    return "".join(f"it leans {'toward' if agrees else 'against'} the paper" for agrees in agreeing)
 
 
 @cache

@@ -60,7 +60,7 @@ def first(dataset: xr.Dataset) -> xr.Dataset:
 
 def name_of(network: xr.Dataset) -> str:
     """The name of one network, for a panel's title."""
-    return f"{network['population'].item()} painter, seed {network['seed'].item()}"
+    return f"{_kind(network)} painter, seed {network['seed'].item()}"
 
 
 def name_of_mean(dataset: xr.Dataset) -> str:
@@ -68,7 +68,12 @@ def name_of_mean(dataset: xr.Dataset) -> str:
     count = dataset.sizes["network"]
     if count == 1:
         return name_of(first(dataset))
-    return f"mean of {count} {dataset['population'].item(0)} painters"
+    return f"mean of {count} {_kind(first(dataset))} painters"
+
+
+def _kind(network: xr.Dataset) -> str:
+    is_one_layer = network["architecture"].item() == "v3_one_layer"
+    return "one-layer joint" if is_one_layer else network["population"].item()
 
 
 def with_minus_sign(number: float) -> str:
