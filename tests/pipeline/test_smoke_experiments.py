@@ -121,7 +121,7 @@ def test_what_is_published_names_each_networks_code_and_is_what_claims_reads(eve
 
 def test_publishing_keeps_what_this_run_lacks_and_overwrites_nobodys_pages(everything, copied):
     folder = copied.folder / "docs/results"
-    shutil.copytree(everything.folder / "docs/results", folder)
+    shutil.copytree(everything.folder / "docs/results", folder, dirs_exist_ok=True)
     before = (folder / "causes.md").read_bytes()
     (folder / "painting.md").unlink()
     figure = copied.module("studies/painting/figures/figure_08_knockouts.py")

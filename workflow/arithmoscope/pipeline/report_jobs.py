@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arithmoscope.config.studies import PAPERS
@@ -38,7 +39,7 @@ def verdicts(plan: Plan) -> Job:
         BRIEF,
         settings={"scale": plan.settings.scale},
         inputs={"claims": claims},
-        files={"published": [PUBLISHED_VERDICTS]},
+        files={"published": _published(plan, PAPERS)},
     )
 
 
@@ -47,7 +48,6 @@ def html_report(plan: Plan, target: str | None) -> Job:
     studies = plan.studies_of(target) if target else [*dict.fromkeys([*PAPERS, *plan.ready_studies])]
     name = f"report/{target}/index" if target else "report/index"
     datasets = [study_datasets(plan, study, plan.studies[study].datasets) for study in studies]
-    published = [PUBLISHED_VERDICTS] if {*PAPERS} & {*studies} else []
     return Job(
         "html_report",
         name,
@@ -67,9 +67,14 @@ def html_report(plan: Plan, target: str | None) -> Job:
         files={
             "templates": sorted(TEMPLATES.glob("report.*")),
             "methods": METHODS,
-            "published": published,
+            "published": _published(plan, studies),
         },
     )
+
+
+def _published(plan: Plan, studies: Sequence[str]) -> list[Path]:
+    """List the file of published readings, if these studies may show them."""
+    return [PUBLISHED_VERDICTS] if plan.settings.scale != "smoke" and {*PAPERS} & {*studies} else []
 
 
 def _settings_of(plan: Plan, name: str) -> Any:
