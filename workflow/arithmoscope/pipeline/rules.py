@@ -24,7 +24,7 @@ from arithmoscope.pipeline.plan import Plan
 from arithmoscope.pipeline.resources import Request, request, request_alone
 from arithmoscope.pipeline.store_care import take_in
 from arithmoscope.pipeline.targets import paths
-from arithmoscope.pipeline.tickets import issue_tickets, ticket
+from arithmoscope.pipeline.tickets import block_flag, issue_tickets, ticket
 from arithmoscope.pipeline.triggers import MARKER, Triggers
 from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.memo import SCRATCH
@@ -88,6 +88,10 @@ class Rules:
     @cached_property
     def block_of(self) -> dict[str, Block]:
         return {training.name: block for block in self.blocks.values() for training in block.trainings}
+
+    def block_flags(self, network: str) -> list[str]:
+        """Name the output of a network's block. Snakemake asks this of networks that are in none too."""
+        return [block_flag(self.block_of[network])] if network in self.block_of else []
 
     def block_orders(self, name: str) -> list[list[Order]]:
         """Give the orders of a block's trainings, grouped as they run at once."""
