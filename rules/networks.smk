@@ -1,7 +1,7 @@
 # The painters' images and every network. Each job takes its result from the store, and makes it only if the
 # store lacks it or the job is forced. No rule has a file of the store as an output.
 
-from arithmoscope.pipeline.tickets import TICKETS
+from arithmoscope.pipeline.tickets import TICKETS, block_flag
 
 TRAINING_RESOURCES = {
     **queue(SETTINGS.slurm, SETTINGS.gpu),
@@ -78,9 +78,9 @@ rule train_block:
 
 
 rule collect:
-    """One network's ticket, which says that its block has run, if it is in one."""
+    """One network's ticket, which says that its block has run."""
     input:
-        lambda wildcards: ancient(RULES.block_flags(wildcards.network)),
+        lambda wildcards: ancient(block_flag(RULES.awaited.get(wildcards.network))),
     output:
         touch(f"{TICKETS}/{{network}}"),
     localrule: True

@@ -12,7 +12,7 @@ from checkout import broken_links
 from legibility import COLUMN, printed
 
 from arithmoscope.cli.pipeline import plan_for
-from arithmoscope.studies.calls import read_datasets
+from arithmoscope.studies.calls import read_datasets, without_networks
 from arithmoscope.studies.drawing import draw_figure
 from arithmoscope.studies.own_analysis import load_module
 
@@ -78,7 +78,7 @@ def test_every_figure_of_the_paper_fits_one_column_and_keeps_what_it_shows(run, 
         draw = partial(draw_figure, load_module(figure.module), figure.settings, datasets)
         sheet, clashes = printed(draw, COLUMN)
         assert sheet.figure.get_figwidth() == COLUMN, name
-        assert any(sheet.rows()), name
+        assert any(sheet.rows()) != bool(without_networks(datasets)), name
         if clashes and not sheet.is_cramped:
             faults[name] = clashes
     assert faults == {}

@@ -24,7 +24,7 @@ from arithmoscope.pipeline.plan import Plan
 from arithmoscope.pipeline.resources import Request, request, request_alone
 from arithmoscope.pipeline.store_care import take_in
 from arithmoscope.pipeline.targets import paths
-from arithmoscope.pipeline.tickets import block_flag, issue_tickets, ticket
+from arithmoscope.pipeline.tickets import issue_tickets, ticket
 from arithmoscope.pipeline.triggers import MARKER, Triggers
 from arithmoscope.store.atomic import write_atomically
 from arithmoscope.store.memo import SCRATCH
@@ -86,12 +86,10 @@ class Rules:
         return {block.name: block for block in blocks}
 
     @cached_property
-    def block_of(self) -> dict[str, Block]:
-        return {training.name: block for block in self.blocks.values() for training in block.trainings}
-
-    def block_flags(self, network: str) -> list[str]:
-        """Name the output of a network's block. Snakemake asks this of networks that are in none too."""
-        return [block_flag(self.block_of[network])] if network in self.block_of else []
+    def awaited(self) -> dict[str, Block]:
+        """The block that must first train a network, by the network's name."""
+        blocks = self.blocks.values()
+        return {run.name: block for block in blocks for run in block.trainings if self._is_due(run)}
 
     def block_orders(self, name: str) -> list[list[Order]]:
         """Give the orders of a block's trainings, grouped as they run at once."""
@@ -139,7 +137,7 @@ class Rules:
     @cached_property
     def _triggers(self) -> Triggers:
         """Begin the plan. Snakemake lists a folder only once, so the tickets must all be there by then."""
-        issue_tickets(modular_trainings(self.plan.studies.values()), self._waits_for)
+        issue_tickets(modular_trainings(self.plan.studies.values()), self.awaited)
         return Triggers(self.plan, self._invocation.touches)
 
     @cached_property
@@ -156,10 +154,6 @@ class Rules:
         if self.in_blocks or self.plan.settings.gpu or not self._invocation.local_cores:
             return {}
         return plain_analyses(self.plan, self._asked_studies)
-
-    def _waits_for(self, training: Training) -> Block | None:
-        block = self.block_of.get(training.name)
-        return block if block and self._is_due(training) else None
 
     def _is_due(self, training: Training) -> bool:
         job = self.plan.checkpoint(training)

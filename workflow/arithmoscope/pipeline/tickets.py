@@ -4,7 +4,7 @@ A network's job always has its ticket as an input, so that changing `gpu` or `mo
 stale. The ticket is an empty file, which is there unless a block must first train the network.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from arithmoscope.errors import UserError
@@ -19,16 +19,20 @@ def ticket(training: Training) -> str:
     return f"{TICKETS}/{training.name}"
 
 
-def block_flag(block: Block) -> str:
-    """Name the output of a block's job, whose networks go to the store."""
-    return f"{SCRATCH}/{block.name}"
+def block_flag(block: Block | None) -> str:
+    """Name the output of a block's job, whose networks go to the store.
+
+    For no block it is a file that nothing makes, so that Snakemake takes the ticket as it is. A job that
+    renewed the ticket would keep Snakemake from looking at the staleness of all that follows.
+    """
+    return f"{SCRATCH}/{block.name if block else 'no_block'}"
 
 
-def issue_tickets(trainings: Iterable[Training], waits_for: Callable[[Training], Block | None]) -> None:
+def issue_tickets(trainings: Iterable[Training], awaited: Mapping[str, Block]) -> None:
     try:
         for training in trainings:
             path = Path(ticket(training))
-            if block := waits_for(training):
+            if block := awaited.get(training.name):
                 path.unlink(missing_ok=True)
                 Path(block_flag(block)).unlink(missing_ok=True)
             elif not path.exists():

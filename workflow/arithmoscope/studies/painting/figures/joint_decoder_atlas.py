@@ -8,7 +8,7 @@ from arithmoscope.studies.painting.figures import figure_04_decoder_atlas
 TITLE = "Figure 4 on the joint painter with one layer"
 CAPTION = (
     "These are the panels of Figure 4 for the painter that the author's script draws that figure from. It is "
-    "trained jointly and has one layer."
+    "trained jointly and has one layer. The scales standard and paper train one."
 )
 
 
