@@ -136,5 +136,6 @@ def broken_links(page, root=None):
         inside = target.resolve().is_relative_to((root or page.parent).resolve())
         return inside and target.is_file() and (not anchor or "=" in anchor or anchor in anchors(target))
 
-    links = set(re.findall(r'(?:href|src)="([^"]+)"', page.read_text(encoding="utf-8"))) - {"data:,"}
+    text = re.sub(r'<a href="https://[^"]+"', "", page.read_text(encoding="utf-8"))  # a citation
+    links = set(re.findall(r'(?:href|src)="([^"]+)"', text)) - {"data:,"}
     return {link for link in links if not works(link)}

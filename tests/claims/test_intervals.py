@@ -100,4 +100,5 @@ def test_an_interval_holds_its_mean_stays_in_range_and_has_width(values, within)
 def test_networks_that_agree_exactly_give_no_interval_on_a_measure_that_counts_nothing():
     assert over_networks([2, 2, 2]).low is over_networks([0, 0, 0], POSITIVE).low is None
     assert over_networks([0.1, 0.2, 5], POSITIVE).low == 0
-    assert (by_construction([0] * 3).certain, by_construction([0]).certain) == (True, False)
+    assert by_construction([0] * 3).certain
+    assert not by_construction([0]).certain

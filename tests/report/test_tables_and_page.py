@@ -120,7 +120,7 @@ def test_published_settings_keep_no_folder_of_the_machine():
 
 
 def test_the_manual_has_a_method_for_every_claim():
-    counts = {"M": 20, "P": 29, "E": 9}
+    counts = {"M": 20, "P": 29, "E": 10}
     anchors = method_anchors(METHODS)
     assert set(anchors) == {
         f"{letter}{number + 1}" for letter, count in counts.items() for number in range(count)
