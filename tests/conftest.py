@@ -16,6 +16,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--slurm", action="store_true", help="start a one-node Slurm and test on it (make test-slurm)"
     )
+    parser.addoption("--slow", action="store_true", help="also run the long tests that CI has no time for")
 
 
 def pytest_configure(config):
@@ -28,6 +29,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if "slurm" in item.fixturenames and not config.getoption("--slurm"):
             item.add_marker(pytest.mark.skip(reason="needs root and Slurm: make test-slurm"))
+        if item.get_closest_marker("slow") and not config.getoption("--slow"):
+            item.add_marker(pytest.mark.skip(reason="is slow: make test ARGS=--slow"))
     # The long pipeline tests start first, so that the short ones fill in around them.
     items.sort(key=lambda item: item.get_closest_marker("xdist_group") is None)
 

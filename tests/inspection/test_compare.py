@@ -58,6 +58,7 @@ def trials(first, second, sizes):
 
 
 @pytest.mark.xdist_group("compare")
+@pytest.mark.slow
 def test_seeds_of_one_recipe_are_not_told_apart_and_a_dense_solution_is():
     alike = [*RECIPES] if SEEDS > 4 else ["sparse", "dense"]
     for sizes in (sizes for sizes in ((1, 3), (2, 2), (3, 3), (6, 6)) if sum(sizes) <= SEEDS):

@@ -22,8 +22,9 @@ from arithmoscope.painting.interpret.tagging import UNTAGGED, Library, tag_units
 from arithmoscope.painting.models import inference
 from arithmoscope.painting.models.checkpoint import initial_painter
 from arithmoscope.painting.settings import analysis
-from arithmoscope.studies.painting.analyses import atlas, flips, geometry, knowledge, proposition
+from arithmoscope.studies.painting.analyses import flips, geometry, knowledge, proposition
 from arithmoscope.studies.painting.analyses.errors import error_shares
+from arithmoscope.studies.painting.analyses.footprints import specialists
 from arithmoscope.studies.painting.analyses.knockouts import knock_out
 from arithmoscope.studies.painting.analyses.stages import stage_record
 
@@ -128,7 +129,7 @@ def test_a_unit_wired_to_the_tens_paints_the_tens():
 def test_a_fading_haze_hides_a_specialist_unless_only_added_ink_counts():
     images = np.full((2, 1, 28, 84), -0.2)
     images[0, 0, 10:14, 38:42] = images[1, 0, 10:14] = 1
-    counted = atlas.specialists(images, 0.7)
+    counted = specialists(images, 0.7)
     assert not counted["specialists"].values.any()
     assert counted["ink_specialists"].values.tolist() == [[0, 100, 0], [0, 0, 0]]
 

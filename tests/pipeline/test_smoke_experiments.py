@@ -15,15 +15,20 @@ from arithmoscope.studies.experiments.catalogue import EXPERIMENTS
 
 pytestmark = pytest.mark.xdist_group("smoke run")
 
-STUDIES = ["modular", "painting", *EXPERIMENTS, "paper_recipe", "pooled_recipe"]
+SOME = ["contrast", "causes", "clock_by_start"]
+STUDIES = ["modular", "painting", *SOME, "pooled_recipe"]
+
+
+def after(earlier, folder, *targets):
+    checkout = Checkout(folder, source=earlier.folder)
+    shutil.copytree(earlier.results, checkout.results)
+    checkout.snakemake(*targets, "--cores", "all")
+    return checkout
 
 
 @pytest.fixture(scope="module")
 def everything(run, tmp_path_factory):
-    checkout = Checkout(tmp_path_factory.mktemp("everything"), source=run.folder)
-    shutil.copytree(run.results, checkout.results)
-    checkout.snakemake("all", "experiments", "paper_recipe", "pooled_recipe", "publish", "--cores", "all")
-    return checkout
+    return after(run, tmp_path_factory.mktemp("everything"), "all", *SOME, "pooled_recipe", "publish")
 
 
 def read_rows(path):
@@ -31,30 +36,44 @@ def read_rows(path):
         return [*csv.DictReader(file)]
 
 
-@pytest.mark.parametrize(("number", "name"), [*enumerate(EXPERIMENTS, start=1)])
-def test_an_experiment_has_datasets_a_figure_rows_and_a_section_in_the_report(everything, number, name):
-    results = everything.results
+def check_experiment(results, name, report):
+    """It has datasets, a figure, rows, and a section in its own report and in the whole one."""
     assert [*results.glob(f"datasets/{name}/*.nc")]
     assert {path.suffix for path in results.glob(f"figures/{name}/*")} >= {".png", ".pdf"}
     rows = read_rows(results / f"tables/{name}/claims.csv")
+    number = [*EXPERIMENTS].index(name) + 1
     assert {(row["id"].split(".")[0], row["verdict"]) for row in rows} == {(f"E{number}", "not run")}
     assert any(row["measured"] for row in rows)
-    for report in ("report", "report/experiments"):
-        assert f'<section id="{name}">' in (results / report / "index.html").read_text(encoding="utf-8")
+    for folder in ("report", f"report/{report}"):
+        assert f'<section id="{name}">' in (results / folder / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", SOME)
+def test_an_experiment_runs_alone(everything, name):
+    check_experiment(everything.results, name, report=name)
+
+
+@pytest.mark.slow
+def test_all_the_experiments_and_the_papers_recipe_run(everything, tmp_path):
+    checkout = after(everything, tmp_path, "all", "experiments", "paper_recipe")
+    for name in EXPERIMENTS:
+        check_experiment(checkout.results, name, report="experiments")
+    for report in ("report", "report/experiments", "report/paper_recipe"):
+        assert broken_links(checkout.results / report / "index.html") == set()
+    page = (checkout.results / "report/index.html").read_text(encoding="utf-8")
+    assert "steps 2, max_digits 300 recipe</a>" in page
+    assert checkout.would_make("all", "experiments") == set()
 
 
 def test_the_default_run_has_no_experiment_and_leaves_a_stale_one_out_without_running_it(run, everything):
     assert 'id="causes"' not in (run.results / "report/index.html").read_text(encoding="utf-8")
-    assert everything.would_make("all", "experiments") == set()
+    assert everything.would_make("all", *SOME) == set()
     assert everything.would_make(experiments={"contrast": 2}) == {"report/index"}
-    assert (
-        "Nothing to do"
-        in everything.cli("status", "--target", "experiments", "--config", "scale=smoke").stdout
-    )
+    assert "Nothing to do" in everything.cli("status", "--target", "causes", "--config", "scale=smoke").stdout
 
 
 def test_every_row_leads_to_its_figure_dataset_and_method(everything):
-    for report in ("report", "report/experiments", "report/paper_recipe"):
+    for report in ("report", "report/causes", "report/pooled_recipe"):
         assert broken_links(everything.results / report / "index.html") == set()
     page = (everything.results / "report/index.html").read_text(encoding="utf-8")
     claims = dict(re.findall(r'class="claim" id="(\w+)"(.*?)</p>', page, re.DOTALL))
@@ -65,7 +84,6 @@ def test_every_row_leads_to_its_figure_dataset_and_method(everything):
         name for name, text in (claims | rows).items() if not all(re.search(link, text) for link in wanted)
     ]
     assert lacking == []
-    assert "steps 2, max_digits 300 recipe</a>" in page
 
 
 def test_the_whole_report_fits_a_phone_with_everything_unfolded(everything, browser):

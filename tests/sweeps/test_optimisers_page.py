@@ -22,6 +22,7 @@ def test_each_optimiser_has_the_same_trials_on_a_seed_that_is_not_compared():
     assert {member.trainings[0].design.key for member in compared} <= tried
 
 
+@pytest.mark.slow
 def test_the_page_goes_from_tuning_to_one_figure(tmp_path, monkeypatch, capsys):
     config = yaml.safe_load(TEXT)
     config["sweeps"]["tuning"]["vary"] = {

@@ -88,6 +88,7 @@ def test_the_manuals_pytorch_loop_generalises():
     assert curves.test_accuracy[0] < 0.2 < 0.9 < curves.test_accuracy[-1]
 
 
+@pytest.mark.slow
 def test_sweeps_of_a_loop_an_optimiser_and_an_architecture(tmp_path, monkeypatch):
     monkeypatch.setenv("XLA_FLAGS", QUICK_COMPILING["XLA_FLAGS"])
     for name in ("lion", "product"):

@@ -85,6 +85,7 @@ def draw(dataset):
 
 
 @pytest.mark.xdist_group("tiny sweeps")
+@pytest.mark.slow
 def test_divergence_painters_and_a_users_own_figure_and_error(tmp_path, monkeypatch):
     monkeypatch.setenv("XLA_FLAGS", QUICK_COMPILING["XLA_FLAGS"])
     (tmp_path / "config.yaml").write_text(TINY)
