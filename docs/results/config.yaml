@@ -18,4 +18,4 @@ painting:
   analysis:
     knockout: {subsets: 99, later_subsets: 99}
 experiments:
-  seeds: 6
+  seeds: 3
