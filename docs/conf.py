@@ -9,7 +9,7 @@ from arithmoscope.cli.main import app as cli
 
 project = "arithmoscope"
 root_doc = "docs/index"
-include_patterns = ["README.md", "CHANGELOG.md", "docs/**", "painters/README.md"]
+include_patterns = ["README.md", "CHANGELOG.md", "docs/**", "examples/README.md", "painters/README.md"]
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 myst_heading_anchors = 4
 autodoc_typehints = "none"
