@@ -13,8 +13,8 @@ from arithmoscope.claims.intervals import PERCENT, PERCENT_OF_FEW
 from arithmoscope.inspection.cluster_panels import phase_bar, scatter_plane, turns_of_sum
 from arithmoscope.report.sheet import Sheet
 from arithmoscope.report.style import nothing_to_show, nth_colour
-from arithmoscope.studies.experiments.answers.common import Panel, arm, finding
-from arithmoscope.studies.experiments.answers.true_clock import SOME_POWER, has_clock
+from arithmoscope.studies.experiments.answers.common import Panel, by_arm, finding
+from arithmoscope.studies.experiments.answers.true_clock import has_clock
 from arithmoscope.studies.experiments.small_networks import TOKENS
 from arithmoscope.studies.manifolds.figures.panels import row_or_stack
 
@@ -32,13 +32,9 @@ CAPTION = (
 )
 
 
-def _arms(clock_tests: xr.Dataset) -> dict[str, xr.Dataset]:
-    return {name: arm(clock_tests, name) for name in dict.fromkeys(map(str, clock_tests["arm"].values))}
-
-
 @claim("E10.power", "the initial weights decide the first layer's power in waves of a + b", evidence=FIGURE)
 def power(clock_tests: xr.Dataset) -> Iterator[Finding]:
-    arms = _arms(clock_tests)
+    arms = by_arm(clock_tests)
     for name, networks in arms.items():
         usual = arms.get(f"{USUAL}_{name.rpartition('_')[2]}")
         if usual is not None and usual is not networks:
@@ -55,7 +51,7 @@ def power(clock_tests: xr.Dataset) -> Iterator[Finding]:
 
 @claim("E10.occurs", "a Clock occurs in the first layer", evidence=FIGURE)
 def occurs(clock_tests: xr.Dataset) -> Iterator[Finding]:
-    for name, networks in _arms(clock_tests).items():
+    for name, networks in by_arm(clock_tests).items():
         untrained = has_clock(networks.assign(form_share=networks["untrained_form_share"]))
         yield finding(
             networks,
@@ -72,7 +68,7 @@ def occurs(clock_tests: xr.Dataset) -> Iterator[Finding]:
 
 @claim("E10.verified", "some networks compute by their Clocks alone", evidence=FIGURE)
 def verified(clock_tests: xr.Dataset) -> Iterator[Finding]:
-    for name, networks in _arms(clock_tests).items():
+    for name, networks in by_arm(clock_tests).items():
         accuracy = networks["edited_accuracy"].where(has_clock(networks) > 0)
         yield finding(
             networks,
@@ -90,9 +86,8 @@ def verified(clock_tests: xr.Dataset) -> Iterator[Finding]:
 
 def draw(clock_tests: xr.Dataset, sheet: Sheet) -> None:
     shares, edits, points = row_or_stack(sheet, (11, 3.5), (4, 3.2, 3.8))
-    _draw_shares(Panel(sheet, shares, "power in waves of a + b (%)"), _arms(clock_tests))
-    in_clocks = clock_tests["form_share"].sel(form="clock").fillna(0)
-    with_clocks = clock_tests.isel(network=(in_clocks >= SOME_POWER).values)
+    _draw_shares(Panel(sheet, shares, "power in waves of a + b (%)"), by_arm(clock_tests))
+    with_clocks = clock_tests.isel(network=(has_clock(clock_tests) > 0).values)
     if not with_clocks.sizes["network"]:
         for axes in (edits, points):
             nothing_to_show(axes, "no network has a Clock")
@@ -102,7 +97,8 @@ def draw(clock_tests: xr.Dataset, sheet: Sheet) -> None:
     panel.dots(accuracy, nth_colour(2), within=PERCENT)
     panel.label()
     edits.set_ylim(-2, 102)
-    _draw_clock(sheet, points, clock_tests.isel(network=int(np.argmax(in_clocks.values))))
+    in_clocks = with_clocks["form_share"].sel(form="clock")
+    _draw_clock(sheet, points, with_clocks.isel(network=int(np.argmax(in_clocks.values))))
 
 
 def _draw_shares(panel: Panel, arms: dict[str, xr.Dataset]) -> None:

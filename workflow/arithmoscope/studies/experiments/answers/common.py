@@ -27,6 +27,11 @@ def arm(dataset: xr.Dataset, name: str) -> xr.Dataset:
     return dataset.isel(network=(dataset["arm"] == name).values).swap_dims(network="seed")
 
 
+def by_arm(dataset: xr.Dataset) -> dict[str, xr.Dataset]:
+    """Every arm by its name, in the dataset's order."""
+    return {name: arm(dataset, name) for name in dict.fromkeys(map(str, dataset["arm"].values))}
+
+
 def finding(
     networks: xr.Dataset,
     part: str,

@@ -7,7 +7,7 @@ import xarray as xr
 from arithmoscope.claims.claim import Finding, claim, control, reference
 from arithmoscope.claims.criterion import above, below
 from arithmoscope.claims.intervals import CORRELATION, PERCENT, PERCENT_OF_FEW
-from arithmoscope.studies.experiments.answers.common import arm, finding
+from arithmoscope.studies.experiments.answers.common import by_arm, finding
 from arithmoscope.studies.experiments.small_networks import WIDTH
 
 FIGURE = "clock_map"
@@ -18,8 +18,8 @@ GENERAL = 99
 
 def arms(clock_measures: xr.Dataset) -> dict[str, xr.Dataset]:
     """Every arm by its name, each with its own steps alone."""
-    names = dict.fromkeys(map(str, clock_measures["arm"].values))
-    return {name: arm(clock_measures, name).dropna("step", how="all", subset=["accuracy"]) for name in names}
+    whole = by_arm(clock_measures)
+    return {name: networks.dropna("step", how="all", subset=["accuracy"]) for name, networks in whole.items()}
 
 
 def has_clock(networks: xr.Dataset) -> xr.DataArray:
