@@ -2,7 +2,7 @@
 scale: paper
 modular:
   zhong_folder: ../pizza/code/save
-  seeds: {depth_1: 3, depth_2: 0, depth_3: 0, one_hot: 0, full_length: 0}
+  seeds: {depth_1: 10, depth_2: 0, depth_3: 0, one_hot: 0, full_length: 0}
   analysis:
     planted: {draws: 3}
 painting:
@@ -18,4 +18,4 @@ painting:
   analysis:
     knockout: {subsets: 99, later_subsets: 99}
 experiments:
-  seeds: 3
+  seeds: 10
