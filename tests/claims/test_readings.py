@@ -220,6 +220,13 @@ def test_a_claim_with_one_condition_gives_the_number_that_decides_it():
     )
 
 
+def test_a_line_shows_the_papers_number_though_a_lead_over_other_networks_decides():
+    stated = row(HOLDS, primary=False, paper="over 0.99", recipe="paper, 10 epochs")
+    lead = row(Estimate(0.7, 0.6, 0.8, 5), "a.effect", recipe="paper, 10 epochs; paper, 20 epochs")
+    line = line_of(stated, lead)
+    assert (line["reading"], line["paper"], line["measured"]) == ("replicates", "over 0.99", 0.9)
+
+
 def test_an_unsettled_line_shows_a_condition_that_is_open():
     assert line_of(row(HOLDS), row(STRADDLES, "b"), row(STRADDLES, "c"))["row"] == "M2.b"
 

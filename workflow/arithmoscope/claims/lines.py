@@ -112,7 +112,7 @@ def _row_to_show(reading: str, conditions: Sequence[Row], rows: Sequence[Row]) -
     if reading == "unsettled":  # which a condition that holds does not explain
         run = [row for row in run if row["counts_as"] != "holds"] or run
     telling = min(run, key=lambda row: COUNTS.index(row["counts_as"]))
-    stated = next((row for row in rows if row["id"] == telling["effect_of"]), telling)
+    stated = next((row for row in rows if row["twin"] == telling["twin"].removesuffix(".effect")), telling)
     with_number = [row for row in rows if row["paper_miss"] is not None and row["recipe"] == stated["recipe"]]
     alike = [row for row in with_number if row["condition"] == stated["condition"]]
     return stated if stated["paper"] else next(iter([*alike, *with_number]), stated)

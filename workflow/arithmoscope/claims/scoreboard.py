@@ -55,7 +55,6 @@ class Row:
     condition: str = ""
     counts_as: str = NOT_RUN  # in the claim's reading: its verdict, or why that is set aside
     agrees: bool = False  # whether the mean meets the criterion, whatever its interval
-    effect_of: str = ""  # the id of the row that this one contrasts with a control
     predicted: tuple[float, float] | None = None  # where the number of one more network would fall
     paper_predicted: bool | None = None  # whether the paper's number lies there, or is bettered
     paper_bettered: bool = False  # whether all of that range is better than the paper's number
@@ -134,7 +133,6 @@ def _row(claim: Claim, finding: Finding, study: str, verdicts: bool) -> Row:
         condition=finding.condition,
         counts_as=_counts_as(finding, verdict, bool(matched)) if verdicts else NOT_RUN,
         agrees=estimate.value is not None and estimate.value in criterion,
-        effect_of=_join(claim.id, finding.effect_of.part, finding.variant) if finding.effect_of else "",
         predicted=estimate.predicted,
         paper_predicted=number.verdict(estimate) == "holds" if number and estimate.predicted else None,
         paper_bettered=number is not None and number.is_bettered(estimate),
