@@ -112,6 +112,11 @@ def test_the_first_screen_says_what_held_and_how_surely(page):
     assert (len(shown(page)), page.locator(".claim .rows:visible").count()) == (48, 0)
 
 
+def test_what_is_said_of_the_published_run_has_lines_of_its_own(page):
+    lines = page.locator("#M3 > summary").inner_text().splitlines()
+    assert {"as published", "Published: 30, and 25 to 35 for one network."} <= {*lines}
+
+
 def test_a_filter_finds_a_reading_or_a_rows_verdict_and_can_be_cleared(page):
     page.select_option("[name=reading]", "any row differs")
     assert shown(page) == ["M2", "M3", "P3"]
