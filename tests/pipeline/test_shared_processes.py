@@ -1,5 +1,7 @@
 """Small networks share a process, and come out as they would alone."""
 
+import re
+
 import pytest
 import xarray as xr
 from checkout import Checkout
@@ -50,3 +52,13 @@ def test_a_block_gives_the_networks_and_datasets_of_jobs_that_run_alone(tmp_path
     assert len(checkout.stored()) == len(stored) + 1
     assert content_digest(checkpoint) == weights
     xr.testing.assert_equal(xr.load_dataset(dataset), measured)
+
+
+def test_a_network_that_diverges_in_a_block_is_the_one_named(tmp_path):
+    config = {"sweeps": {"s": SMALL | {"seeds": 2, "vary": {"learning_rate": [1e-3, 1e30]}}}}
+    ran = Checkout(tmp_path).snakemake("sweep_s", "--cores", 1, **config).stdout
+    assert ran.count("rule train_block:") == 1
+
+    trainings = modular_trainings([plan_for(config, "sweep_s").studies["sweep_s"]])
+    named = re.findall(r"^modular/(\S+): Training failed", ran, re.MULTILINE)
+    assert named == [training.name for training in trainings[2:]]

@@ -5,7 +5,7 @@ import logging
 import os
 import platform
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -78,8 +78,7 @@ def job_process(snakemake: Any, root: Path) -> Iterator[None]:
     the end, would add half as much again. JAX also reads its settings as it is imported.
     """
     gc.set_threshold(500_000)
-    name = snakemake.wildcards.name
-    start_log(Path(snakemake.log[0]), name.partition("/")[2] or name)
+    start_log(Path(snakemake.log[0]), _short(snakemake.wildcards.name))
     gpu = bool(snakemake.resources.get("gpu"))
     os.environ.update(jax_environment(snakemake.threads, gpu, root))
     if gpu:
@@ -117,6 +116,23 @@ def start_log(path: Path, name: str) -> None:
     log.debug("Started on %s.", platform.node())
 
 
+@contextmanager
+def logging_for(jobs: Sequence[RunningJob]) -> Iterator[None]:
+    """Head the terminal's lines with these jobs, since a process that does many is named after its first."""
+    heading = _short(jobs[0].order.name) + (f" and {len(jobs) - 1} more" if jobs[1:] else "")
+    log.debug("Working on %s.", heading)
+
+    def head(record: logging.LogRecord) -> bool:
+        record.job = heading
+        return True
+
+    log.addFilter(head)
+    try:
+        yield
+    finally:
+        log.removeFilter(head)
+
+
 def jax_environment(threads: int, gpu: bool, root: Path) -> dict[str, str]:
     """List what JAX must find in the environment as it is imported. Snakemake limits BLAS itself."""
     unless_set = {
@@ -130,6 +146,11 @@ def jax_environment(threads: int, gpu: bool, root: Path) -> dict[str, str]:
     if not gpu:
         environment["JAX_PLATFORMS"] = "cpu"
     return environment
+
+
+def _short(name: str) -> str:
+    """A job's name, less the folder of its kind."""
+    return name.partition("/")[2] or name
 
 
 def _end_process() -> NoReturn:

@@ -13,7 +13,7 @@ from arithmoscope.monitor import Diverged
 from arithmoscope.pipeline.analysing import analyse_ahead
 from arithmoscope.pipeline.contents import content_digest
 from arithmoscope.pipeline.order import Order, Storing
-from arithmoscope.pipeline.running import RunningJob
+from arithmoscope.pipeline.running import RunningJob, logging_for
 from arithmoscope.pipeline.user_files import edited_user_files
 from arithmoscope.source.user_code import errors_at_users_line
 from arithmoscope.store.atomic import copy_atomically
@@ -74,7 +74,8 @@ def train_missing(jobs: Sequence[RunningJob], gpu: bool) -> int:
     if missing:
         if gpu and not _design(missing[0]).is_own_loop:  # which may use any framework
             require_gpu()
-        _train(missing)
+        with logging_for(missing):
+            _train(missing)
     else:
         log.debug("Nothing to train: it is in the store.")
     for job in missing:
@@ -112,7 +113,8 @@ def _train(jobs: Sequence[RunningJob]) -> None:
             log.warning("A seed diverged. Training each alone, to find which.")
             monitor.discard_state()
             for job in jobs:
-                _train([job])
+                with logging_for([job]):
+                    _train([job])
             return
         log.error("Training failed, and this network is left out. %s", error)
         results = [Trained({}, {"failure": str(error)})]
