@@ -38,6 +38,18 @@ def test_it_leaves_checkpoints_that_the_pipeline_takes_as_its_own(tmp_path):
     assert made[0].read_bytes() == damaged
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="limits a process's cores")
+def test_it_starts_threads_for_the_cores_that_it_may_use_and_not_for_the_whole_machine(tmp_path):
+    script = """import atexit, glob, os, runpy
+os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+del os.environ["PJRT_NPROC"]
+names = lambda: [open(path).read() for path in glob.glob("/proc/self/task/*/comm")]
+atexit.register(lambda: print("threads:", sum("XLAEigen" in name for name in names())))
+runpy.run_module("arithmoscope", run_name="__main__")"""
+    command = [sys.executable, "-c", script, "train", "modular/mlp_add_depth1", *Checkout.SMOKE]
+    assert "threads: 1\n" in Checkout(tmp_path).call(command).stdout
+
+
 def test_every_seed_knows_its_helpers_and_a_block_on_a_table_keeps_its_finished_seeds(tmp_path):
     checkout = Checkout(tmp_path)
     (tmp_path / "lib").mkdir()

@@ -22,7 +22,7 @@ from arithmoscope.validation import did_you_mean
 def train_networks(names: Sequence[str], plan: Plan) -> str:
     """Train those of the named networks that are missing or stale, and say what was done."""
     chosen = [*dict.fromkeys(_named_trainings(names, plan))]  # a wrong name is refused before JAX loads
-    os.environ.update(jax_environment(os.cpu_count() or 1, True, plan.root))
+    os.environ.update(jax_environment(True, plan.root))  # JAX takes the cores that this process may use
     from arithmoscope.devices import device_name, on_accelerator
 
     if plan.settings.gpu:

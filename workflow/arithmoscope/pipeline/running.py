@@ -80,7 +80,7 @@ def job_process(snakemake: Any, root: Path) -> Iterator[None]:
     gc.set_threshold(500_000)
     start_log(Path(snakemake.log[0]), _short(snakemake.wildcards.name))
     gpu = bool(snakemake.resources.get("gpu"))
-    os.environ.update(jax_environment(snakemake.threads, gpu, root))
+    os.environ.update(jax_environment(gpu, root), PJRT_NPROC=str(snakemake.threads))
     if gpu:
         os.environ.update(claim_card())
     try:
@@ -133,7 +133,7 @@ def logging_for(jobs: Sequence[RunningJob]) -> Iterator[None]:
         log.removeFilter(head)
 
 
-def jax_environment(threads: int, gpu: bool, root: Path) -> dict[str, str]:
+def jax_environment(gpu: bool, root: Path) -> dict[str, str]:
     """List what JAX must find in the environment as it is imported. Snakemake limits BLAS itself."""
     unless_set = {
         # One cache a machine, because compiled code may use instructions that another lacks.
@@ -142,7 +142,6 @@ def jax_environment(threads: int, gpu: bool, root: Path) -> dict[str, str]:
         "XLA_PYTHON_CLIENT_PREALLOCATE": "false",
     }
     environment = {name: os.environ.get(name, value) for name, value in unless_set.items()}
-    environment["PJRT_NPROC"] = str(threads)
     if not gpu:
         environment["JAX_PLATFORMS"] = "cpu"
     return environment
