@@ -2,7 +2,7 @@
 scale: paper
 modular:
   zhong_folder: ../pizza/code/save
-  seeds: {depth_1: 10, depth_2: 0, depth_3: 0, one_hot: 0, full_length: 0}
+  seeds: {depth_1: 10, depth_2: 0, depth_3: 0, one_hot: 3, full_length: 0}
   analysis:
     planted: {draws: 3}
 painting:
