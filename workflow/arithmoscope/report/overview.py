@@ -27,7 +27,7 @@ OVERVIEWS = {
         {
             "M9": "The first layer forms a disc, or in one design a torus.",
             "M7": "The two transformers, which were said to differ, are the most alike of all.",
-            "M10": "Later layers turn that shape into a circle of answers.",
+            "M10": "The network turns that shape into a circle of answers.",
         },
     ),
     "painting": Overview(
