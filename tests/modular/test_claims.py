@@ -35,6 +35,10 @@ def readings(board, *ids):
     return {id: read[id]["reading"] for id in ids}
 
 
+def is_lead_over_control(row):
+    return "than for the control" in row.test
+
+
 def test_every_claim_has_a_row(board):
     assert {name.split(".")[0] for name in board} == {f"M{number}" for number in range(1, 21)}
 
@@ -72,7 +76,7 @@ def test_claims_differ_when_the_architectures_are_swapped():
     ]
     false += ["M7.maximum.closest", "M8.maximum.closest", "M12.gradient_symmetricity.highest"]
     board = scoreboard(study(*members))
-    stated = {id: row for id, row in board.items() if ".effect" not in id and ".own" not in id}
+    stated = {id: row for id, row in board.items() if not is_lead_over_control(row) and ".own" not in id}
     assert {id: verdicts(stated, id) for id in false} == {id: {"differs"} for id in false}
     assert "replicates" not in readings(board, "M2", "M3", "M5", "M6", "M9", "M11", "M12", "M15").values()
     assert set(readings(board, "M17", "M18", "M19").values()) == {"not run"}
@@ -182,7 +186,7 @@ def test_no_interval_has_zero_width_or_leaves_its_range(board):
         for row in with_intervals
         if row.test.startswith(("share of", "median R²"))
         and "less" not in row.test
-        and ".effect" not in row.id
+        and not is_lead_over_control(row)
     ]
     assert len(shares) > 15
     assert all(row.low < row.high for row in with_intervals)
